@@ -1,0 +1,60 @@
+cmake_minimum_required(VERSION 3.22)
+project(JITLens VERSION 0.1.0 LANGUAGES CXX)
+
+option(JITLENS_WERROR "Treat compiler warnings as errors" OFF)
+option(BUILD_TESTING "Build the tests" ON)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+# moc needs no library built first, so the layers compile side by side.
+set(CMAKE_AUTOGEN_ORIGIN_DEPENDS OFF)
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release)
+endif()
+
+find_package(Qt6 6.2 REQUIRED COMPONENTS Core Concurrent Svg Widgets)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json 3.10 REQUIRED)
+find_package(pugixml REQUIRED)
+find_package(tsl-robin-map REQUIRED)
+find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(LibZip REQUIRED IMPORTED_TARGET libzip)
+
+find_program(CCACHE ccache)
+if(CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+    set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
+endif()
+
+add_library(jitlens_options INTERFACE)
+target_include_directories(jitlens_options INTERFACE ${PROJECT_SOURCE_DIR})
+if(NOT MSVC)
+    # Designated initialisers leave fields out on purpose.
+    target_compile_options(jitlens_options INTERFACE
+        -Wall -Wextra -Wpedantic -Wnon-virtual-dtor -Woverloaded-virtual -Wno-missing-field-initializers
+        $<$<BOOL:${JITLENS_WERROR}>:-Werror>)
+endif()
+
+# One library for each layer, made of all the sources in its folder.
+function(jitlens_layer name)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
+    list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+    add_library(${name} STATIC ${sources})
+    target_link_libraries(${name} PUBLIC jitlens_options ${ARGN})
+endfunction()
+
+# Most of a Qt file's compile time goes into the same headers.
+set(qt_precompiled <QtCore> <QAction> <QBoxLayout> <QLabel> <QPainter> <QTreeView>)
+
+add_subdirectory(model)
+add_subdirectory(parsers)
+add_subdirectory(views)
+add_subdirectory(app)
+
+if(BUILD_TESTING)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

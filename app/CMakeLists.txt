@@ -1,0 +1,11 @@
+jitlens_layer(jitlens_app jitlens_parsers jitlens_views Qt6::Concurrent)
+set_target_properties(jitlens_app PROPERTIES AUTOMOC ON)
+target_precompile_headers(jitlens_app PRIVATE ${qt_precompiled})
+target_compile_definitions(jitlens_app PUBLIC JITLENS_VERSION="${PROJECT_VERSION}")
+
+add_executable(jitlens main.cpp)
+target_link_libraries(jitlens PRIVATE jitlens_app)
+set_target_properties(jitlens PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+# The welcome page offers the samples that lie beside the program.
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/sample-logs ${PROJECT_BINARY_DIR}/sample-logs SYMBOLIC)

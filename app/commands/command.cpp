@@ -1,0 +1,130 @@
+#include "app/commands/command.h"
+
+#include "model/log/method_pattern.h"
+#include "model/log/wording.h"
+#include "parsers/input_error.h"
+#include "parsers/log/log_reader.h"
+#include "views/export/output_file.h"
+
+#include <QDir>
+
+namespace jitlens {
+namespace {
+
+[[noreturn]] void refuse(const QString& message)
+{
+    throw InputError(message.toStdString());
+}
+
+} // namespace
+
+Invocation::Invocation(const QCommandLineParser& arguments, QStringList formats, Console& console)
+    : m_arguments(arguments)
+    , m_console(console)
+    , m_format(arguments.value("format"))
+{
+    const QFileInfo output(arguments.value("output"));
+    if (!arguments.isSet("format")) {
+        const auto suffix = output.suffix().toLower();
+        m_format = formats.contains(suffix) ? suffix : formats.front();
+    }
+    if (!formats.contains(m_format))
+        refuse(QStringLiteral("There is no format \"%1\" here. Choose %2.").arg(m_format, formats.join(" or ")));
+    if (output.exists() && output.canonicalFilePath() == QFileInfo(logPath()).canonicalFilePath())
+        refuse(
+            QStringLiteral("Writing to %1 would replace the log itself. Choose another file.").arg(output.filePath()));
+}
+
+std::optional<int> Invocation::compileId() const
+{
+    if (!m_arguments.isSet("compile-id"))
+        return std::nullopt;
+    bool isNumber = false;
+    const int id = m_arguments.value("compile-id").toInt(&isNumber);
+    if (!isNumber)
+        refuse(QStringLiteral("--compile-id takes a number, not \"%1\".").arg(m_arguments.value("compile-id")));
+    return id;
+}
+
+bool Invocation::usesColor() const
+{
+    return m_console.outIsTerminal && !m_arguments.isSet("output") && qEnvironmentVariableIsEmpty("NO_COLOR");
+}
+
+const std::shared_ptr<const JitLog>& Invocation::log()
+{
+    if (!m_log) {
+        m_log = loadLog(logPath()).log;
+        warn(m_log->warnings());
+    }
+    return m_log;
+}
+
+void Invocation::warn(const std::vector<std::string>& warnings) const
+{
+    for (const auto& warning : warnings)
+        m_console.err << "jitlens: warning: " << printable(warning) << '\n';
+}
+
+ExitStatus Invocation::reportNoMatch(const QString& message) const
+{
+    m_console.err << "jitlens: " << printable(message.toStdString()) << '\n';
+    return ExitStatus::NoMatch;
+}
+
+ExitStatus Invocation::reportNoMatch(const std::string& pattern)
+{
+    constexpr std::size_t suggestions = 5;
+    const auto nearest = nearestMethods(*log(), pattern, suggestions);
+    reportNoMatch(QStringLiteral("No method in the log matches \"%1\".%2")
+                      .arg(QString::fromStdString(pattern), nearest.empty() ? "" : " The nearest names are:"));
+    for (const auto& name : nearest)
+        m_console.err << "  " << printable(name.exact()) << '\n';
+    return ExitStatus::NoMatch;
+}
+
+void Invocation::output(const std::function<void(std::ostream&)>& write) const
+{
+    if (const auto path = m_arguments.value("output"); m_arguments.isSet("output") && path != u"-") {
+        if (const auto failure = writeWholeFile(path, write); !failure.isEmpty())
+            refuse(failure);
+        return;
+    }
+    write(m_console.out);
+    // Where SIGPIPE is ignored, a closed pipe shows as an error here, and still ends the command quietly.
+    if (!m_console.out.flush() && errno != EPIPE)
+        refuse(QStringLiteral("Cannot write to standard output: %1.").arg(qt_error_string(errno)));
+}
+
+QList<QCommandLineOption> classPathOptions()
+{
+    return {
+        {"classpath", "More places with classes: folders and jars, separated as for java. Can be repeated.", "PATH"},
+        {"jdk", "A JDK to read classes from, if the one that ran is not found.", "HOME"},
+        {"class-load-log", "The output of -Xlog:class+load, which says where each class came from.", "FILE"},
+        {"sourcepath", "Accepted for scripts' sake; no output shows source text yet.", "PATH"}};
+}
+
+ClassPathAdditions classPathAdditions(const QCommandLineParser& arguments)
+{
+    ClassPathAdditions additions;
+    for (const auto& list : arguments.values("classpath")) {
+        for (const auto& path : list.split(QDir::listSeparator(), Qt::SkipEmptyParts))
+            additions.paths += QFileInfo(path).absoluteFilePath();
+    }
+    for (const auto& home : arguments.values("jdk")) {
+        if (!jdkAt(home))
+            refuse(
+                QStringLiteral(
+                    "%1 is not a JDK: it has no lib/modules, jmods or rt.jar. Give the folder that holds bin and lib.")
+                    .arg(home));
+        additions.paths += QFileInfo(home).absoluteFilePath();
+    }
+    for (const auto& path : arguments.values("class-load-log")) {
+        readClassLoadLog(path);
+        additions.classLoadLogs += QFileInfo(path).absoluteFilePath();
+    }
+    return additions;
+}
+
+} // namespace jitlens

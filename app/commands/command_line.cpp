@@ -1,0 +1,129 @@
+#include "app/commands/command_line.h"
+
+#include "model/log/wording.h"
+#include "parsers/input_error.h"
+
+#include <fmt/ostream.h>
+
+#include <QFileInfo>
+#include <QRegularExpression>
+
+namespace jitlens {
+namespace {
+
+constexpr std::string_view MethodHelp =
+    "METHOD is Class::name or Class.name, with * wildcards, an optional package and "
+    "an optional descriptor.\n";
+
+QCommandLineOption helpOption()
+{
+    return {{"h", "help"}, "Show this help."};
+}
+
+void writeOptions(std::ostream& out, const QList<QCommandLineOption>& options)
+{
+    out << "\nOptions:\n";
+    for (const auto& option : options) {
+        QStringList names;
+        for (const auto& name : option.names())
+            names += (name.size() == 1 ? "-" : "--") + name;
+        fmt::print(out, "  {:<24}{}\n", (names.join(", ") + u' ' + option.valueName()).toStdString(),
+                   option.description().toStdString());
+    }
+}
+
+void parse(QCommandLineParser& parser, const QList<QCommandLineOption>& options, const QStringList& arguments,
+           const QString& program)
+{
+    parser.addOptions(options);
+    if (!parser.parse(arguments))
+        throw InputError(QStringLiteral("%1 See \"%2 --help\".").arg(parser.errorText(), program).toStdString());
+}
+
+ExitStatus runCommand(const Command& command, const QStringList& arguments, Console& console)
+{
+    const auto program = "jitlens " + command.name;
+    auto options = command.options;
+    options += {"format",
+                QStringLiteral("%1. The default is -o's ending, else %2.")
+                    .arg(command.formats.join(", "), command.formats.front()),
+                "FORMAT"};
+    options += {{"o", "output"}, "Write to this file, whole or not at all.", "FILE"};
+    options += classPathOptions();
+    options += helpOption();
+    QCommandLineParser parser;
+    parse(parser, options, arguments, program);
+
+    const auto usage = QStringLiteral("%1 %2 [OPTIONS]").arg(program, command.synopsis).toStdString();
+    if (parser.isSet("help")) {
+        fmt::print(console.out, "Usage: {}\n\n{}\n{}", usage, command.purpose.toStdString(),
+                   command.name == u"summary" ? "" : MethodHelp);
+        writeOptions(console.out, options);
+        return ExitStatus::Done;
+    }
+    const auto most = command.synopsis.count(u' ') + 1;
+    const auto given = parser.positionalArguments().size();
+    if (given > most)
+        throw InputError(fmt::format("Too many arguments; quote a pattern that has * or spaces. Usage: {}", usage));
+    if (given < most - command.synopsis.count(u'['))
+        throw InputError(fmt::format("An argument is missing. Usage: {}", usage));
+    Invocation invocation(parser, command.formats, console);
+    return command.run(invocation);
+}
+
+void writeHelp(std::ostream& out, const QList<QCommandLineOption>& options)
+{
+    fmt::print(out, "JITLens shows what HotSpot's JIT compilers did. Get a log with\n  java {} ...\n\nUsage:\n",
+               LoggingFlags);
+    fmt::print(out, "  jitlens {:<24}{}\n", "[LOG [METHOD]]", "Open the window.");
+    for (const Command& command : commands()) {
+        fmt::print(out, "  jitlens {:<24}{}\n", (command.name + u' ' + command.synopsis).toStdString(),
+                   command.purpose.toStdString());
+    }
+    out << '\n' << MethodHelp << "Each command has its own --help.\n";
+    writeOptions(out, options);
+}
+
+std::variant<ExitStatus, WindowRequest> requestWindow(const QStringList& arguments, Console& console)
+{
+    const auto options = classPathOptions() << QCommandLineOption("version", "Show the version.") << helpOption();
+    QCommandLineParser parser;
+    const auto first = arguments.value(1);
+    static const QRegularExpression word(QStringLiteral("^[a-z]+$"));
+    if (word.match(first).hasMatch() && first != u"help" && !QFileInfo::exists(first))
+        throw InputError(
+            fmt::format("\"{}\" is neither a command nor a file. See \"jitlens --help\".", first.toStdString()));
+    parse(parser, options, arguments, "jitlens");
+    if (parser.isSet("help") || first == u"help") {
+        writeHelp(console.out, options);
+        return ExitStatus::Done;
+    }
+    if (parser.isSet("version")) {
+        console.out << "jitlens " JITLENS_VERSION "\n";
+        return ExitStatus::Done;
+    }
+    const auto given = parser.positionalArguments();
+    if (given.size() > 2)
+        throw InputError("Too many arguments. Usage: jitlens [LOG [METHOD]]");
+    return WindowRequest{given.value(0), given.value(1), classPathAdditions(parser)};
+}
+
+} // namespace
+
+std::variant<ExitStatus, WindowRequest> runCommandLine(const QStringList& arguments, Console& console)
+{
+    try {
+        for (const Command& command : commands()) {
+            if (command.name == arguments.value(1))
+                return runCommand(command, arguments.mid(1), console);
+        }
+        return requestWindow(arguments, console);
+    } catch (const InputError& error) {
+        console.err << "jitlens: " << printable(error.what()) << '\n';
+    } catch (const std::bad_alloc&) {
+        console.err << "jitlens: Out of memory. Try a machine with more, or a log of a shorter run.\n";
+    }
+    return ExitStatus::Unusable;
+}
+
+} // namespace jitlens

@@ -1,0 +1,37 @@
+#include "app/commands/command_line.h"
+#include "app/platform.h"
+#include "app/window/main_window.h"
+
+#include <QApplication>
+
+#include <iostream>
+
+using namespace jitlens;
+
+int main(int argc, char** argv)
+{
+    std::ios::sync_with_stdio(false);
+    Console console{std::cout, std::cerr, standardOutputIsTerminal()};
+    // Commands run without an application object, so that they need no display.
+    QStringList arguments;
+    for (int i = 0; i < argc; ++i)
+        arguments += QString::fromLocal8Bit(argv[i]);
+    const auto outcome = runCommandLine(arguments, console);
+    const auto* request = std::get_if<WindowRequest>(&outcome);
+    if (!request)
+        return static_cast<int>(*std::get_if<ExitStatus>(&outcome));
+    if (!hasDisplay()) {
+        std::cerr
+            << "jitlens: There is no display to open the window on. \"jitlens annotate LOG METHOD\" and the other "
+               "commands need none: see \"jitlens --help\".\n";
+        return static_cast<int>(ExitStatus::Unusable);
+    }
+
+    const QApplication application(argc, argv);
+    QApplication::setApplicationName("jitlens");
+    MainWindow window;
+    window.show();
+    if (!request->logPath.isEmpty())
+        window.openLog(request->logPath, request->methodPattern, request->additions);
+    return QApplication::exec();
+}

@@ -1,0 +1,45 @@
+#include "app/window/export_job.h"
+
+#include "views/export/output_file.h"
+
+#include <QFileInfo>
+#include <QtConcurrentRun>
+
+namespace jitlens {
+
+ExportJob::ExportJob()
+{
+    connect(&m_watcher, &QFutureWatcherBase::finished, this, [this] {
+        if (m_watcher.isCanceled())
+            return;
+        if (const auto failure = m_watcher.result(); failure.isEmpty())
+            emit written(m_path);
+        else
+            emit failed(failure);
+    });
+}
+
+ExportJob::~ExportJob()
+{
+    // Closing the window should not lose an export that the user asked for.
+    m_watcher.waitForFinished();
+}
+
+void ExportJob::start(const Session& session, const ClassPathAdditions& additions, const ExportRequest& request)
+{
+    m_path = request.path;
+    m_watcher.setFuture(QtConcurrent::run([session, additions, request](QPromise<QString>& promise) {
+        promise.setProgressRange(0, static_cast<int>(request.choices.size()));
+        // The session's own builder belongs to the UI thread.
+        ListingBuilder builder(session.log, classPathFor(session, additions));
+        promise.addResult(writeWholeFile(request.path, [&](std::ostream& out) {
+            exportListings(out, request.format, builder, request.choices,
+                           QFileInfo(session.path).fileName().toStdString(), [&](std::size_t done) {
+                               promise.setProgressValue(static_cast<int>(done));
+                               return !promise.isCanceled();
+                           });
+        }));
+    }));
+}
+
+} // namespace jitlens

@@ -1,0 +1,266 @@
+#include "app/window/main_window.h"
+
+#include "model/analysis/log_summary.h"
+#include "model/log/method_pattern.h"
+#include "model/log/wording.h"
+#include "views/code/code_page.h"
+#include "views/common/progress_strip.h"
+#include "views/common/run_layout.h"
+#include "views/dialogs/class_path_dialog.h"
+#include "views/methods/method_panel.h"
+#include "views/welcome/welcome_page.h"
+
+#include <fmt/format.h>
+
+#include <QApplication>
+#include <QDropEvent>
+#include <QFileDialog>
+#include <QMimeData>
+#include <QScreen>
+#include <QSplitter>
+#include <QStackedWidget>
+#include <QStatusBar>
+
+namespace jitlens {
+namespace {
+
+QStringList sampleLogs()
+{
+    QStringList paths;
+    for (const auto& file : QDir(QCoreApplication::applicationDirPath() + "/sample-logs").entryInfoList({"jdk*.log"}))
+        paths += file.canonicalFilePath();
+    // jdk8 before jdk11
+    std::stable_sort(paths.begin(), paths.end(),
+                     [](const QString& left, const QString& right) { return left.size() < right.size(); });
+    return paths;
+}
+
+QString statusText(const JitLog& log)
+{
+    const auto summary = summarise(log);
+    const auto jdk = log.vm().javaVersion.empty() ? "" : "JDK " + log.vm().javaVersion + " · ";
+    return displayText(fmt::format("{}{} · {} by C1, {} by C2 · {}", jdk, counted(summary.nmethods, "nmethod"),
+                                   grouped(summary.nmethodsByCompiler[toIndex(Compiler::C1)]),
+                                   grouped(summary.nmethodsByCompiler[toIndex(Compiler::C2)]),
+                                   counted(std::ssize(log.deopts()), "deoptimisation")));
+}
+
+bool holdsClasses(const QFileInfo& file)
+{
+    return file.isDir() || QStringList{"jar", "war", "ear", "jmod", "class"}.contains(file.suffix());
+}
+
+} // namespace
+
+MainWindow::MainWindow()
+    : m_open(createAction("open", tr("&Open Log…"), {QKeySequence::Open}, [this] { chooseLog(); }))
+    , m_export(createAction("export", tr("&Export…"), {tr("Ctrl+E")}, [this] { exportListings(); }))
+    , m_editClassPath(createAction("editClassPath", tr("&Class Path…"), {}, [this] { editClassPath(); }))
+    , m_banners(new Banners)
+    , m_loadProgress(new ProgressStrip(m_loader.work()))
+    , m_status(new ElidedLabel)
+    , m_pages(new QStackedWidget)
+    , m_welcome(new WelcomePage(m_open, sampleLogs()))
+    , m_methods(new MethodPanel(m_navigation))
+    , m_code(new CodePage(m_navigation, m_export, m_editClassPath))
+{
+    applyTheme(m_settings.theme());
+    setWindowTitle("JITLens");
+    setWindowIcon(QIcon(":/icons/jitlens.svg"));
+    setAcceptDrops(true);
+    m_export->setIcon(glyphIcon(Glyph::Export));
+    m_export->setIconText(tr("Export"));
+    m_editClassPath->setIconText(tr("Add Class Path…"));
+    m_banners->setObjectName("warnings");
+    m_status->setProperty("dim", true);
+    m_status->setContentsMargins(8, 0, 0, 0);
+    statusBar()->addWidget(m_status, 1);
+
+    auto* exportProgress = new ProgressStrip(m_exportJob.work());
+    exportProgress->setText(tr("Exporting"));
+    m_pages->addWidget(m_welcome);
+    m_pages->addWidget(splitter("methodSplitter", Qt::Horizontal, {{m_methods, 2}, {m_code, 7}}));
+    setCentralWidget(column({m_loadProgress, exportProgress, m_banners, m_pages}, m_pages));
+    m_welcome->setRecentLogs(m_settings.recentLogs());
+    m_welcome->setFocus();
+    createMenus();
+    updateActions();
+    m_code->setZoom(m_settings.zoom());
+    resize(QSize(1400, 900).boundedTo(screen()->availableSize() * 0.95));
+    m_settings.restoreLayout(*this);
+
+    connect(m_welcome, &WelcomePage::logChosen, this, [this](const QString& path) { openLog(path); });
+    connect(m_methods, &MethodPanel::accepted, m_code, qOverload<>(&QWidget::setFocus));
+    connect(&m_navigation, &Navigation::moved, this, &MainWindow::updateActions);
+    connect(&m_loader, &SessionLoader::loaded, this, &MainWindow::showSession);
+    connect(&m_loader, &SessionLoader::failed, this, &MainWindow::showProblem);
+    connect(&m_exportJob, &ExportJob::failed, this, &MainWindow::showProblem);
+    connect(&m_exportJob, &ExportJob::written, this, [this](const QString& path) {
+        constexpr int milliseconds = 8000;
+        statusBar()->showMessage(tr("Exported to %1").arg(path), milliseconds);
+    });
+}
+
+MainWindow::~MainWindow()
+{
+    // The pages refer to members, which go before a widget's children do.
+    delete takeCentralWidget();
+}
+
+void MainWindow::openLog(const QString& path, const QString& methodPattern, const ClassPathAdditions& additions)
+{
+    const QFileInfo file(path);
+    m_pendingPattern = methodPattern;
+    m_pendingAdditions = m_settings.classPath(file.absolutePath());
+    (m_pendingAdditions.paths = additions.paths + m_pendingAdditions.paths).removeDuplicates();
+    (m_pendingAdditions.classLoadLogs += additions.classLoadLogs).removeDuplicates();
+    m_loadProgress->setText(tr("Reading %1").arg(file.fileName()));
+    m_loader.open(path == u"-" ? path : file.absoluteFilePath(), m_pendingAdditions);
+}
+
+void MainWindow::chooseLog()
+{
+    const auto start = m_session.log ? logFolder() : QString();
+    if (const auto path = QFileDialog::getOpenFileName(this, tr("Open a Compilation Log"), start); !path.isEmpty())
+        openLog(path);
+}
+
+void MainWindow::showSession(const Session& session)
+{
+    const bool isSameLog = session.log == m_session.log;
+    const bool isReload = session.path == m_session.path && m_navigation.current();
+    const auto previous = isReload ? std::optional(*m_navigation.current()) : std::nullopt;
+    m_session = session;
+    m_additions = m_pendingAdditions;
+
+    m_banners->clear();
+    for (const auto& warning : session.log->warnings())
+        m_banners->add({.text = displayText(warning), .warns = true, .isDismissible = true});
+    constexpr std::size_t mostBanners = 3;
+    const auto& problems = session.classPathWarnings;
+    for (std::size_t i = 0; i < std::min(problems.size(), mostBanners); ++i) {
+        const auto more = i + 1 == mostBanners && problems.size() > mostBanners
+                              ? tr(" The same holds for %1 more.").arg(problems.size() - mostBanners)
+                              : "";
+        m_banners->add({displayText(problems[i]) + more, true, m_editClassPath, true});
+    }
+
+    m_pages->setCurrentIndex(1);
+    m_code->setSession(session);
+    if (!isSameLog)
+        m_navigation.clear();
+    if (!isSameLog && !isReload)
+        m_methods->clearFilters();
+    m_methods->setSession(session);
+    if (isSameLog)
+        m_code->showCurrentLocation();
+    else
+        goToFirstMethod(previous);
+
+    setWindowTitle(QFileInfo(session.path).fileName() + " – JITLens");
+    m_status->setText(statusText(*session.log));
+    if (QFileInfo(session.path).isFile())
+        m_settings.addRecentLog(session.path);
+    m_code->setFocus();
+    emit sessionShown();
+}
+
+void MainWindow::goToFirstMethod(const std::optional<Location>& previous)
+{
+    const JitLog& log = *m_session.log;
+    if (const auto pattern = std::exchange(m_pendingPattern, {}).toStdString(); !pattern.empty()) {
+        if (const auto matches = matchingMethods(log, pattern); !matches.empty())
+            return m_navigation.go({.method = log.name(matches.front())});
+        std::string nearest;
+        for (const auto& name : nearestMethods(log, pattern, 3))
+            nearest += (nearest.empty() ? " The nearest names are " : ", ") + name.java();
+        showProblem(displayText(fmt::format("No method in the log matches \"{}\".{}", pattern, nearest)));
+    }
+    // Frames are numbered anew in every run, but names and bcis carry over.
+    if (previous && log.findMethod(previous->method))
+        m_navigation.go({.method = previous->method,
+                         .rowBci = previous->rowFrame == FrameId::None ? previous->rowBci : std::nullopt});
+    else if (const auto first = m_session.methods->firstToShow())
+        m_navigation.go({.method = log.name(*first)});
+}
+
+void MainWindow::showProblem(const QString& message)
+{
+    if (!m_session.log)
+        m_banners->clear();
+    m_banners->add({.text = message, .warns = true, .isDismissible = true});
+    emit problemShown();
+}
+
+void MainWindow::editClassPath()
+{
+    auto* dialog = new ClassPathDialog(m_additions.paths, m_additions.classLoadLogs, logFolder(), this);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    connect(dialog, &QDialog::accepted, this,
+            [this, dialog] { useClassPath({dialog->paths(), dialog->classLoadLogs()}); });
+    dialog->open();
+}
+
+void MainWindow::useClassPath(const ClassPathAdditions& additions)
+{
+    m_settings.setClassPath(logFolder(), additions);
+    m_pendingAdditions = additions;
+    m_loadProgress->setText(tr("Opening the class path"));
+    m_loader.changeClassPath(m_session, additions);
+}
+
+void MainWindow::exportListings()
+{
+    auto* dialog = new ExportDialog(m_session.log, *m_code->listing(), m_session.path, QDir::currentPath(), this);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    connect(dialog, &QDialog::accepted, this,
+            [this, dialog, session = m_session] { m_exportJob.start(session, m_additions, dialog->request()); });
+    dialog->open();
+}
+
+void MainWindow::setZoom(int steps)
+{
+    m_settings.setZoom(steps);
+    m_code->setZoom(m_settings.zoom());
+}
+
+QString MainWindow::logFolder() const
+{
+    return QFileInfo(m_session.path).absolutePath();
+}
+
+void MainWindow::closeEvent(QCloseEvent* event)
+{
+    m_settings.saveLayout(*this);
+    QMainWindow::closeEvent(event);
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event)
+{
+    if (event->mimeData()->urls().value(0).isLocalFile())
+        event->acceptProposedAction();
+}
+
+void MainWindow::dropEvent(QDropEvent* event)
+{
+    // Jars and folders that are dropped on an open log join its class path.
+    auto additions = m_additions;
+    for (const QUrl& url : event->mimeData()->urls()) {
+        const QFileInfo file(url.toLocalFile());
+        if (!m_session.log || !holdsClasses(file))
+            return openLog(file.filePath());
+        additions.paths += file.filePath();
+    }
+    additions.paths.removeDuplicates();
+    useClassPath(additions);
+}
+
+void MainWindow::mousePressEvent(QMouseEvent* event)
+{
+    if (event->button() == Qt::BackButton)
+        m_navigation.back();
+    else if (event->button() == Qt::ForwardButton)
+        m_navigation.forward();
+}
+
+} // namespace jitlens

@@ -1,0 +1,82 @@
+#pragma once
+
+#include "app/window/export_job.h"
+#include "app/window/settings.h"
+#include "views/common/navigation.h"
+
+#include <QMainWindow>
+
+class QStackedWidget;
+
+namespace jitlens {
+
+class Banners;
+class CodePage;
+class ElidedLabel;
+class MethodPanel;
+class ProgressStrip;
+class WelcomePage;
+
+class MainWindow : public QMainWindow
+{
+    Q_OBJECT
+
+public:
+    MainWindow();
+    ~MainWindow() override;
+
+    // The additions join those that are remembered for the log's folder.
+    void openLog(const QString& path, const QString& methodPattern = {}, const ClassPathAdditions& additions = {});
+
+signals:
+    void sessionShown();
+    void problemShown();
+
+protected:
+    void closeEvent(QCloseEvent* event) override;
+    void dragEnterEvent(QDragEnterEvent* event) override;
+    void dropEvent(QDropEvent* event) override;
+    void mousePressEvent(QMouseEvent* event) override;
+
+private:
+    // In main_window_menus.cpp.
+    void createMenus();
+    void createViewMenu();
+    QAction* createAction(const char* name, const QString& text, const QList<QKeySequence>& keys,
+                          std::function<void()> run);
+    void updateActions();
+
+    void chooseLog();
+    void showSession(const Session& session);
+    void goToFirstMethod(const std::optional<Location>& previous);
+    void showProblem(const QString& message);
+    void editClassPath();
+    void useClassPath(const ClassPathAdditions& additions);
+    void exportListings();
+    void setZoom(int steps);
+    QString logFolder() const;
+
+    Settings m_settings;
+    Navigation m_navigation;
+    SessionLoader m_loader;
+    ExportJob m_exportJob;
+    Session m_session;
+    ClassPathAdditions m_additions;
+    // What the load in progress was asked for.
+    QString m_pendingPattern;
+    ClassPathAdditions m_pendingAdditions;
+
+    QAction* m_open;
+    QAction* m_export;
+    QAction* m_editClassPath;
+    QList<QAction*> m_needLog;
+    Banners* m_banners;
+    ProgressStrip* m_loadProgress;
+    ElidedLabel* m_status;
+    QStackedWidget* m_pages;
+    WelcomePage* m_welcome;
+    MethodPanel* m_methods;
+    CodePage* m_code;
+};
+
+} // namespace jitlens

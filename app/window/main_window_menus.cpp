@@ -1,0 +1,98 @@
+#include "app/window/main_window.h"
+
+#include "views/code/code_page.h"
+#include "views/methods/method_panel.h"
+
+#include <QActionGroup>
+#include <QDir>
+#include <QMenuBar>
+#include <QMessageBox>
+
+namespace jitlens {
+
+QAction* MainWindow::createAction(const char* name, const QString& text, const QList<QKeySequence>& keys,
+                                  std::function<void()> run)
+{
+    auto* action = new QAction(text, this);
+    action->setObjectName(name);
+    action->setShortcuts(keys);
+    connect(action, &QAction::triggered, this, std::move(run));
+    return action;
+}
+
+void MainWindow::createMenus()
+{
+    const auto& page = m_code->pageActions();
+    auto* reload =
+        createAction("reload", tr("Re&load"), {tr("F5")}, [this] { openLog(m_session.path, {}, m_additions); });
+    auto* search = createAction("searchMethods", tr("Search &Methods"), {tr("Ctrl+K"), tr("Ctrl+L")},
+                                [this] { m_methods->focusSearch(); });
+
+    auto* file = menuBar()->addMenu(tr("&File"));
+    file->addAction(m_open);
+    auto* recent = file->addMenu(tr("Open &Recent"));
+    connect(file, &QMenu::aboutToShow, this, [this, recent] {
+        recent->clear();
+        for (const auto& path : m_settings.recentLogs())
+            recent->addAction(QDir::toNativeSeparators(path).replace("&", "&&"), this, [this, path] { openLog(path); });
+        recent->setEnabled(!recent->isEmpty());
+    });
+    file->addAction(reload);
+    file->addSeparator();
+    file->addActions({m_editClassPath, m_export});
+    file->addSeparator();
+    file->addAction(createAction("quit", tr("&Quit"), {tr("Ctrl+Q")}, [this] { close(); }));
+
+    menuBar()->addMenu(tr("&Edit"))->addActions({page.copy, page.find, page.findNext, page.findPrevious});
+    createViewMenu();
+    auto* go = menuBar()->addMenu(tr("&Go"));
+    go->addActions({page.back, page.forward, page.goToCallee, page.chooseCompilation, search});
+    go->addSeparator();
+    go->addActions(page.panes);
+
+    menuBar()->addMenu(tr("&Help"))->addAction(createAction("about", tr("&About JITLens"), {}, [this] {
+        QMessageBox::about(this, tr("About JITLens"),
+                           tr("JITLens %1 shows what HotSpot's JIT compilers did.\nMIT licence.").arg(JITLENS_VERSION));
+    }));
+
+    m_needLog = page.panes;
+    m_needLog += {reload,         search,          m_editClassPath,   page.copy,
+                  page.find,      page.findNext,   page.findPrevious, page.chooseCompilation,
+                  page.expandAll, page.collapseAll};
+}
+
+void MainWindow::createViewMenu()
+{
+    auto* view = menuBar()->addMenu(tr("&View"));
+    view->addActions({m_code->pageActions().expandAll, m_code->pageActions().collapseAll});
+    view->addSeparator();
+    view->addActions(
+        {createAction("zoomIn", tr("Zoom &In"), {tr("Ctrl++"), tr("Ctrl+=")},
+                      [this] { setZoom(m_settings.zoom() + 1); }),
+         createAction("zoomOut", tr("Zoom &Out"), {tr("Ctrl+-")}, [this] { setZoom(m_settings.zoom() - 1); }),
+         createAction("zoomReset", tr("&Normal Size"), {tr("Ctrl+0")}, [this] { setZoom(0); })});
+    view->addSeparator();
+
+    auto* themes = new QActionGroup(this);
+    const auto addTheme = [&](Theme theme, const char* name, const QString& text) {
+        auto* action = themes->addAction(createAction(name, text, {}, [this, theme] {
+            m_settings.setTheme(theme);
+            applyTheme(theme);
+        }));
+        action->setCheckable(true);
+        action->setChecked(theme == m_settings.theme());
+    };
+    addTheme(Theme::System, "systemTheme", tr("&System Colours"));
+    addTheme(Theme::Light, "lightTheme", tr("&Light"));
+    addTheme(Theme::Dark, "darkTheme", tr("&Dark"));
+    view->addActions(themes->actions());
+}
+
+void MainWindow::updateActions()
+{
+    for (QAction* action : std::as_const(m_needLog))
+        action->setEnabled(m_session.log != nullptr);
+    m_export->setEnabled(m_code->listing() != nullptr);
+}
+
+} // namespace jitlens

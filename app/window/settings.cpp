@@ -1,0 +1,113 @@
+#include "app/window/settings.h"
+
+#include <QMainWindow>
+#include <QSplitter>
+
+namespace jitlens {
+namespace {
+
+constexpr int FormatVersion = 1;
+constexpr std::array ThemeNames{"system", "light", "dark"};
+
+} // namespace
+
+Settings::Settings()
+    : m_store(QSettings::IniFormat, QSettings::UserScope, "jitlens", "jitlens")
+{
+    if (!m_store.contains("version"))
+        m_store.setValue("version", FormatVersion);
+}
+
+Theme Settings::theme() const
+{
+    const auto* found = std::find(ThemeNames.begin(), ThemeNames.end(), m_store.value("view/theme").toString());
+    return found == ThemeNames.end() ? Theme::System : toId<Theme>(found - ThemeNames.begin());
+}
+
+void Settings::setTheme(Theme theme)
+{
+    m_store.setValue("view/theme", ThemeNames[toIndex(theme)]);
+}
+
+int Settings::zoom() const
+{
+    constexpr int smallest = -4;
+    constexpr int largest = 12;
+    return std::clamp(m_store.value("view/zoom").toInt(), smallest, largest);
+}
+
+void Settings::setZoom(int steps)
+{
+    m_store.setValue("view/zoom", steps);
+}
+
+QStringList Settings::recentLogs() const
+{
+    return m_store.value("recent/logs").toStringList();
+}
+
+void Settings::addRecentLog(const QString& path)
+{
+    constexpr int mostKept = 10;
+    QStringList logs = QStringList{path} + recentLogs();
+    logs.removeDuplicates();
+    m_store.setValue("recent/logs", logs.mid(0, mostKept));
+}
+
+std::map<QString, ClassPathAdditions> Settings::classPaths()
+{
+    std::map<QString, ClassPathAdditions> byFolder;
+    for (int i = 0, count = m_store.beginReadArray("classPaths"); i < count; ++i) {
+        m_store.setArrayIndex(i);
+        if (!m_store.contains("folder"))
+            break;
+        byFolder[m_store.value("folder").toString()] = {m_store.value("paths").toStringList(),
+                                                        m_store.value("classLoadLogs").toStringList()};
+    }
+    m_store.endArray();
+    return byFolder;
+}
+
+ClassPathAdditions Settings::classPath(const QString& logFolder)
+{
+    return classPaths()[logFolder];
+}
+
+void Settings::setClassPath(const QString& logFolder, const ClassPathAdditions& additions)
+{
+    auto byFolder = classPaths();
+    byFolder[logFolder] = additions;
+    m_store.remove("classPaths");
+    m_store.beginWriteArray("classPaths");
+    int index = 0;
+    for (const auto& [folder, each] : byFolder) {
+        if (each == ClassPathAdditions())
+            continue;
+        m_store.setArrayIndex(index++);
+        m_store.setValue("folder", folder);
+        if (!each.paths.isEmpty())
+            m_store.setValue("paths", each.paths);
+        if (!each.classLoadLogs.isEmpty())
+            m_store.setValue("classLoadLogs", each.classLoadLogs);
+    }
+    m_store.endArray();
+}
+
+void Settings::restoreLayout(QMainWindow& window) const
+{
+    window.restoreGeometry(m_store.value("layout/geometry").toByteArray());
+    for (auto* splitter : window.findChildren<QSplitter*>())
+        splitter->restoreState(m_store.value("layout/" + splitter->objectName()).toByteArray());
+}
+
+void Settings::saveLayout(const QMainWindow& window)
+{
+    m_store.setValue("layout/geometry", window.saveGeometry());
+    for (const auto* splitter : window.findChildren<QSplitter*>()) {
+        // One that was never shown has no sizes worth keeping.
+        if (splitter->isVisible() && !splitter->objectName().isEmpty())
+            m_store.setValue("layout/" + splitter->objectName(), splitter->saveState());
+    }
+}
+
+} // namespace jitlens

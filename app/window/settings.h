@@ -1,0 +1,40 @@
+#pragma once
+
+#include "parsers/classpath/class_path.h"
+#include "views/common/theme.h"
+
+#include <QSettings>
+
+class QMainWindow;
+
+namespace jitlens {
+
+// What the window remembers. docs/window.md describes the file: later releases must go on reading it.
+class Settings
+{
+public:
+    Settings();
+
+    Theme theme() const;
+    void setTheme(Theme theme);
+    int zoom() const;
+    void setZoom(int steps);
+
+    QStringList recentLogs() const;
+    void addRecentLog(const QString& path);
+
+    // Kept for each folder of logs, since every run gives its log a new name.
+    ClassPathAdditions classPath(const QString& logFolder);
+    void setClassPath(const QString& logFolder, const ClassPathAdditions& additions);
+
+    // The window's geometry and the sizes of its named splitters.
+    void restoreLayout(QMainWindow& window) const;
+    void saveLayout(const QMainWindow& window);
+
+private:
+    std::map<QString, ClassPathAdditions> classPaths();
+
+    QSettings m_store;
+};
+
+} // namespace jitlens

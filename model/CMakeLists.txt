@@ -1,0 +1,1 @@
+jitlens_layer(jitlens_model fmt::fmt)

@@ -1,0 +1,221 @@
+#include "model/analysis/annotation.h"
+
+#include "model/analysis/reasons.h"
+#include "model/analysis/refusal.h"
+#include "model/log/wording.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace jitlens {
+namespace {
+
+constexpr std::string_view Separator = " · ";
+
+void append(std::string& text, std::string_view part)
+{
+    if (!part.empty())
+        text.append(text.empty() ? "" : Separator).append(part);
+}
+
+// " for Square (94%)", where a type check selects the callee.
+std::string guardText(const JitLog& log, const EventView& view)
+{
+    const ReceiverProfile* profile = view.profile();
+    if (!profile || profile->guard == StringId::Empty)
+        return {};
+    auto text = " for " + javaClassName(log.text(profile->guard));
+    const auto& [first, second] = profile->receivers;
+    const auto calls = std::max<double>(profile->calls, double(first.count) + second.count);
+    for (const Receiver& receiver : profile->receivers) {
+        if (receiver.className == profile->guard && calls > 0)
+            text += fmt::format(" ({})", percent(receiver.count, calls));
+    }
+    return text;
+}
+
+void wordCall(const JitLog& log, const EventView& view, const Instruction* invoke, Annotation& annotation)
+{
+    const CallDetail& call = *view.event->call();
+    const auto callee = log.name(call.callee);
+    const auto reason = log.text(view.event->reason);
+    auto guard = guardText(log, view);
+    const auto calleeWithGuard = [&] {
+        const auto sameClass = " for " + javaClassName(callee.holder) + ' ';
+        return callee.brief() + (guard.starts_with(sameClass) ? guard.substr(sameClass.size() - 1) : guard);
+    };
+    const auto say = [&](Mark mark, std::string headline, std::string detail) {
+        annotation.mark = mark;
+        annotation.headline = std::move(headline);
+        annotation.detail = std::move(detail);
+    };
+    switch (view.event->kind) {
+    case EventKind::InlineSuccess:
+        say(Mark::Inlined, "inlined", calleeWithGuard());
+        annotation.inlined = call.inlined;
+        annotation.aside = counted(call.calleeBytes, "byte");
+        append(annotation.aside, reason);
+        break;
+    case EventKind::InlineFail:
+        // The instruction beside it names the callee, unless the JVM bound the call to another method.
+        say(Mark::Refused,
+            guard.empty() && (!invoke || invoke->callee == callee) ? "not inlined:"
+                                                                   : "not inlined " + calleeWithGuard() + ':',
+            refusalText(log, view));
+        annotation.aside = annotation.detail == reason ? "" : reason;
+        break;
+    case EventKind::Intrinsic:
+        say(Mark::Intrinsic, "intrinsic", calleeWithGuard());
+        annotation.aside = reason == "intrinsic" ? "" : reason;
+        break;
+    case EventKind::VirtualCall:
+        say(Mark::Call, "virtual call", view.profile() ? receiversText(log, *view.profile()) : callee.brief());
+        annotation.aside = call.count > 0 ? counted(call.count, "call") : "";
+        break;
+    default:
+        say(Mark::Call, "direct call", calleeWithGuard());
+        annotation.aside = "no verdict is logged";
+    }
+}
+
+Annotation wordBranch(const BranchDetail& branch)
+{
+    const std::int64_t total = std::int64_t{branch.taken} + branch.notTaken;
+    if (total == 0)
+        return {.mark = Mark::Branch, .headline = "never reached", .detail = "while it was profiled"};
+    Annotation annotation{.mark = Mark::Branch, .takenShare = branch.taken / static_cast<double>(total)};
+    if (branch.taken == 0 || branch.notTaken == 0) {
+        annotation.headline = branch.taken == 0 ? "never taken" : "always taken";
+        annotation.detail = "in " + grouped(total);
+    } else {
+        annotation.headline = "taken " + percent(branch.taken, static_cast<double>(total));
+        annotation.detail = "of " + grouped(total);
+    }
+    return annotation;
+}
+
+std::string briefOf(const Reason* reason, std::string_view jvmWords)
+{
+    return std::string(reason ? reason->brief : jvmWords);
+}
+
+Annotation wordDeopt(const JitLog& log, const EventView& view)
+{
+    const auto reason = log.text(view.event->reason);
+    const auto action = log.text(std::get<TrapDetail>(view.event->detail).action);
+    Annotation annotation{
+        Mark::Deopt,
+        "deoptimised:", fmt::format("{}; {}", briefOf(trapReason(reason), reason), briefOf(trapAction(action), action)),
+        std::string(reason)};
+    if (view.compilation->compiler == Compiler::Jvmci)
+        append(annotation.aside, "Graal logs where it resumed, not what failed");
+    return annotation;
+}
+
+Annotation wordEvent(const JitLog& log, const EventView& view, const Instruction* instruction)
+{
+    const Event& event = *view.event;
+    const std::string reason(log.text(event.reason));
+    const auto className = [&] { return javaClassName(log.text(std::get<AllocationDetail>(event.detail).className)); };
+    switch (event.kind) {
+    case EventKind::Branch:
+        return wordBranch(std::get<BranchDetail>(event.detail));
+    case EventKind::Trap:
+        return {Mark::Trap, "trap planted:", reason};
+    case EventKind::Deopt:
+        return wordDeopt(log, view);
+    case EventKind::HotThrow:
+        return {Mark::Throw, "hot throw:",
+                briefOf(trapReason(reason), reason)
+                    + (std::get<ThrowDetail>(event.detail).preallocated ? ", thrown without a stack trace" : ""),
+                reason};
+    case EventKind::EliminatedAllocation:
+        return {Mark::Eliminated, "allocation eliminated:", className()};
+    case EventKind::EliminatedBoxing:
+        return {Mark::Eliminated, "box eliminated:", className()};
+    case EventKind::EliminatedLock:
+        return {Mark::Eliminated, "lock eliminated:", briefOf(lockKind(reason), reason), reason};
+    case EventKind::StringConcat:
+        return {Mark::Eliminated, "concatenation fused:",
+                counted(std::get<ConcatDetail>(event.detail).arguments, "part") + ", with no StringBuilder"};
+    default:
+        Annotation annotation;
+        wordCall(log, view, instruction, annotation);
+        return annotation;
+    }
+}
+
+// Says how many events an annotation stands for.
+void wordRepeats(const JitLog& log, Annotation& annotation)
+{
+    const auto& events = annotation.events;
+    if (annotation.mark == Mark::Trap) {
+        std::vector<std::string_view> reasons;
+        for (const EventView& trap : events) {
+            if (const auto reason = log.text(trap.event->reason); !std::count(reasons.begin(), reasons.end(), reason))
+                reasons.push_back(reason);
+        }
+        annotation.headline = reasons.size() == 1 ? "trap planted:" : "traps planted:";
+        annotation.detail = fmt::format("{}", fmt::join(reasons, ", "));
+    } else if (annotation.mark == Mark::Deopt) {
+        if (events.size() > 1)
+            annotation.headline = fmt::format("deoptimised {} times:", grouped(std::ssize(events)));
+        if (const Millis time = events.front().deopt->time; time != NoTime)
+            append(annotation.aside, (events.size() > 1 ? "first at " : "at ") + seconds(time));
+    } else if (events.size() > 1) {
+        append(annotation.aside, fmt::format("in {} copies of this code", events.size()));
+    }
+}
+
+} // namespace
+
+std::string Annotation::text() const
+{
+    return fmt::format("{} {}{}{}{}", headline, detail, aside.empty() ? "" : "  [", aside, aside.empty() ? "" : "]");
+}
+
+std::string receiversText(const JitLog& log, const ReceiverProfile& profile)
+{
+    const auto& [first, second] = profile.receivers;
+    const double named = double(first.count) + second.count;
+    const double calls = std::max<double>(profile.calls, named);
+    std::vector<std::string> shares;
+    for (const Receiver& receiver : profile.receivers) {
+        if (receiver.className != StringId::Empty)
+            shares.push_back(javaClassName(log.text(receiver.className)) + ' ' + percent(receiver.count, calls));
+    }
+    if (calls > named)
+        shares.push_back("others " + percent(calls - named, calls));
+    return fmt::format("{}", fmt::join(shares, ", "));
+}
+
+Annotation annotate(const JitLog& log, const EventView& event, const Instruction* instruction)
+{
+    Annotation annotation = wordEvent(log, event, instruction);
+    annotation.events = {event};
+    return annotation;
+}
+
+std::vector<Annotation> annotate(const JitLog& log, const ListingLine& line)
+{
+    std::vector<Annotation> annotations;
+    for (const EventView& event : line.events) {
+        Annotation next = annotate(log, event, &line.instruction);
+        const auto same = std::find_if(annotations.begin(), annotations.end(), [&](const Annotation& known) {
+            return known.mark == next.mark
+                   && (next.mark == Mark::Trap || (known.inlined == next.inlined && known.text() == next.text()));
+        });
+        if (same == annotations.end())
+            annotations.push_back(std::move(next));
+        else
+            same->events.push_back(event);
+    }
+    for (Annotation& annotation : annotations)
+        wordRepeats(log, annotation);
+    std::stable_sort(annotations.begin(), annotations.end(),
+                     [](const Annotation& left, const Annotation& right) { return left.mark < right.mark; });
+    return annotations;
+}
+
+} // namespace jitlens

@@ -1,0 +1,92 @@
+#include "model/analysis/compilation_text.h"
+
+#include "model/log/wording.h"
+
+#include <fmt/format.h>
+
+namespace jitlens {
+
+std::string_view compilerLabel(const Compilation& compilation)
+{
+    constexpr std::array<std::string_view, 4> labels{"native", "C1", "C2", "Graal"};
+    return labels[toIndex(compilation.compiler)];
+}
+
+std::string compilationLabel(const Compilation& compilation)
+{
+    auto label = fmt::format("#{} {}", compilation.compileId, compilerLabel(compilation));
+    if (compilation.compiler == Compiler::C1)
+        label += fmt::format(" tier {}", compilation.tier);
+    if (compilation.kind == CompileKind::Osr)
+        label += compilation.osrBci == Unknown ? ", OSR" : fmt::format(", OSR at bci {}", compilation.osrBci);
+    if (compilation.outcome != Outcome::Succeeded)
+        label += fmt::format(", {}", OutcomeNames[toIndex(compilation.outcome)]);
+    if (compilation.run > 0)
+        label += fmt::format(", JVM {}", compilation.run + 1);
+    return label;
+}
+
+std::string compilationLife(const JitLog& log, const Compilation& compilation)
+{
+    std::vector<std::string> steps;
+    const auto step = [&](bool happened, std::string_view what, Millis time, StringId reason = {}) {
+        if (!happened)
+            return;
+        auto& text = steps.emplace_back(what);
+        if (time != NoTime)
+            text += ' ' + seconds(time);
+        if (reason != StringId::Empty)
+            text += fmt::format(" ({})", log.text(reason));
+    };
+    step(compilation.queued != NoTime, "queued", compilation.queued);
+    step(compilation.started != NoTime, "started", compilation.started);
+    step(compilation.outcome == Outcome::Failed, "failed", compilation.finished, compilation.failure);
+    step(compilation.hasNmethod, "installed", compilation.installed);
+    if (compilation.nativeBytes > 0)
+        steps.push_back(counted(compilation.nativeBytes, "byte") + " of machine code");
+    if (const auto deopts = log.deoptsOf(log.idOf(compilation)); !deopts.empty())
+        steps.push_back(counted(std::ssize(deopts), "trap") + " fired");
+    step(compilation.isRetired, "retired", compilation.retired, compilation.retireReason);
+    return fmt::format("{}", fmt::join(steps, " · "));
+}
+
+std::string pathText(const JitLog& log, const std::vector<Site>& path)
+{
+    std::string text;
+    for (const Site& site : path)
+        text += fmt::format("{}{} @{}", text.empty() ? "" : " › ", log.name(site.method).brief(), site.bci);
+    return text;
+}
+
+std::string listingContext(const JitLog& log, const Listing& listing)
+{
+    if (!listing.frame)
+        return "not compiled";
+    const Compilation& compilation = log.compilation(listing.frame->compilation);
+    const auto path = inlinePath(compilation.decisions.frames, listing.frame->frame);
+    return compilationLabel(compilation) + (path.empty() ? "" : ", inlined at " + pathText(log, path));
+}
+
+std::string bytecodeOrigin(const Listing& listing)
+{
+    if (listing.isFromClassFile())
+        return fmt::format("{} of bytecode from {}", counted(listing.bytes, "byte"), listing.origin);
+    if (listing.bytes == 0)
+        return "no bytecode";
+    return counted(listing.bytes, "byte") + " of bytecode; only the instructions that the log names are shown";
+}
+
+std::string handlerText(const Listing& listing, int bci)
+{
+    std::string text;
+    for (const ExceptionHandler& handler : listing.handlers) {
+        if (handler.handlerBci == bci) {
+            text += fmt::format("{} {} from {} to {}", text.empty() ? "catches" : ",",
+                                handler.className.empty() ? "anything" : javaClassName(handler.className),
+                                handler.startBci, handler.endBci);
+        }
+    }
+    return text;
+}
+
+} // namespace jitlens

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "model/analysis/annotation.h"
+#include "model/bytecode/listing_builder.h"
+
+#include <functional>
+
+namespace jitlens {
+
+// A listing with its inlined callees nested in place, flattened for a view or an export.
+struct ListingRow
+{
+    enum class Kind : std::uint8_t {
+        Callee, // heads an inlined callee's rows
+        Notice,
+        Entry,
+        Instruction,
+    };
+
+    Kind kind{};
+    int depth = 0;
+    std::shared_ptr<const Listing> listing;
+    const ListingLine* line = nullptr; // of an Entry or Instruction
+    const Notice* notice = nullptr;
+    std::vector<Annotation> annotations;
+    // The first instruction of a source line.
+    bool startsSourceLine = false;
+
+    // The frames that this row's call inlined.
+    std::vector<FrameId> inlinedFrames() const;
+};
+
+// The outermost listing's notices are left to its header.
+std::vector<ListingRow> listingRows(ListingBuilder& builder, const std::shared_ptr<const Listing>& listing,
+                                    const std::function<bool(FrameId)>& isExpanded);
+
+// A jump between two rows. Arrows that overlap get different lanes; lane 0 is nearest to the code.
+struct JumpArrow
+{
+    int fromRow = 0;
+    int toRow = 0;
+    int lane = 0;
+};
+
+std::vector<JumpArrow> jumpArrows(const std::vector<ListingRow>& rows);
+
+} // namespace jitlens

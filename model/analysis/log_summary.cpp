@@ -1,0 +1,28 @@
+#include "model/analysis/log_summary.h"
+
+#include "model/log/method_history.h"
+
+#include <algorithm>
+
+namespace jitlens {
+
+LogSummary summarise(const JitLog& log)
+{
+    LogSummary summary;
+    for (const Compilation& compilation : log.compilations()) {
+        summary.nmethods += compilation.hasNmethod;
+        summary.nmethodsByCompiler[toIndex(compilation.compiler)] += compilation.hasNmethod;
+        summary.tasks += compilation.taskState == TaskState::Whole;
+        summary.unfinishedTasks += compilation.taskState == TaskState::Partial;
+        summary.failedTasks += compilation.outcome == Outcome::Failed;
+        summary.compiledMethods += bestCompilation(log, compilation.method) == log.idOf(compilation);
+        summary.unplaced += compilation.unplaced;
+        summary.lastTime = std::max({summary.lastTime, compilation.queued, compilation.installed, compilation.retired});
+        for (const Event& event : compilation.decisions.events)
+            ++(event.isFinal() ? summary.events[toIndex(event.kind)] : summary.overruled);
+    }
+    summary.events[toIndex(EventKind::Deopt)] = std::ssize(log.deopts());
+    return summary;
+}
+
+} // namespace jitlens

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "model/log/jit_log.h"
+
+namespace jitlens {
+
+struct LogSummary
+{
+    std::int64_t nmethods = 0;
+    std::int64_t tasks = 0; // finished, well or not
+    std::int64_t failedTasks = 0;
+    std::int64_t unfinishedTasks = 0;
+    std::int64_t compiledMethods = 0;
+    std::array<std::int64_t, CompilerNames.size()> nmethodsByCompiler{};
+    std::array<std::int64_t, EventKindNames.size()> events{}; // final ones
+    std::int64_t overruled = 0;
+    std::int64_t unplaced = 0;
+    Millis lastTime = NoTime;
+};
+
+LogSummary summarise(const JitLog& log);
+
+} // namespace jitlens

@@ -1,0 +1,98 @@
+#include "model/analysis/method_index.h"
+
+#include <algorithm>
+#include <iterator>
+#include <sstream>
+
+namespace jitlens {
+namespace {
+
+// People write a.B$C::m, a/B$C.m and a.B.C#m for one method.
+std::string searchForm(std::string text)
+{
+    for (auto colons = text.find("::"); colons != std::string::npos; colons = text.find("::", colons))
+        text.replace(colons, 2, ".");
+    for (char& c : text)
+        c = c == '/' || c == '$' || c == '#' ? '.'
+            : c == '*'                       ? ' '
+            : c >= 'A' && c <= 'Z'           ? static_cast<char>(c | 0x20)
+                                             : c;
+    return text;
+}
+
+std::vector<std::string> wordsOf(std::string search)
+{
+    // A pasted descriptor would not be found among Java's parameter names.
+    if (const auto open = search.rfind('('); open != std::string::npos && isMethodDescriptor(search.substr(open)))
+        search = search.substr(0, open + 1) + javaParameters(search.substr(open)) + ')';
+    std::istringstream stream(searchForm(search));
+    return {std::istream_iterator<std::string>(stream), {}};
+}
+
+} // namespace
+
+MethodIndex::MethodIndex(const JitLog& log)
+{
+    for (std::size_t i = 0; i < log.methodCount(); ++i) {
+        const auto id = toId<MethodId>(i);
+        if (const auto history = historyOf(log, id); history.wasHandedToCompiler()) {
+            const auto name = log.name(id);
+            m_entries.push_back(
+                {id, history, !isJdkClass(name.holder), searchForm(name.holder + '.' + name.javaMember())});
+        }
+    }
+    const auto order = [&](const Entry& entry) {
+        const Method& method = log.method(entry.method);
+        const auto holder = log.text(method.holder);
+        return std::tuple(!entry.isMine, packageOf(holder), holder, log.text(method.name), log.text(method.descriptor));
+    };
+    std::sort(m_entries.begin(), m_entries.end(),
+              [&](const Entry& left, const Entry& right) { return order(left) < order(right); });
+
+    const auto interest = [&](const Entry& entry) {
+        const Compilation none;
+        const Compilation& best = entry.history.best ? log.compilation(*entry.history.best) : none;
+        const auto& events = best.decisions.events;
+        return std::tuple(entry.isMine, best.tier, best.kind == CompileKind::Normal,
+                          std::count_if(events.begin(), events.end(), [](const Event& event) {
+                              return event.frame == FrameId::Root && event.kind != EventKind::Trap && event.isFinal();
+                          }));
+    };
+    decltype(interest({})) highest;
+    for (const Entry& entry : m_entries) {
+        if (const auto candidate = interest(entry); !m_firstToShow || candidate > highest) {
+            highest = candidate;
+            m_firstToShow = entry.method;
+        }
+    }
+}
+
+std::vector<const MethodIndex::Entry*> MethodIndex::matching(const MethodFilter& filter) const
+{
+    const auto words = wordsOf(filter.search);
+    std::vector<const Entry*> matches;
+    for (const Entry& entry : m_entries) {
+        if ((filter.myCodeOnly && !entry.isMine) || (filter.topTierOnly && !entry.history.reachedTopTier)
+            || (filter.deoptimisedOnly && entry.history.deopts == 0))
+            continue;
+        if (std::all_of(words.begin(), words.end(),
+                        [&](const auto& word) { return entry.searchKey.find(word) != std::string::npos; }))
+            matches.push_back(&entry);
+    }
+    return matches;
+}
+
+const MethodIndex::Entry* MethodIndex::bestMatch(const std::vector<const Entry*>& matches, const std::string& search)
+{
+    const auto words = wordsOf(search);
+    const auto last = words.empty() ? "" : words.back();
+    for (const auto& spelling : {'.' + last + '(', last + '('}) {
+        for (const Entry* entry : matches) {
+            if (('.' + entry->searchKey).find(spelling) != std::string::npos)
+                return entry;
+        }
+    }
+    return matches.empty() ? nullptr : matches.front();
+}
+
+} // namespace jitlens

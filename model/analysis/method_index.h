@@ -1,0 +1,42 @@
+#pragma once
+
+#include "model/log/method_history.h"
+
+namespace jitlens {
+
+struct MethodFilter
+{
+    // Words that must all occur in "package.class.method(parameters)", in any case.
+    std::string search;
+    bool myCodeOnly = false;
+    bool topTierOnly = false;
+    bool deoptimisedOnly = false;
+};
+
+// The methods that were compiled or inlined, in the order of a browser: the user's packages before the JDK's.
+class MethodIndex
+{
+public:
+    struct Entry
+    {
+        MethodId method{};
+        MethodHistory history;
+        bool isMine = false;
+        std::string searchKey;
+    };
+
+    explicit MethodIndex(const JitLog& log);
+
+    const std::vector<Entry>& entries() const { return m_entries; }
+    std::vector<const Entry*> matching(const MethodFilter& filter) const;
+    // Of a search's matches, the one whose name it spells most fully.
+    static const Entry* bestMatch(const std::vector<const Entry*>& matches, const std::string& search);
+    // Where a newly opened log starts: the user's method with the most decisions, at the highest tier.
+    std::optional<MethodId> firstToShow() const { return m_firstToShow; }
+
+private:
+    std::vector<Entry> m_entries;
+    std::optional<MethodId> m_firstToShow;
+};
+
+} // namespace jitlens

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string_view>
+
+namespace jitlens {
+
+// What one of the JVM's phrases means.
+struct Reason
+{
+    std::string_view jvmWords;
+    // For the annotation. {size} stands for the callee's size, {depth} for the inline depth, {flag} for the flag's
+    // statement. Empty where the JVM's words are plain enough.
+    std::string_view brief;
+    std::string_view meaning;
+    std::string_view flag = {};
+};
+
+// Each gives null for words that it does not know.
+const Reason* inlineReason(std::string_view jvmWords, bool isC1);
+const Reason* trapReason(std::string_view jvmWords);
+const Reason* trapAction(std::string_view jvmWords);
+const Reason* lockKind(std::string_view jvmWords);
+
+} // namespace jitlens

@@ -1,0 +1,77 @@
+#include "model/analysis/refusal.h"
+
+#include "model/analysis/reasons.h"
+#include "model/analysis/vm_flags.h"
+#include "model/log/wording.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace jitlens {
+namespace {
+
+std::string nativeSizeText(const JitLog& log, const EventView& refusal)
+{
+    const Compilation* latest = nullptr;
+    for (const CompilationId id : log.compilationsOf(refusal.event->call()->callee)) {
+        const Compilation& code = log.compilation(id);
+        const bool wasThere = code.installed != NoTime && code.installed <= refusal.compilation->finished;
+        if (wasThere && code.compiler == Compiler::C2 && code.kind == CompileKind::Normal && code.nativeBytes > 0
+            && code.run == refusal.compilation->run && (!latest || code.installed > latest->installed))
+            latest = &code;
+    }
+    // The JVM leaves a few entry and stub instructions out of its own count.
+    return latest ? fmt::format("already compiled to about {}", counted(latest->nativeBytes, "byte"))
+                  : "already compiled to large code";
+}
+
+std::string c1TooLargeText(const JitLog& log, const CallDetail& call, int depth)
+{
+    const auto flag = flagValue(log.vm(), "C1MaxInlineSize");
+    const auto trivial = flagValue(log.vm(), "C1MaxTrivialSize");
+    auto limitText = flag.statement();
+    int limit = 0;
+    if (flag.value && trivial.value) {
+        const auto asSize = [](double value) { return static_cast<int>(std::clamp(value, 0.0, 1e6)); };
+        limit = c1SizeLimit(asSize(*flag.value), asSize(*trivial.value), depth);
+        if (depth > 0)
+            limitText += fmt::format(", {} at this depth", limit);
+    }
+    if (call.calleeBytes <= limit)
+        return fmt::format("its real target, which the log does not name, is too large; {}", limitText);
+    return fmt::format("{}{}, and {}", counted(call.calleeBytes, "byte"),
+                       call.mayBeOverridden ? " unless overridden" : "", limitText);
+}
+
+} // namespace
+
+int c1SizeLimit(int maxInlineSize, int maxTrivialSize, int depth)
+{
+    constexpr int nestedInliningSizeRatio = 90;
+    int limit = maxInlineSize;
+    for (int level = 0; level < depth; ++level)
+        limit = std::max(limit * nestedInliningSizeRatio / 100, maxTrivialSize);
+    return limit;
+}
+
+std::string refusalText(const JitLog& log, const EventView& refusal)
+{
+    const auto jvmWords = log.text(refusal.event->reason);
+    const Reason* reason = inlineReason(jvmWords, refusal.compilation->compiler == Compiler::C1);
+    if (!reason || reason->brief.empty())
+        return std::string(jvmWords);
+
+    const CallDetail& call = *refusal.event->call();
+    const auto depth = static_cast<int>(refusal.path().size());
+    if (reason->flag == "C1MaxInlineSize")
+        return c1TooLargeText(log, call, depth);
+    if (reason->jvmWords == "virtual call" && !refusal.profile())
+        return "a virtual call with no receiver profile";
+    return fmt::format(fmt::runtime(reason->brief), fmt::arg("size", counted(call.calleeBytes, "byte")),
+                       fmt::arg("depth", depth + 1),
+                       fmt::arg("native", reason->flag == "InlineSmallCode" ? nativeSizeText(log, refusal) : ""),
+                       fmt::arg("flag", reason->flag.empty() ? "" : flagValue(log.vm(), reason->flag).statement()));
+}
+
+} // namespace jitlens

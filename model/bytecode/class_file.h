@@ -1,0 +1,79 @@
+#pragma once
+
+#include "model/bytecode/constant_pool.h"
+
+#include <memory>
+
+namespace jitlens {
+
+struct LineNumber
+{
+    int startBci = 0;
+    int line = 0;
+};
+
+struct LocalVariable
+{
+    int startBci = 0;
+    int endBci = 0; // exclusive
+    int slot = 0;
+    std::string name;
+};
+
+struct ExceptionHandler
+{
+    int startBci = 0;
+    int endBci = 0; // exclusive
+    int handlerBci = 0;
+    std::string className; // empty: any exception, as for finally
+};
+
+struct ClassMethod
+{
+    std::string name;
+    std::string descriptor;
+    std::uint16_t accessFlags = 0;
+    std::string code;
+    std::vector<LineNumber> lines; // by bci
+    std::vector<LocalVariable> locals;
+    std::vector<ExceptionHandler> handlers;
+};
+
+struct ClassFile
+{
+    std::string name;
+    std::string superName;
+    std::string sourceFile;
+    ConstantPool pool;
+    std::vector<ClassMethod> methods;
+
+    const ClassMethod* findMethod(std::string_view methodName, std::string_view descriptor) const
+    {
+        for (const auto& method : methods) {
+            if (method.name == methodName && method.descriptor == descriptor)
+                return &method;
+        }
+        return nullptr;
+    }
+};
+
+// One file that claims to be a class.
+struct ClassCandidate
+{
+    std::string origin;
+    std::shared_ptr<const ClassFile> file; // null if it cannot be read
+    std::string problem;                   // why not
+    std::string caveat;                    // a reason for doubt, such as coming from another JDK build
+};
+
+class ClassSource
+{
+public:
+    virtual ~ClassSource() = default;
+    // The most likely first. The result lives as long as the source.
+    virtual const std::vector<ClassCandidate>& find(const std::string& className) = 0;
+    // For a class without candidates: the cause and the cure.
+    virtual std::string whyMissing(const std::string& className) const = 0;
+};
+
+} // namespace jitlens

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "model/bytecode/listing.h"
+#include "model/log/jit_log.h"
+
+#include <map>
+
+namespace jitlens {
+
+struct FoundCode
+{
+    // Null unless a class file agrees with the log; the notices then say why.
+    const ClassCandidate* candidate = nullptr;
+    const ClassMethod* method = nullptr;
+    std::vector<Notice> notices;
+};
+
+// Finds the class file whose version of a method is the one that the JVM ran.
+class CodeFinder
+{
+public:
+    CodeFinder(const JitLog& log, ClassSource& classes);
+
+    // loggedBytes is 0 if the log does not give the length.
+    const FoundCode& find(MethodId method, int loggedBytes);
+    // For a method that the log never names, so that there is nothing to verify.
+    FoundCode find(const MethodName& name);
+
+private:
+    FoundCode search(const MethodName& name, std::optional<MethodId> method, int loggedBytes);
+    std::optional<std::string> objection(const ClassCandidate& candidate, const MethodName& name,
+                                         std::optional<MethodId> method, int loggedBytes);
+
+    const JitLog& m_log;
+    ClassSource& m_classes;
+    std::map<std::pair<MethodId, int>, FoundCode> m_found;
+};
+
+} // namespace jitlens

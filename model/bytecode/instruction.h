@@ -1,0 +1,30 @@
+#pragma once
+
+#include "model/bytecode/class_file.h"
+#include "model/log/ids.h"
+
+#include <optional>
+
+namespace jitlens {
+
+struct Instruction
+{
+    int bci = 0;
+    int opcode = Unknown; // for a wide instruction, the one that is widened
+    bool isWide = false;
+    int line = Unknown;
+    Spelling operands;
+    std::string localName;
+    std::vector<int> jumpTargets;
+    std::optional<MethodName> callee;
+
+    // As javap spells it; empty if the opcode is unknown.
+    std::string mnemonic() const;
+};
+
+// Throws FormatError.
+std::vector<Instruction> decodeInstructions(const ClassFile& file, const ClassMethod& method);
+// Null unless an instruction starts at this bci.
+const Instruction* instructionAt(const std::vector<Instruction>& instructions, int bci);
+
+} // namespace jitlens

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "model/bytecode/instruction.h"
+#include "model/log/compilation.h"
+
+namespace jitlens {
+
+struct Notice
+{
+    enum class Kind : std::uint8_t {
+        Info,
+        Doubt,
+        NeedsClassPath, // the right class file would give the whole bytecode
+    };
+
+    Kind kind = Kind::Info;
+    std::string text;
+};
+
+struct ListingLine
+{
+    Instruction instruction;
+    std::vector<EventView> events; // final ones
+    std::vector<EventView> overruled;
+};
+
+// One method's instructions joined with the events of one inline frame. Every view and export renders this.
+struct Listing
+{
+    MethodName method;
+    std::optional<FrameRef> frame; // absent if no compiler ever saw the method
+    int bytes = 0;
+    // The verified class file. Empty when the lines are only those that the log names.
+    std::string origin;
+    std::string sourceFile;
+    std::vector<Notice> notices;
+    ListingLine entry; // bci -1
+    std::vector<ListingLine> lines;
+    std::vector<ExceptionHandler> handlers;
+
+    bool isFromClassFile() const { return !origin.empty(); }
+};
+
+} // namespace jitlens

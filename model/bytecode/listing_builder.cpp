@@ -1,0 +1,226 @@
+#include "model/bytecode/listing_builder.h"
+
+#include "model/bytecode/opcodes.h"
+#include "model/bytecode/verification.h"
+#include "model/log/method_history.h"
+#include "model/log/wording.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+namespace jitlens {
+namespace {
+
+void fillFromClassFile(Listing& listing, const FoundCode& code)
+{
+    listing.notices.insert(listing.notices.end(), code.notices.begin(), code.notices.end());
+    if (!code.method)
+        return;
+    listing.origin = code.candidate->origin;
+    listing.sourceFile = code.candidate->file->sourceFile;
+    listing.bytes = static_cast<int>(code.method->code.size());
+    listing.handlers = code.method->handlers;
+    for (auto& instruction : decodeInstructions(*code.candidate->file, *code.method))
+        listing.lines.emplace_back().instruction = std::move(instruction);
+}
+
+std::string remarkOn(const Compilation& compilation, const JitLog& log)
+{
+    if (compilation.kind == CompileKind::NativeWrapper)
+        return "This method is native and has no bytecode. The JVM generated only a wrapper that calls it.";
+    if (compilation.outcome == Outcome::Failed) {
+        const auto reason = log.text(compilation.failure);
+        if (reason == "stale task")
+            return "This compilation was dropped from the queue before it started: the method was no longer hot.";
+        return fmt::format("This compilation failed ({}), so none of its decisions took effect.",
+                           reason.empty() ? "the log gives no reason" : reason);
+    }
+    if (compilation.outcome == Outcome::Queued)
+        return "This compilation was queued, but the log does not show it starting.";
+    if (compilation.compiler == Compiler::Jvmci)
+        return "Graal compiled this method, and it logs no decisions. Run with -XX:-UseJVMCICompiler to see C2's.";
+    if (compilation.outcome == Outcome::Unfinished)
+        return "This compilation had not finished when the log ends. Its decisions so far are shown.";
+    if (compilation.taskState == TaskState::Absent)
+        return "The log says that this code was installed, but does not hold the compiler's decisions.";
+    if (compilation.taskState == TaskState::Partial)
+        return "The log holds only the first part of this compilation. Later decisions are missing, and they may "
+               "have overruled some of those shown.";
+    return {};
+}
+
+bool hasInlinedFrame(const Compilation& compilation, const Deopt& deopt)
+{
+    const auto frames = compilation.decisions.frames;
+    FrameId current = FrameId::Root;
+    for (const Frame& wanted : std::span(deopt.frames).subspan(1)) {
+        const auto found = std::find_if(frames.begin(), frames.end(), [&](const Frame& frame) {
+            return frame.parent == current && frame.callerBci == wanted.callerBci && frame.method == wanted.method;
+        });
+        if (found == frames.end() || !found->inlined)
+            return false;
+        current = toId<FrameId>(found - frames.begin());
+    }
+    return true;
+}
+
+void place(const std::vector<EventView>& events, Listing& listing, const JitLog& log)
+{
+    for (const EventView& view : events) {
+        const Event& event = *view.event;
+        const auto line = std::lower_bound(listing.lines.begin(), listing.lines.end(), event.bci,
+                                           [](const ListingLine& each, int bci) { return each.instruction.bci < bci; });
+        const bool hasLine = line != listing.lines.end() && line->instruction.bci == event.bci;
+        if (hasLine || event.bci == EntryBci) {
+            ListingLine& target = hasLine ? *line : listing.entry;
+            (event.isFinal() ? target.events : target.overruled).push_back(view);
+        } else if (event.isFinal()) {
+            listing.notices.push_back(
+                {Notice::Kind::Doubt,
+                 fmt::format("Not shown: a {} ({}) at bci {}, where no instruction starts.",
+                             EventKindNames[toIndex(event.kind)], log.text(event.reason), event.bci)});
+        }
+    }
+}
+
+} // namespace
+
+ListingBuilder::ListingBuilder(std::shared_ptr<const JitLog> log, std::shared_ptr<ClassSource> classes)
+    : m_log(std::move(log))
+    , m_classes(std::move(classes))
+    , m_finder(*m_log, *m_classes)
+{
+}
+
+Listing ListingBuilder::build(FrameRef frame)
+{
+    const Compilation& compilation = m_log->compilation(frame.compilation);
+    const Frame logged = m_log->frame(frame);
+    Listing listing;
+    listing.method = m_log->name(logged.method);
+    listing.frame = frame;
+    listing.bytes = logged.bytes;
+    listing.entry.instruction.bci = EntryBci;
+
+    if (frame.frame == FrameId::Root) {
+        if (auto remark = remarkOn(compilation, *m_log); !remark.empty())
+            listing.notices.push_back({Notice::Kind::Info, std::move(remark)});
+        if (compilation.unplaced > 0) {
+            listing.notices.push_back(
+                {Notice::Kind::Info, fmt::format("Not shown: {} for which the log gives no certain instruction.",
+                                                 counted(compilation.unplaced, "decision"))});
+        }
+    }
+    if (compilation.kind == CompileKind::NativeWrapper)
+        return listing;
+
+    const auto events = eventsOf(frame, listing.notices);
+    fillFromClassFile(listing, m_finder.find(logged.method, logged.bytes));
+    if (!listing.isFromClassFile())
+        fillFromLog(listing, events);
+    place(events, listing, *m_log);
+    return listing;
+}
+
+Listing ListingBuilder::build(MethodId method)
+{
+    const auto frame = bestFrame(*m_log, method);
+    return frame ? build(*frame) : buildUncompiled(m_log->name(method), method);
+}
+
+Listing ListingBuilder::build(const MethodName& name)
+{
+    const auto method = m_log->findMethod(name);
+    return method ? build(*method) : buildUncompiled(name, std::nullopt);
+}
+
+MethodName ListingBuilder::resolve(const MethodName& invoked)
+{
+    return {declaringClass(*m_classes, invoked).value_or(invoked.holder), invoked.name, invoked.descriptor};
+}
+
+Listing ListingBuilder::buildUncompiled(const MethodName& name, std::optional<MethodId> method)
+{
+    constexpr int hugeMethodLimit = 8000;
+    Listing listing;
+    listing.method = name;
+    listing.entry.instruction.bci = EntryBci;
+    listing.bytes = method ? m_log->method(*method).bytes : 0;
+    const FoundCode code = method ? m_finder.find(*method, listing.bytes) : m_finder.find(name);
+    const int flags = code.method ? code.method->accessFlags : method ? m_log->method(*method).accessFlags : 0;
+    if (code.method || !(flags & (AccAbstract | AccNative)))
+        fillFromClassFile(listing, code);
+
+    std::string reason = "No compiler saw this method: it never ran, or too seldom to leave the interpreter.";
+    if (flags & AccAbstract)
+        reason = "This method is abstract and has no bytecode. Calls to it go to its implementations.";
+    else if (flags & AccNative)
+        reason = "This method is native and has no bytecode.";
+    else if (listing.bytes > hugeMethodLimit && m_log->vm().flag("DontCompileHugeMethods") != "false")
+        reason = fmt::format("This method has {} bytes, and HotSpot compiles none over {}. Split it, or run with "
+                             "-XX:-DontCompileHugeMethods.",
+                             grouped(listing.bytes), grouped(hugeMethodLimit));
+    else if (method)
+        reason = "The log names this method, but it was neither compiled nor inlined: it ran too seldom, or an "
+                 "intrinsic stood in for it.";
+    listing.notices.insert(listing.notices.begin(), {Notice::Kind::Info, reason});
+    return listing;
+}
+
+std::vector<EventView> ListingBuilder::eventsOf(FrameRef frame, std::vector<Notice>& notices) const
+{
+    const Compilation& compilation = m_log->compilation(frame.compilation);
+    std::vector<EventView> events;
+    for (const Event& event : compilation.decisions.events) {
+        if (event.frame == frame.frame)
+            events.push_back({&compilation, &event});
+    }
+
+    const auto path = inlinePath(compilation.decisions.frames, frame.frame);
+    std::set<std::string> homeless;
+    for (const Deopt* deopt : m_log->deoptsOf(frame.compilation)) {
+        const EventView view{&compilation, &deopt->event, deopt};
+        if (view.site().method == compilation.frame(frame.frame).method && view.path() == path) {
+            events.push_back(view);
+        } else if (frame.frame == FrameId::Root && !hasInlinedFrame(compilation, *deopt)) {
+            homeless.insert(fmt::format("A trap fired ({}) in {} at bci {}, inlined through the call at bci {}.",
+                                        m_log->text(deopt->event.reason), m_log->name(view.site().method).java(),
+                                        view.site().bci, view.path().front().bci));
+        }
+    }
+    for (const auto& text : homeless)
+        notices.push_back({Notice::Kind::Info, text});
+    return events;
+}
+
+void ListingBuilder::fillFromLog(Listing& listing, const std::vector<EventView>& events) const
+{
+    std::map<int, Instruction> byBci;
+    for (const auto& logged : m_log->compilation(listing.frame->compilation).decisions.instructions) {
+        if (logged.frame != listing.frame->frame)
+            continue;
+        Instruction& instruction = byBci[logged.bci];
+        instruction.opcode = opcodeInfo(logged.opcode) ? logged.opcode : Unknown;
+        if (logged.callee != MethodId::None) {
+            instruction.callee = m_log->name(logged.callee);
+            instruction.operands = {instruction.callee->exact(), instruction.callee->java()};
+        }
+    }
+    for (const EventView& view : events) {
+        if (view.event->bci == EntryBci)
+            continue;
+        Instruction& instruction = byBci[view.event->bci];
+        if (const auto* branch = std::get_if<BranchDetail>(&view.event->detail)) {
+            instruction.jumpTargets = {branch->target};
+            instruction.operands = {std::to_string(branch->target), std::to_string(branch->target)};
+        }
+    }
+    for (auto& [bci, instruction] : byBci) {
+        instruction.bci = bci;
+        listing.lines.emplace_back().instruction = std::move(instruction);
+    }
+}
+
+} // namespace jitlens

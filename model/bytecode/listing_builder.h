@@ -1,0 +1,33 @@
+#pragma once
+
+#include "model/bytecode/code_finder.h"
+
+namespace jitlens {
+
+// Makes listings. It caches verified class files, so one thread uses it at a time.
+class ListingBuilder
+{
+public:
+    ListingBuilder(std::shared_ptr<const JitLog> log, std::shared_ptr<ClassSource> classes);
+
+    const JitLog& log() const { return *m_log; }
+    ClassSource& classes() { return *m_classes; }
+
+    Listing build(FrameRef frame);
+    // From the method's best frame, or without annotations if it has none.
+    Listing build(MethodId method);
+    Listing build(const MethodName& name);
+    // An invoke can name a class that only inherits the method. This gives the superclass that declares it.
+    MethodName resolve(const MethodName& invoked);
+
+private:
+    Listing buildUncompiled(const MethodName& name, std::optional<MethodId> method);
+    void fillFromLog(Listing& listing, const std::vector<EventView>& events) const;
+    std::vector<EventView> eventsOf(FrameRef frame, std::vector<Notice>& notices) const;
+
+    std::shared_ptr<const JitLog> m_log;
+    std::shared_ptr<ClassSource> m_classes;
+    CodeFinder m_finder;
+};
+
+} // namespace jitlens

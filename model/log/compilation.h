@@ -1,0 +1,145 @@
+#pragma once
+
+#include "model/log/event.h"
+
+#include <span>
+#include <vector>
+
+namespace jitlens {
+
+// A method at one inline path. Copies that C2 makes by cloning a loop head share a frame.
+struct Frame
+{
+    MethodId method{};
+    FrameId parent = FrameId::None;
+    std::int32_t callerBci = EntryBci;
+    // The length of the code that the JVM ran; 0 if the log does not give it.
+    std::uint16_t bytes = 0;
+    // False if every verdict that inlined this frame was overruled.
+    bool inlined = false;
+};
+
+// What the log itself says about an instruction. It names only those at which something was decided.
+struct LoggedInstruction
+{
+    FrameId frame{};
+    std::uint16_t bci = 0;
+    std::uint8_t opcode = 0;
+    MethodId callee = MethodId::None;
+};
+
+// The storage behind many compilations' spans.
+struct DecisionChunk
+{
+    std::vector<Frame> frames;
+    std::vector<Event> events;
+    std::vector<LoggedInstruction> instructions;
+    std::vector<ReceiverProfile> profiles;
+};
+
+struct Decisions
+{
+    std::span<const Frame> frames; // a parent precedes its children
+    std::span<const Event> events; // in the log's order
+    std::span<const LoggedInstruction> instructions;
+    std::span<const ReceiverProfile> profiles;
+};
+
+struct ByteRange
+{
+    std::uint64_t offset = 0;
+    std::uint32_t length = 0;
+    std::uint32_t source = 0; // which of the files that were read
+};
+
+enum class Compiler : std::uint8_t { None, C1, C2, Jvmci };
+constexpr std::array<std::string_view, 4> CompilerNames{"", "c1", "c2", "jvmci"};
+
+enum class CompileKind : std::uint8_t { Normal, Osr, NativeWrapper };
+
+enum class Outcome : std::uint8_t { Queued, Unfinished, Succeeded, Failed };
+constexpr std::array<std::string_view, 4> OutcomeNames{"queued", "unfinished", "succeeded", "failed"};
+
+// How much of a compilation's <task> the log holds.
+enum class TaskState : std::uint8_t { Absent, Partial, Whole };
+
+struct Compilation
+{
+    std::int32_t compileId = 0;
+    MethodId method{};
+    std::int32_t osrBci = Unknown;
+    std::uint16_t bytes = 0;
+    CompileKind kind = CompileKind::Normal;
+    Compiler compiler = Compiler::None;
+    std::int8_t tier = Unknown;
+    Outcome outcome = Outcome::Queued;
+    TaskState taskState = TaskState::Absent;
+    bool hasNmethod = false;
+    bool isRetired = false;
+    // 0, unless a second JVM wrote to the same file.
+    std::uint8_t run = 0;
+
+    Millis queued = NoTime;
+    Millis started = NoTime;
+    Millis finished = NoTime;
+    Millis installed = NoTime;
+    Millis retired = NoTime;
+    StringId failure{};
+    StringId retireReason{};
+    std::int32_t nativeBytes = Unknown;
+    // Decisions for which the log gives no site.
+    std::uint32_t unplaced = 0;
+
+    // A range, not a DOM: most tasks are never opened, and logs can outgrow memory.
+    ByteRange task;
+    Decisions decisions;
+
+    // The root frame exists even where the log holds no task.
+    Frame frame(FrameId id) const
+    {
+        return decisions.frames.empty() ? Frame{.method = method, .bytes = bytes} : decisions.frames[toIndex(id)];
+    }
+};
+
+// A fired trap. It has its own frames, since the task may be missing or log none (Graal).
+struct Deopt
+{
+    CompilationId compilation{};
+    Millis time = NoTime;
+    Event event;
+    std::vector<Frame> frames;
+};
+
+struct FrameRef
+{
+    CompilationId compilation{};
+    FrameId frame = FrameId::Root;
+
+    bool operator==(const FrameRef&) const = default;
+};
+
+struct Site
+{
+    MethodId method{};
+    int bci = EntryBci;
+
+    bool operator==(const Site&) const = default;
+};
+
+// The call sites through which a frame was inlined, outermost first.
+std::vector<Site> inlinePath(std::span<const Frame> frames, FrameId frame);
+
+// An event with all that is needed to read it, whether a compiler decided it or a trap fired.
+struct EventView
+{
+    const Compilation* compilation = nullptr;
+    const Event* event = nullptr;
+    const Deopt* deopt = nullptr;
+
+    std::span<const Frame> frames() const { return deopt ? deopt->frames : compilation->decisions.frames; }
+    Site site() const { return {frames()[toIndex(event->frame)].method, event->bci}; }
+    std::vector<Site> path() const { return inlinePath(frames(), event->frame); }
+    const ReceiverProfile* profile() const;
+};
+
+} // namespace jitlens

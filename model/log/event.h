@@ -1,0 +1,106 @@
+#pragma once
+
+#include "model/log/ids.h"
+
+#include <array>
+#include <string_view>
+#include <variant>
+
+namespace jitlens {
+
+enum class EventKind : std::uint8_t {
+    InlineSuccess,
+    InlineFail,
+    Intrinsic,
+    VirtualCall,
+    DirectCall, // a statically bound call for which the JVM logged no verdict
+    Branch,
+    Trap,  // planted by the compiler
+    Deopt, // a trap that fired
+    HotThrow,
+    EliminatedAllocation,
+    EliminatedBoxing,
+    EliminatedLock,
+    StringConcat,
+};
+
+// As spelled in machine-readable output, in the order of EventKind.
+constexpr std::array<std::string_view, 13> EventKindNames{
+    "inline_success", "inline_fail", "intrinsic", "virtual_call",          "direct_call",       "branch",
+    "trap",           "deopt",       "hot_throw", "eliminated_allocation", "eliminated_boxing", "eliminated_lock",
+    "string_concat"};
+
+// What voided a decision after it was logged.
+enum class Overruled : std::uint8_t { No, LateInlining, Intrinsic, Retry, FailedTask, NeverCarriedOut };
+constexpr std::array<std::string_view, 6> OverruledNames{"",      "late_inlining", "intrinsic",
+                                                         "retry", "failed_task",   "never_carried_out"};
+
+struct Receiver
+{
+    StringId className{};
+    std::int32_t count = 0;
+};
+
+// The receiver classes seen at a virtual call. The JVM keeps the first two that it meets.
+struct ReceiverProfile
+{
+    std::int32_t calls = Unknown;
+    std::array<Receiver, 2> receivers{};
+    // The class that a type check selects for this verdict; empty for the call as a whole.
+    StringId guard{};
+};
+
+struct CallDetail
+{
+    MethodId callee = MethodId::None;
+    std::int32_t count = Unknown;
+    FrameId inlined = FrameId::None;
+    ProfileId profile = ProfileId::None;
+    std::uint16_t calleeBytes = 0;
+    // C1 names the declared method when it refuses a virtual call; it may have judged an override.
+    bool mayBeOverridden = false;
+};
+
+struct BranchDetail
+{
+    std::int32_t target = 0;
+    std::uint32_t taken = 0;
+    std::uint32_t notTaken = 0;
+};
+
+struct TrapDetail
+{
+    StringId action{};
+};
+
+struct ThrowDetail
+{
+    bool preallocated = false;
+};
+
+struct AllocationDetail
+{
+    StringId className{};
+};
+
+struct ConcatDetail
+{
+    std::int32_t arguments = 0;
+};
+
+struct Event
+{
+    FrameId frame{};
+    std::int32_t bci = EntryBci;
+    // The JVM's words: a verdict's or trap's reason, an intrinsic's id, the kind of an eliminated lock.
+    StringId reason{};
+    EventKind kind{};
+    Overruled overruled = Overruled::No;
+    std::variant<std::monostate, CallDetail, BranchDetail, TrapDetail, ThrowDetail, AllocationDetail, ConcatDetail>
+        detail;
+
+    bool isFinal() const { return overruled == Overruled::No; }
+    const CallDetail* call() const { return std::get_if<CallDetail>(&detail); }
+};
+
+} // namespace jitlens

@@ -1,0 +1,60 @@
+#include "model/log/jit_log.h"
+
+namespace jitlens {
+
+JitLog::JitLog(LogContents contents)
+    : m_contents(std::move(contents))
+{
+    m_methodsByHolder = {m_contents.strings.size(), [&](auto add) {
+                             for (std::size_t i = 0; i < methodCount(); ++i)
+                                 add(m_contents.methods[i].holder, toId<MethodId>(i));
+                         }};
+    m_compilationsByMethod = {methodCount(), [&](auto add) {
+                                  for (const auto& compilation : compilations())
+                                      add(compilation.method, idOf(compilation));
+                              }};
+    m_framesByMethod = {methodCount(), [&](auto add) {
+                            for (const auto& compilation : compilations()) {
+                                const auto frames = compilation.decisions.frames;
+                                for (std::size_t i = 0; i < frames.size(); ++i)
+                                    add(frames[i].method, FrameRef{idOf(compilation), toId<FrameId>(i)});
+                            }
+                        }};
+    m_deoptsByCompilation = {compilations().size(), [&](auto add) {
+                                 for (const auto& deopt : deopts())
+                                     add(deopt.compilation, &deopt);
+                             }};
+}
+
+MethodName JitLog::name(MethodId id) const
+{
+    const Method& parts = method(id);
+    return {std::string(text(parts.holder)), std::string(text(parts.name)), std::string(text(parts.descriptor))};
+}
+
+std::optional<MethodId> JitLog::findMethod(const MethodName& name) const
+{
+    for (std::size_t i = 0; i < methodCount(); ++i) {
+        const Method& parts = m_contents.methods[i];
+        if (text(parts.name) == name.name && text(parts.holder) == name.holder
+            && text(parts.descriptor) == name.descriptor)
+            return toId<MethodId>(i);
+    }
+    return std::nullopt;
+}
+
+CompilationId JitLog::idOf(const Compilation& compilation) const
+{
+    return toId<CompilationId>(&compilation - compilations().data());
+}
+
+void JitLog::forEachEvent(CompilationId id, const std::function<void(const EventView&)>& visit) const
+{
+    const Compilation& owner = compilation(id);
+    for (const Event& event : owner.decisions.events)
+        visit({&owner, &event});
+    for (const Deopt* deopt : deoptsOf(id))
+        visit({&owner, &deopt->event, deopt});
+}
+
+} // namespace jitlens

@@ -1,0 +1,91 @@
+#pragma once
+
+#include "model/log/compilation.h"
+#include "model/log/group_index.h"
+#include "model/log/method_name.h"
+#include "model/log/vm_info.h"
+
+#include <functional>
+#include <memory>
+#include <optional>
+
+namespace jitlens {
+
+struct Method
+{
+    StringId holder{};
+    StringId name{};
+    StringId descriptor{};
+    std::uint16_t bytes = 0;
+    std::uint16_t accessFlags = 0;
+    // A task defined it. Otherwise only its name is known, and perhaps its size.
+    bool isDefined = false;
+};
+
+constexpr std::uint16_t AccPrivate = 0x0002;
+constexpr std::uint16_t AccStatic = 0x0008;
+constexpr std::uint16_t AccFinal = 0x0010;
+constexpr std::uint16_t AccBridge = 0x0040;
+constexpr std::uint16_t AccNative = 0x0100;
+constexpr std::uint16_t AccAbstract = 0x0400;
+
+// Where the JVM said it loaded a class from.
+struct ClassOrigin
+{
+    StringId className{};
+    StringId location{};
+};
+
+struct LogContents
+{
+    VmInfo vm;
+    std::vector<std::string_view> strings;
+    std::vector<Method> methods;
+    std::vector<Compilation> compilations;
+    std::vector<Deopt> deopts;
+    std::vector<ClassOrigin> classOrigins;
+    std::vector<std::string> warnings;
+    // What the string views and the compilations' spans point into. Later snapshots of a log share it.
+    std::vector<std::shared_ptr<const void>> storage;
+};
+
+// All that one log tells, immutable. The window and the commands read the same snapshot.
+class JitLog
+{
+public:
+    explicit JitLog(LogContents contents);
+
+    const VmInfo& vm() const { return m_contents.vm; }
+    const std::vector<std::string>& warnings() const { return m_contents.warnings; }
+    const std::vector<ClassOrigin>& classOrigins() const { return m_contents.classOrigins; }
+    std::string_view text(StringId id) const { return m_contents.strings[toIndex(id)]; }
+
+    std::size_t methodCount() const { return m_contents.methods.size(); }
+    const Method& method(MethodId id) const { return m_contents.methods[toIndex(id)]; }
+    MethodName name(MethodId id) const;
+    std::optional<MethodId> findMethod(const MethodName& name) const;
+    std::span<const MethodId> methodsOfClass(StringId holder) const { return m_methodsByHolder[holder]; }
+
+    const std::vector<Compilation>& compilations() const { return m_contents.compilations; }
+    const Compilation& compilation(CompilationId id) const { return m_contents.compilations[toIndex(id)]; }
+    CompilationId idOf(const Compilation& compilation) const;
+    std::span<const CompilationId> compilationsOf(MethodId method) const { return m_compilationsByMethod[method]; }
+    // Every frame of the method, as a root or inlined, overruled ones included.
+    std::span<const FrameRef> framesOf(MethodId method) const { return m_framesByMethod[method]; }
+    Frame frame(FrameRef ref) const { return compilation(ref.compilation).frame(ref.frame); }
+
+    const std::vector<Deopt>& deopts() const { return m_contents.deopts; }
+    std::span<const Deopt* const> deoptsOf(CompilationId id) const { return m_deoptsByCompilation[id]; }
+
+    // A compilation's decisions in the log's order, overruled ones included, then the traps that fired in it.
+    void forEachEvent(CompilationId id, const std::function<void(const EventView&)>& visit) const;
+
+private:
+    LogContents m_contents;
+    GroupIndex<StringId, MethodId> m_methodsByHolder;
+    GroupIndex<MethodId, CompilationId> m_compilationsByMethod;
+    GroupIndex<MethodId, FrameRef> m_framesByMethod;
+    GroupIndex<CompilationId, const Deopt*> m_deoptsByCompilation;
+};
+
+} // namespace jitlens

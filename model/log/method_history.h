@@ -1,0 +1,33 @@
+#pragma once
+
+#include "model/log/jit_log.h"
+
+namespace jitlens {
+
+// What became of one method in the run.
+struct MethodHistory
+{
+    // The last successful compilation of the highest tier reached, normal before OSR.
+    std::optional<CompilationId> best;
+    int compilations = 0;
+    int inlinedCopies = 0;
+    // Traps that fired in the method's own compilations, at any inline depth.
+    int deopts = 0;
+    // Compiled by C2 or Graal, on its own or inlined.
+    bool reachedTopTier = false;
+
+    // False for a method that the log names only as a callee.
+    bool wasHandedToCompiler() const { return compilations > 0 || inlinedCopies > 0; }
+};
+
+MethodHistory historyOf(const JitLog& log, MethodId method);
+std::optional<CompilationId> bestCompilation(const JitLog& log, MethodId method);
+
+// Where to read a method: its best compilation, else the best caller's that inlined it, else its last attempt.
+std::optional<FrameRef> bestFrame(const JitLog& log, MethodId method);
+// The method in the compilation with this compile_id: as its root, else its first inlined copy.
+std::optional<FrameRef> frameInCompilation(const JitLog& log, MethodId method, int compileId);
+// The final decisions about calls to a method, in every compilation, highest tier first.
+std::vector<EventView> verdictsOnCallsTo(const JitLog& log, MethodId callee);
+
+} // namespace jitlens

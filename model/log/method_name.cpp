@@ -1,0 +1,144 @@
+#include "model/log/method_name.h"
+
+#include <algorithm>
+#include <array>
+
+namespace jitlens {
+namespace {
+
+std::string_view primitiveName(char code)
+{
+    constexpr std::string_view codes = "BCDFIJSZV";
+    constexpr std::array<std::string_view, 9> names{"byte", "char",  "double",  "float", "int",
+                                                    "long", "short", "boolean", "void"};
+    const auto index = codes.find(code);
+    return index == std::string_view::npos ? std::string_view() : names[index];
+}
+
+// The length of the type that starts the text, or 0 if none does.
+std::size_t typeLength(std::string_view text)
+{
+    const auto element = text.find_first_not_of('[');
+    if (element == std::string_view::npos)
+        return 0;
+    if (text[element] != 'L')
+        return primitiveName(text[element]).empty() ? 0 : element + 1;
+    const auto end = text.find(';', element);
+    return end == std::string_view::npos ? 0 : end + 1;
+}
+
+} // namespace
+
+std::string MethodName::exact() const
+{
+    return holder + "::" + name + descriptor;
+}
+
+std::string MethodName::java() const
+{
+    return javaClassName(holder) + '.' + javaMember();
+}
+
+std::string MethodName::javaMember() const
+{
+    return name + '(' + javaParameters(descriptor) + ')';
+}
+
+std::string MethodName::brief() const
+{
+    return javaClassName(holder) + '.' + name;
+}
+
+void dotClassName(std::string& name)
+{
+    for (auto slash = name.find('/'); slash != std::string::npos; slash = name.find('/', slash + 1)) {
+        if (name[slash + 1] < '0' || name[slash + 1] > '9')
+            name[slash] = '.';
+    }
+}
+
+std::string_view packageOf(std::string_view className)
+{
+    const auto dot = className.rfind('.');
+    return dot == std::string_view::npos ? std::string_view() : className.substr(0, dot);
+}
+
+std::string_view withoutPackage(std::string_view className)
+{
+    return className.substr(className.rfind('.') + 1);
+}
+
+std::string javaClassName(std::string_view className)
+{
+    return className.starts_with('[') ? javaTypeName(className) : std::string(withoutPackage(className));
+}
+
+std::string javaTypeName(std::string_view descriptor)
+{
+    if (descriptor.empty() || typeLength(descriptor) != descriptor.size())
+        return std::string(descriptor);
+    const auto dimensions = descriptor.find_first_not_of('[');
+    std::string name(primitiveName(descriptor[dimensions]));
+    if (name.empty()) {
+        name = descriptor.substr(dimensions + 1, descriptor.size() - dimensions - 2);
+        dotClassName(name);
+        name = std::string(withoutPackage(name));
+    }
+    for (std::size_t i = 0; i < dimensions; ++i)
+        name += "[]";
+    return name;
+}
+
+std::string javaParameters(std::string_view methodDescriptor)
+{
+    if (!methodDescriptor.starts_with('('))
+        return "…";
+    std::string parameters;
+    auto rest = methodDescriptor.substr(1);
+    while (const auto length = typeLength(rest)) {
+        if (!parameters.empty())
+            parameters += ", ";
+        parameters += javaTypeName(rest.substr(0, length));
+        rest.remove_prefix(length);
+    }
+    return parameters;
+}
+
+bool isMethodDescriptor(std::string_view text)
+{
+    if (!text.starts_with('('))
+        return false;
+    text.remove_prefix(1);
+    while (const auto length = typeLength(text))
+        text.remove_prefix(length);
+    return text.size() > 1 && text.front() == ')' && typeLength(text.substr(1)) == text.size() - 1;
+}
+
+bool isJdkClass(std::string_view className)
+{
+    constexpr std::array prefixes{"java.",    "javax.",   "jdk.",     "sun.",      "com.sun.",
+                                  "org.w3c.", "org.xml.", "org.jcp.", "org.ietf.", "org.graalvm."};
+    return std::any_of(prefixes.begin(), prefixes.end(), [&](auto prefix) { return className.starts_with(prefix); });
+}
+
+bool isGeneratedClass(std::string_view className)
+{
+    constexpr std::array markers{"/",
+                                 "$$Lambda",
+                                 ".$Proxy",
+                                 "reflect.GeneratedMethodAccessor",
+                                 "reflect.GeneratedConstructorAccessor",
+                                 "reflect.GeneratedSerializationConstructorAccessor",
+                                 "invoke.BoundMethodHandle$Species_"};
+    constexpr std::string_view form = "java.lang.invoke.LambdaForm$";
+    if (className.starts_with(form)) {
+        const auto kind = className.substr(form.size());
+        if (kind.ends_with("MH") || kind == "NFI" || kind == "VH" || kind.starts_with("reinvoker"))
+            return true;
+    }
+    return className.starts_with("$Proxy") || std::any_of(markers.begin(), markers.end(), [&](auto marker) {
+               return className.find(marker) != std::string_view::npos;
+           });
+}
+
+} // namespace jitlens

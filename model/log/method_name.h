@@ -1,0 +1,42 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace jitlens {
+
+struct MethodName
+{
+    std::string holder; // with dots
+    std::string name;
+    std::string descriptor;
+
+    auto operator<=>(const MethodName&) const = default;
+
+    // java.util.HashMap::get(Ljava/lang/Object;)Ljava/lang/Object;
+    std::string exact() const;
+    // HashMap.get(Object)
+    std::string java() const;
+    // get(Object)
+    std::string javaMember() const;
+    // HashMap.get
+    std::string brief() const;
+};
+
+// Turns the slashes between packages into dots, and keeps the one before a hidden class's address.
+void dotClassName(std::string& name);
+std::string_view packageOf(std::string_view className);
+std::string_view withoutPackage(std::string_view className);
+// "demo.Point" gives "Point", "[[Ljava.util.Map;" gives "Map[][]".
+std::string javaClassName(std::string_view className);
+// "J" gives "long", "[Ljava/util/Map;" gives "Map[]".
+std::string javaTypeName(std::string_view descriptor);
+// "(I[J)V" gives "int, long[]".
+std::string javaParameters(std::string_view methodDescriptor);
+bool isMethodDescriptor(std::string_view text);
+
+bool isJdkClass(std::string_view className);
+// Lambdas, lambda forms and other classes that the JVM made while it ran.
+bool isGeneratedClass(std::string_view className);
+
+} // namespace jitlens

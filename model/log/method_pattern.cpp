@@ -1,0 +1,157 @@
+#include "model/log/method_pattern.h"
+
+#include "model/log/method_history.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace jitlens {
+namespace {
+
+constexpr auto npos = std::string_view::npos;
+
+bool matchesGlob(std::string_view pattern, std::string_view text)
+{
+    const auto firstStar = pattern.find('*');
+    if (firstStar == npos)
+        return pattern == text;
+    const auto lastStar = pattern.rfind('*');
+    const auto tail = pattern.substr(lastStar + 1);
+    if (text.size() < firstStar + tail.size() || !text.starts_with(pattern.substr(0, firstStar))
+        || !text.ends_with(tail))
+        return false;
+    text = text.substr(firstStar, text.size() - firstStar - tail.size());
+    for (auto star = firstStar; star != lastStar;) {
+        const auto next = pattern.find('*', star + 1);
+        const auto piece = pattern.substr(star + 1, next - star - 1);
+        const auto found = text.find(piece);
+        if (found == npos)
+            return false;
+        text.remove_prefix(found + piece.size());
+        star = next;
+    }
+    return true;
+}
+
+// The package is optional, and so are the outer classes of a nested one, whose $ a shell would eat.
+bool matchesClass(std::string_view pattern, std::string_view className)
+{
+    if (matchesGlob(pattern, className) || matchesGlob(pattern, withoutPackage(className)))
+        return true;
+    if (className.find('$') == npos || pattern.find('*') != npos)
+        return false;
+    std::string dotted(className);
+    std::replace(dotted.begin(), dotted.end(), '$', '.');
+    const auto nested = std::string_view(dotted).substr(packageOf(className).size());
+    return dotted == pattern || nested == pattern || nested.ends_with('.' + std::string(pattern));
+}
+
+std::string withoutSpaces(std::string text)
+{
+    std::erase(text, ' ');
+    return text;
+}
+
+std::string lowerCase(std::string text)
+{
+    std::transform(text.begin(), text.end(), text.begin(), [](unsigned char c) { return std::tolower(c); });
+    return text;
+}
+
+std::size_t editDistance(std::string_view from, std::string_view to)
+{
+    std::vector<std::size_t> row(to.size() + 1);
+    std::iota(row.begin(), row.end(), 0);
+    for (const char letter : from) {
+        std::size_t diagonal = row[0]++;
+        for (std::size_t j = 1; j <= to.size(); ++j) {
+            const auto replaced = diagonal + (letter == to[j - 1] ? 0 : 1);
+            diagonal = row[j];
+            row[j] = std::min({replaced, row[j] + 1, row[j - 1] + 1});
+        }
+    }
+    return row.back();
+}
+
+} // namespace
+
+MethodPattern::MethodPattern(std::string_view text)
+{
+    // A Kotlin name can hold parentheses, so the whole text stays a reading too (see matches).
+    if (const auto open = text.rfind('('); open != npos) {
+        m_signature = text.substr(open);
+        text = text.substr(0, open);
+    }
+    std::string dotted(text);
+    dotClassName(dotted);
+    if (const auto colons = dotted.find("::"); colons != npos) {
+        const auto name = dotted.substr(colons + 2);
+        m_readings.push_back({colons == 0 ? "*" : dotted.substr(0, colons), name.empty() ? "*" : name});
+        return;
+    }
+    m_readings.push_back({dotted, "*"});
+    if (const auto dot = dotted.rfind('.'); dot != npos)
+        m_readings.push_back({dotted.substr(0, dot), dotted.substr(dot + 1)});
+    else
+        m_readings.push_back({"*", dotted});
+}
+
+bool MethodPattern::matches(const MethodName& method) const
+{
+    const auto matchesSignature = [&] {
+        return m_signature.empty() || matchesGlob(m_signature, method.descriptor)
+               || (m_signature.ends_with(')') && method.descriptor.starts_with(m_signature))
+               || withoutSpaces(m_signature) == withoutSpaces('(' + javaParameters(method.descriptor) + ')');
+    };
+    return std::any_of(m_readings.begin(), m_readings.end(), [&](const Reading& reading) {
+        return matchesClass(reading.holder, method.holder)
+               && ((matchesGlob(reading.name, method.name) && matchesSignature())
+                   || matchesGlob(reading.name + m_signature, method.name));
+    });
+}
+
+std::vector<MethodId> matchingMethods(const JitLog& log, std::string_view pattern)
+{
+    const MethodPattern matcher(pattern);
+    std::vector<std::pair<MethodName, MethodId>> compiled;
+    std::vector<std::pair<MethodName, MethodId>> onlyCalled;
+    for (std::size_t i = 0; i < log.methodCount(); ++i) {
+        const auto id = toId<MethodId>(i);
+        if (auto name = log.name(id); matcher.matches(name))
+            (historyOf(log, id).wasHandedToCompiler() ? compiled : onlyCalled).emplace_back(std::move(name), id);
+    }
+    auto& matches = compiled.empty() ? onlyCalled : compiled;
+    std::sort(matches.begin(), matches.end());
+    std::vector<MethodId> ids(matches.size());
+    std::transform(matches.begin(), matches.end(), ids.begin(), [](const auto& match) { return match.second; });
+    return ids;
+}
+
+std::vector<MethodName> nearestMethods(const JitLog& log, std::string_view pattern, std::size_t count)
+{
+    constexpr std::size_t longestUsefulPattern = 200;
+    auto wanted = lowerCase(std::string(pattern.substr(0, std::min(pattern.find('('), longestUsefulPattern))));
+    dotClassName(wanted);
+    std::erase(wanted, '*');
+    if (const auto colons = wanted.find("::"); colons != npos)
+        wanted.replace(colons, 2, ".");
+    const auto dots = std::count(wanted.begin(), wanted.end(), '.');
+
+    std::vector<std::pair<std::size_t, MethodName>> candidates;
+    for (const MethodId id : matchingMethods(log, "*")) {
+        auto name = log.name(id);
+        const auto member = dots == 0 ? name.name : dots == 1 ? name.brief() : name.holder + '.' + name.name;
+        const auto holder = dots == 0 ? javaClassName(name.holder) : name.holder;
+        const auto distance =
+            std::min(editDistance(wanted, lowerCase(member)), editDistance(wanted, lowerCase(holder)));
+        candidates.emplace_back(distance, std::move(name));
+    }
+    count = std::min(count, candidates.size());
+    std::partial_sort(candidates.begin(), candidates.begin() + static_cast<std::ptrdiff_t>(count), candidates.end());
+    std::vector<MethodName> nearest(count);
+    for (std::size_t i = 0; i < count; ++i)
+        nearest[i] = std::move(candidates[i].second);
+    return nearest;
+}
+
+} // namespace jitlens

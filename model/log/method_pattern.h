@@ -1,0 +1,33 @@
+#pragma once
+
+#include "model/log/jit_log.h"
+
+namespace jitlens {
+
+// Class::name or Class.name, with * wildcards, dots or slashes, an optional package and an optional descriptor
+// (or Java parameter list). A class, a method name or a package with a star also match on their own.
+class MethodPattern
+{
+public:
+    explicit MethodPattern(std::string_view text);
+
+    bool matches(const MethodName& method) const;
+
+private:
+    struct Reading
+    {
+        std::string holder;
+        std::string name;
+    };
+
+    // "a.B" can be the class a.B or the method B of class a.
+    std::vector<Reading> m_readings;
+    std::string m_signature;
+};
+
+// Sorted by name. Methods that the log names only as callees match when no other does.
+std::vector<MethodId> matchingMethods(const JitLog& log, std::string_view pattern);
+// For a pattern that matches nothing: the names that were most likely meant.
+std::vector<MethodName> nearestMethods(const JitLog& log, std::string_view pattern, std::size_t count);
+
+} // namespace jitlens

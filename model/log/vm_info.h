@@ -1,0 +1,35 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace jitlens {
+
+// What makes a JVM write the log.
+constexpr std::string_view LoggingFlags = "-XX:+UnlockDiagnosticVMOptions -XX:+LogCompilation";
+
+// The log's header.
+struct VmInfo
+{
+    std::string name;
+    std::string javaVersion; // "1.8.0_472-b08", "25.0.3+9-LTS"
+    std::string cpu;         // "amd64", "aarch64"
+    std::string arguments;
+    std::string command;
+    std::map<std::string, std::string, std::less<>> properties;
+
+    // 8, 17, 25; 0 if the log has no header.
+    int feature() const;
+    std::string_view property(std::string_view key) const;
+    // The last -XX: setting of a flag: "true", "false" or what follows the equals sign.
+    std::optional<std::string> flag(std::string_view flagName) const;
+    // What follows the prefix in each argument that starts with it.
+    std::vector<std::string> argumentsAfter(std::string_view prefix) const;
+};
+
+int featureOfVersion(std::string_view javaVersion);
+
+} // namespace jitlens

@@ -1,0 +1,53 @@
+#include "model/log/wording.h"
+
+#include <fmt/core.h>
+
+namespace jitlens {
+
+std::string grouped(std::int64_t number)
+{
+    auto digits = std::to_string(number);
+    const int first = number < 0 ? 1 : 0;
+    for (auto position = static_cast<int>(digits.size()) - 3; position > first; position -= 3)
+        digits.insert(position, 1, ',');
+    return digits;
+}
+
+std::string counted(std::int64_t number, std::string_view noun)
+{
+    return fmt::format("{} {}{}", grouped(number), noun, number == 1 ? "" : "s");
+}
+
+std::string percent(double part, double whole)
+{
+    const double share = whole > 0 ? 100 * part / whole : 0;
+    if (share > 0 && share < 1)
+        return "<1%";
+    if (share > 99 && share < 100)
+        return ">99%";
+    return fmt::format("{:.0f}%", share);
+}
+
+std::string seconds(Millis time)
+{
+    return fmt::format("{}.{:03} s", time / 1000, time % 1000);
+}
+
+std::string printable(std::string_view text)
+{
+    std::string result;
+    result.reserve(text.size());
+    for (std::size_t i = 0; i < text.size(); ++i) {
+        const auto byte = static_cast<unsigned char>(text[i]);
+        // U+0080 to U+009F are controls too.
+        if (byte == 0xc2 && i + 1 < text.size() && static_cast<unsigned char>(text[i + 1]) < 0xa0)
+            result += fmt::format("\\u{:04x}", static_cast<unsigned char>(text[++i]));
+        else if (byte < 0x20 || byte == 0x7f)
+            result += fmt::format("\\u{:04x}", byte);
+        else
+            result += text[i];
+    }
+    return result;
+}
+
+} // namespace jitlens

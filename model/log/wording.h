@@ -1,0 +1,21 @@
+#pragma once
+
+#include "model/log/ids.h"
+
+#include <string>
+#include <string_view>
+
+namespace jitlens {
+
+// 12040 gives "12,040".
+std::string grouped(std::int64_t number);
+// "1 call", "2 calls".
+std::string counted(std::int64_t number, std::string_view noun);
+// Whole per cent, but never 0% or 100% unless that is exact.
+std::string percent(double part, double whole);
+// "1.820 s"
+std::string seconds(Millis time);
+// Control characters as \uXXXX, so that a name can neither break a line nor steer a terminal.
+std::string printable(std::string_view text);
+
+} // namespace jitlens

@@ -1,0 +1,36 @@
+#include "parsers/classpath/class_folder.h"
+
+#include "parsers/input_limits.h"
+
+#include <fmt/core.h>
+
+#include <QDir>
+#include <QFileInfo>
+
+namespace jitlens {
+
+ClassFolder::ClassFolder(QString path)
+    : m_path(std::move(path))
+{
+}
+
+std::optional<ClassBytes> ClassFolder::read(const std::string& entry)
+{
+    const auto path = m_path + u'/' + QString::fromStdString(entry);
+    return QFileInfo(path).isFile() ? std::optional(readClassBytes(path)) : std::nullopt;
+}
+
+ClassBytes readClassBytes(const QString& path)
+{
+    ClassBytes result{.origin = QDir::toNativeSeparators(path).toStdString()};
+    QFile file(path);
+    if (!file.open(QIODevice::ReadOnly))
+        result.problem = file.errorString().toStdString();
+    else if (static_cast<std::uint64_t>(file.size()) > Limits::ClassBytes)
+        result.problem = fmt::format("it is larger than {} MiB", Limits::ClassBytes / Limits::MiB);
+    else
+        result.bytes = file.readAll().toStdString();
+    return result;
+}
+
+} // namespace jitlens

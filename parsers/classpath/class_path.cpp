@@ -1,0 +1,205 @@
+#include "parsers/classpath/class_path.h"
+
+#include "model/bytecode/byte_reader.h"
+#include "parsers/classfile/class_reader.h"
+#include "parsers/classpath/logged_paths.h"
+#include "parsers/input_error.h"
+
+#include <fmt/core.h>
+
+#include <QDir>
+
+#include <set>
+
+namespace jitlens {
+namespace {
+
+using Folder = ContainerList::Folder;
+
+ClassCandidate toCandidate(const ClassBytes& found, const std::string& className, const std::string& caveat)
+{
+    ClassCandidate candidate{.origin = found.origin, .problem = found.problem, .caveat = caveat};
+    try {
+        if (found.problem.empty()) {
+            auto file = std::make_shared<const ClassFile>(readClassFile(found.bytes));
+            if (file->name != className)
+                throw FormatError("it holds the class " + file->name);
+            candidate.file = std::move(file);
+        }
+    } catch (const FormatError& error) {
+        candidate.problem = error.what();
+    }
+    return candidate;
+}
+
+std::string someOf(const QStringList& paths)
+{
+    constexpr int mostShown = 3;
+    const auto shown = paths.mid(0, mostShown).join(", ").toStdString();
+    return paths.size() > mostShown ? fmt::format("{} and {} more", shown, paths.size() - mostShown) : shown;
+}
+
+} // namespace
+
+ClassPath::ClassPath(const JitLog& log, QString logFolder, const ClassPathAdditions& additions)
+    : m_vm(log.vm())
+    , m_logFolder(std::move(logFolder))
+    , m_containers(m_vm.feature())
+{
+    for (const auto& origin : log.classOrigins())
+        m_locations.emplace(log.text(origin.className), log.text(origin.location));
+    for (const auto& path : additions.classLoadLogs) {
+        try {
+            m_locations.merge(readClassLoadLog(path));
+        } catch (const InputError& error) {
+            m_warnings.emplace_back(error.what());
+        }
+    }
+
+    for (const auto& path : additions.paths)
+        addUserPath(path);
+    const auto logged = loggedPaths(m_vm);
+    addLogged(logged.beforeJdk, Folder::ClassesOnly);
+    // JDK 8 lists jars here that it does not ship.
+    m_absent.clear();
+    addLoggedJdk();
+    addLogged(logged.classPath, Folder::ClassesOnly);
+    addLogged(logged.modulePath, Folder::WithContents);
+}
+
+void ClassPath::add(const QString& path, Folder folder, const std::string& caveat)
+{
+    for (ClassContainer* container : m_containers.open(path, folder))
+        m_places.push_back({container, caveat});
+}
+
+void ClassPath::addUserPath(const QString& path)
+{
+    if (const auto jdk = jdkAt(path)) {
+        addJdk(*jdk);
+    } else if (QFileInfo::exists(path.endsWith("/*") ? path.chopped(1) : path)) {
+        add(path, Folder::WithContents);
+        m_searched += path;
+    } else {
+        m_warnings.push_back(
+            fmt::format("The class path entry {} does not exist. Correct it or remove it.", path.toStdString()));
+    }
+}
+
+void ClassPath::addLogged(const QStringList& paths, Folder folder)
+{
+    const auto javaHome = QString::fromStdString(std::string(m_vm.property("java.home"))).replace(u'\\', u'/');
+    for (const auto& logged : paths) {
+        // addLoggedJdk takes these, and compares the version.
+        if (!javaHome.isEmpty() && logged.startsWith(javaHome + "/lib/"))
+            continue;
+        const auto found = locateHere(logged, m_logFolder);
+        for (const auto& path : found)
+            add(path, folder);
+        m_searched += found;
+        if (found.isEmpty() && !logged.endsWith("/lib/ext"))
+            m_absent += logged;
+    }
+}
+
+void ClassPath::addJdk(const Jdk& jdk)
+{
+    std::string caveat;
+    if (!m_vm.javaVersion.empty() && !jdk.version.isEmpty() && !jdk.isVersion(m_vm.javaVersion)) {
+        caveat = fmt::format("This class is from JDK {}, but JDK {} ran. The method agrees with the log; its line "
+                             "numbers and constants may differ.",
+                             jdk.version.toStdString(), m_vm.javaVersion);
+    }
+    for (const auto& file : jdk.classFiles())
+        add(file, Folder::ClassesOnly, caveat);
+    m_hasJdk = true;
+}
+
+void ClassPath::addLoggedJdk()
+{
+    const auto logged = jdkAt(QString::fromStdString(std::string(m_vm.property("java.home"))));
+    if (logged && (logged->isVersion(m_vm.javaVersion) || logged->version.isEmpty())) {
+        addJdk(*logged);
+        return;
+    }
+    auto jdks = installedJdks();
+    if (logged)
+        jdks.insert(jdks.begin(), *logged);
+    auto best = std::find_if(jdks.begin(), jdks.end(), [&](const Jdk& jdk) { return jdk.isVersion(m_vm.javaVersion); });
+    if (best == jdks.end())
+        best = std::find_if(jdks.begin(), jdks.end(), [&](const Jdk& jdk) { return jdk.feature() == m_vm.feature(); });
+    if (best != jdks.end() && m_vm.feature() != 0)
+        addJdk(*best);
+}
+
+std::vector<ClassPath::Place> ClassPath::placesFor(const std::string& className)
+{
+    std::vector<Place> places;
+    for (auto [location, end] = m_locations.equal_range(className); location != end; ++location) {
+        const auto logged = pathOfLocation(location->second);
+        for (const auto& path : logged.isEmpty() ? QStringList() : locateHere(logged, m_logFolder)) {
+            for (ClassContainer* container : m_containers.open(path, Folder::ClassesOnly)) {
+                const auto known = std::find_if(m_places.begin(), m_places.end(),
+                                                [&](const Place& place) { return place.container == container; });
+                places.push_back(known == m_places.end() ? Place{container, {}} : *known);
+            }
+        }
+    }
+    places.insert(places.end(), m_places.begin(), m_places.end());
+    return places;
+}
+
+const std::vector<ClassCandidate>& ClassPath::find(const std::string& className)
+{
+    const auto [slot, isNew] = m_classes.try_emplace(className);
+    auto& candidates = slot->second;
+    // A name comes from the log, and must not lead out of a folder.
+    if (!isNew || className.find_first_of(std::string_view("/\\\0", 3)) != std::string::npos)
+        return candidates;
+
+    auto entry = className;
+    std::replace(entry.begin(), entry.end(), '.', '/');
+    entry += ".class";
+    std::set<ClassContainer*> asked;
+    for (const Place& place : placesFor(className)) {
+        if (const auto found = asked.insert(place.container).second ? place.container->read(entry) : std::nullopt)
+            candidates.push_back(toCandidate(*found, className, place.caveat));
+    }
+    // A JDK of another version is the last resort.
+    std::stable_partition(candidates.begin(), candidates.end(), [](const auto& each) { return each.caveat.empty(); });
+    return candidates;
+}
+
+std::string ClassPath::whyMissing(const std::string& className) const
+{
+    if (isGeneratedClass(className))
+        return "The JVM generated this class while it ran, so it has no class file.";
+    if (isJdkClass(className) && !m_hasJdk) {
+        if (m_vm.javaVersion.empty())
+            return "The log does not say which JDK ran. Add that JDK to read its classes.";
+        return fmt::format("The JDK that ran ({} in {}) is not on this machine, nor is another JDK {}. Add one to read "
+                           "its classes.",
+                           m_vm.javaVersion, m_vm.property("java.home"), m_vm.feature());
+    }
+    if (!isJdkClass(className) && m_vm.command.find("com.sun.tools.javac.launcher.") != std::string::npos) {
+        return "The program was started from its source file (java Main.java), which leaves no class file. Compile it "
+               "with the same JDK's javac and add the output folder.";
+    }
+    std::string reason = fmt::format("No class file for {} was found", className);
+    if (!m_searched.isEmpty())
+        reason += " in " + someOf(m_searched);
+    if (!m_absent.isEmpty())
+        reason += fmt::format(". The log also names {}, which cannot be found from here", someOf(m_absent));
+    if (const auto location = m_locations.find(className); location != m_locations.end())
+        reason += ". The JVM loaded it from " + location->second;
+    return reason + ". Add the folder or jar that holds it; for custom class loaders, add an -Xlog:class+load file.";
+}
+
+std::vector<std::string> ClassPath::warnings() const
+{
+    auto warnings = m_warnings;
+    warnings.insert(warnings.end(), m_containers.problems().begin(), m_containers.problems().end());
+    return warnings;
+}
+
+} // namespace jitlens

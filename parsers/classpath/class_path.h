@@ -1,0 +1,58 @@
+#pragma once
+
+#include "model/bytecode/class_file.h"
+#include "model/log/jit_log.h"
+#include "parsers/classpath/class_load_log.h"
+#include "parsers/classpath/container_list.h"
+#include "parsers/classpath/jdk.h"
+
+namespace jitlens {
+
+// What the user adds to the places that the log names.
+struct ClassPathAdditions
+{
+    QStringList paths; // folders, jars, class files or JDKs
+    QStringList classLoadLogs;
+
+    bool operator==(const ClassPathAdditions&) const = default;
+};
+
+// Every place where the classes of one run may be.
+class ClassPath : public ClassSource
+{
+public:
+    ClassPath(const JitLog& log, QString logFolder, const ClassPathAdditions& additions);
+
+    const std::vector<ClassCandidate>& find(const std::string& className) override;
+    std::string whyMissing(const std::string& className) const override;
+
+    // Jars that cannot be read and additions that do not exist, one message each.
+    std::vector<std::string> warnings() const;
+
+private:
+    struct Place
+    {
+        ClassContainer* container = nullptr;
+        std::string caveat;
+    };
+
+    void add(const QString& path, ContainerList::Folder folder, const std::string& caveat = {});
+    void addUserPath(const QString& path);
+    void addLogged(const QStringList& paths, ContainerList::Folder folder);
+    void addJdk(const Jdk& jdk);
+    void addLoggedJdk();
+    std::vector<Place> placesFor(const std::string& className);
+
+    VmInfo m_vm;
+    QString m_logFolder;
+    ContainerList m_containers;
+    std::vector<Place> m_places;
+    ClassLocations m_locations;
+    QStringList m_searched;
+    QStringList m_absent;
+    bool m_hasJdk = false;
+    std::vector<std::string> m_warnings;
+    std::unordered_map<std::string, std::vector<ClassCandidate>> m_classes;
+};
+
+} // namespace jitlens

@@ -1,0 +1,118 @@
+#include "parsers/classpath/container_list.h"
+
+#include "model/bytecode/byte_reader.h"
+#include "parsers/classfile/class_reader.h"
+#include "parsers/classpath/class_archive.h"
+#include "parsers/classpath/class_folder.h"
+#include "parsers/classpath/jdk_image.h"
+
+#include <QDir>
+#include <QSet>
+#include <QUrl>
+
+namespace jitlens {
+namespace {
+
+// A class file given on its own, outside its package's folders.
+class SingleClass : public ClassContainer
+{
+public:
+    explicit SingleClass(ClassBytes file)
+        : m_file(std::move(file))
+    {
+        if (!m_file.problem.empty())
+            throw FormatError(m_file.problem);
+        m_entry = readClassFile(m_file.bytes).name;
+        std::replace(m_entry.begin(), m_entry.end(), '.', '/');
+        m_entry += ".class";
+    }
+
+    std::optional<ClassBytes> read(const std::string& entry) override
+    {
+        return entry == m_entry ? std::optional(m_file) : std::nullopt;
+    }
+
+private:
+    ClassBytes m_file;
+    std::string m_entry;
+};
+
+QStringList archivesIn(const QString& folder)
+{
+    QStringList paths;
+    for (const auto& file : QDir(folder).entryInfoList({"*.jar", "*.war", "*.jmod"}, QDir::Files, QDir::Name))
+        paths += file.filePath();
+    return paths;
+}
+
+QStringList contentsOf(const QString& folder)
+{
+    QStringList paths{folder + "/BOOT-INF/classes", folder + "/WEB-INF/classes"};
+    paths += archivesIn(folder) + archivesIn(folder + "/BOOT-INF/lib") + archivesIn(folder + "/WEB-INF/lib");
+    for (const auto& child : QDir(folder).entryInfoList(QDir::Dirs | QDir::NoDotAndDotDot, QDir::Name)) {
+        if (QFile::exists(child.filePath() + "/module-info.class"))
+            paths += child.filePath();
+    }
+    return paths;
+}
+
+} // namespace
+
+ContainerList::ContainerList(int javaFeature)
+    : m_javaFeature(javaFeature)
+{
+}
+
+std::vector<ClassContainer*> ContainerList::open(const QString& path, Folder folder)
+{
+    QStringList pending = path.endsWith("/*") ? archivesIn(path.chopped(1)) : QStringList{path};
+    if (folder == Folder::WithContents && QFileInfo(path).isDir())
+        pending += contentsOf(path);
+
+    std::vector<ClassContainer*> containers;
+    QSet<QString> seen; // Manifests can refer to each other.
+    while (!pending.isEmpty()) {
+        const auto canonical = QFileInfo(pending.takeFirst()).canonicalFilePath();
+        if (canonical.isEmpty() || seen.contains(canonical))
+            continue;
+        seen += canonical;
+        const Entry& entry = entryAt(canonical);
+        if (entry.container)
+            containers.push_back(entry.container.get());
+        pending = entry.references + pending;
+    }
+    return containers;
+}
+
+const ContainerList::Entry& ContainerList::entryAt(const QString& canonicalPath)
+{
+    const auto [slot, isNew] = m_entries.try_emplace(canonicalPath);
+    if (!isNew)
+        return slot->second;
+    try {
+        slot->second = QFileInfo(canonicalPath).isDir() ? Entry{std::make_unique<ClassFolder>(canonicalPath), {}}
+                                                        : openFile(canonicalPath);
+    } catch (const std::runtime_error& error) {
+        m_problems.push_back(unreadableArchive(canonicalPath.toStdString(), error.what()));
+    }
+    return slot->second;
+}
+
+ContainerList::Entry ContainerList::openFile(const QString& path)
+{
+    if (!QFileInfo(path).isFile())
+        throw FormatError("it is neither a file nor a folder");
+    if (path.endsWith("/modules"))
+        return {std::make_unique<JdkImage>(path), {}};
+    if (path.endsWith(".class"))
+        return {std::make_unique<SingleClass>(readClassBytes(path)), {}};
+
+    auto archive = std::make_unique<ClassArchive>(
+        ZipArchive::fromFile(path), QDir::toNativeSeparators(path).toStdString(), m_javaFeature, m_problems);
+    QStringList references;
+    for (const auto& url : archive->manifestClassPath())
+        references += QUrl::fromLocalFile(path).resolved(QUrl(url)).toLocalFile();
+    return {std::move(archive), references};
+}
+
+} // namespace jitlens

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "model/log/vm_info.h"
+
+#include <QStringList>
+
+namespace jitlens {
+
+// The places that a log's header names, as the JVM's machine spelled them.
+struct LoggedPaths
+{
+    QStringList beforeJdk; // patched modules and the boot class path
+    QStringList modulePath;
+    QStringList classPath;
+};
+
+LoggedPaths loggedPaths(const VmInfo& vm);
+// Where a logged path is on this machine. The log does not say where the JVM ran, so a relative path is tried in the
+// log's folder and in the current one. A jar that has moved is looked for beside the log.
+QStringList locateHere(const QString& loggedPath, const QString& logFolder);
+
+} // namespace jitlens

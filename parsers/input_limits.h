@@ -1,0 +1,16 @@
+#pragma once
+
+#include <cstdint>
+
+// Bounds on what an input may ask of memory and time. docs/logs.md lists them for users.
+namespace jitlens::Limits {
+
+constexpr std::uint64_t MiB = std::uint64_t{1} << 20;
+
+constexpr std::uint64_t RecordBytes = 64 * MiB;
+constexpr int TagDepth = 1000;
+constexpr std::uint64_t ClassBytes = 64 * MiB;
+constexpr std::uint64_t NestedJarBytes = 1024 * MiB;
+constexpr int JarDepth = 4;
+
+} // namespace jitlens::Limits

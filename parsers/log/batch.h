@@ -1,0 +1,91 @@
+#pragma once
+
+#include "parsers/log/symbols.h"
+
+namespace jitlens {
+
+// What single records say. Joining them takes the order of the whole file, and is LogAssembler's job.
+namespace Fact {
+
+struct LogStart
+{
+    int process = Unknown;
+};
+
+struct Header
+{
+    std::shared_ptr<const VmInfo> vm; // the fields of one header element
+};
+
+struct ThreadFile
+{
+    StringId path{};
+};
+
+struct ThreadStart
+{
+    int process = Unknown;
+    Compiler compiler = Compiler::None;
+};
+
+struct Queued
+{
+    Compilation compilation;
+};
+
+struct Installed
+{
+    Compilation compilation;
+};
+
+struct Task
+{
+    Compilation compilation;
+    // How many of the batch's next records are this task's.
+    std::uint32_t frames = 0;
+    std::uint32_t events = 0;
+    std::uint32_t instructions = 0;
+    std::uint32_t profiles = 0;
+};
+
+struct Retired
+{
+    int compileId = 0;
+    CompileKind kind{};
+    Millis time = NoTime;
+    StringId reason{};
+};
+
+struct FiredTrap
+{
+    Compilation compilation;
+    Deopt deopt;
+};
+
+struct RuntimeEventsDone
+{
+};
+
+struct LogDone
+{
+};
+
+struct Damage
+{
+    std::uint64_t offset = 0;
+};
+
+using Any = std::variant<LogStart, Header, ThreadFile, ThreadStart, Queued, Installed, Task, Retired, FiredTrap,
+                         ClassOrigin, RuntimeEventsDone, LogDone, Damage>;
+
+} // namespace Fact
+
+// One block of the file, parsed on its own. Its ids count in its own symbols.
+struct Batch
+{
+    Symbols symbols;
+    std::vector<Fact::Any> facts;
+    DecisionChunk decisions;
+};
+
+} // namespace jitlens

@@ -1,0 +1,206 @@
+#include "parsers/log/batch_parser.h"
+
+#include "parsers/log/header_reader.h"
+
+#include <algorithm>
+
+namespace jitlens {
+namespace {
+
+CompileKind kindOf(pugi::xml_node tag)
+{
+    const auto kind = textOf(tag, "compile_kind");
+    return kind.empty() ? CompileKind::Normal : kind == "osr" ? CompileKind::Osr : CompileKind::NativeWrapper;
+}
+
+// From an nmethod's "C1" or "c1", or a thread's "C1 CompilerThread0".
+Compiler compilerNamed(std::string_view name)
+{
+    if (name.starts_with("C1") || name.starts_with("c1"))
+        return Compiler::C1;
+    if (name.starts_with("C2") || name.starts_with("c2"))
+        return Compiler::C2;
+    return name.starts_with("JVMCI") || name.starts_with("jvmci") ? Compiler::Jvmci : Compiler::None;
+}
+
+template <typename Item>
+std::uint32_t append(std::vector<Item>& to, const std::vector<Item>& items)
+{
+    to.insert(to.end(), items.begin(), items.end());
+    return static_cast<std::uint32_t>(items.size());
+}
+
+} // namespace
+
+Batch BatchParser::parse(const Block& block)
+{
+    Batch batch;
+    batch.facts.reserve(block.records.size());
+    m_block = &block;
+    m_batch = &batch;
+    for (const Record& record : block.records)
+        readRecord(record);
+    m_batch = nullptr;
+    return batch;
+}
+
+void BatchParser::readRecord(const Record& record)
+{
+    if (record.kind == RecordKind::Task)
+        return readTask(record);
+    if (record.kind == RecordKind::LoadedClass)
+        return readLoadedClass(record.text);
+    const bool isHeader = record.kind == RecordKind::VmVersion || record.kind == RecordKind::VmArguments;
+    const auto tag = m_xml.parse(record.text);
+    const bool isUsable = m_xml.wasWhole() || isHeader || record.kind == RecordKind::LogStart;
+    if (!tag || !isUsable || !readTag(record.kind, tag))
+        reportDamage(record);
+}
+
+void BatchParser::readTask(const Record& record)
+{
+    std::vector<Record> spliced;
+    const auto tag = record.hasSplices ? m_xml.parse(withoutSplices(record.text, spliced)) : m_xml.parse(record.text);
+    auto compilation = readCompilation(tag, tag);
+    if (compilation) {
+        compilation->started = stampOf(tag);
+        compilation->outcome = Outcome::Unfinished;
+        compilation->taskState = TaskState::Partial;
+        compilation->task = {offsetOf(record), static_cast<std::uint32_t>(record.text.size()), m_block->source};
+        const DecisionChunk& task = m_taskReader.read(tag, *compilation, m_batch->symbols);
+        DecisionChunk& all = m_batch->decisions;
+        m_batch->facts.emplace_back(
+            Fact::Task{*compilation, append(all.frames, task.frames), append(all.events, task.events),
+                       append(all.instructions, task.instructions), append(all.profiles, task.profiles)});
+    }
+    // A task that was still running at exit is left open in a CDATA section, which is no damage.
+    const bool isFragment =
+        !record.isClosed && record.text.substr(record.text.rfind('<')).find("]]>") != std::string_view::npos;
+    if (!isFragment && (!compilation || compilation->taskState != TaskState::Whole))
+        reportDamage(record);
+    for (const Record& event : spliced)
+        readRecord(event);
+}
+
+bool BatchParser::readTag(RecordKind kind, pugi::xml_node tag)
+{
+    auto& facts = m_batch->facts;
+    switch (kind) {
+    case RecordKind::LogStart:
+        facts.emplace_back(Fact::LogStart{integerOf(tag, "process")});
+        return true;
+    case RecordKind::VmVersion:
+    case RecordKind::VmArguments:
+        facts.emplace_back(Fact::Header{std::make_shared<VmInfo>(readHeader(tag))});
+        return true;
+    case RecordKind::ThreadFile:
+        facts.emplace_back(Fact::ThreadFile{m_batch->symbols.intern(textOf(tag, "filename"))});
+        return true;
+    case RecordKind::ThreadStart:
+        facts.emplace_back(Fact::ThreadStart{integerOf(tag, "process"), compilerNamed(textOf(tag, "name"))});
+        return true;
+    case RecordKind::Queued:
+    case RecordKind::Installed: {
+        auto compilation = readCompilation(tag, tag);
+        if (compilation && kind == RecordKind::Queued) {
+            compilation->queued = stampOf(tag);
+            facts.emplace_back(Fact::Queued{*compilation});
+        } else if (compilation) {
+            compilation->installed = stampOf(tag);
+            const int start = integerOf(tag, "insts_offset");
+            const int end = integerOf(tag, "stub_offset");
+            compilation->nativeBytes = start >= 0 && end >= start ? end - start : Unknown;
+            facts.emplace_back(Fact::Installed{*compilation});
+        }
+        return compilation.has_value();
+    }
+    case RecordKind::Retired:
+        // A second one, for a zombie, says only that the memory was reclaimed.
+        if (!tag.attribute("zombie")) {
+            facts.emplace_back(Fact::Retired{integerOf(tag, "compile_id"), kindOf(tag), stampOf(tag),
+                                             m_batch->symbols.internName(textOf(tag, "reason"))});
+        }
+        return true;
+    case RecordKind::FiredTrap:
+        return readFiredTrap(tag);
+    case RecordKind::RuntimeEventsDone:
+        facts.emplace_back(Fact::RuntimeEventsDone{});
+        return true;
+    case RecordKind::LogDone:
+        facts.emplace_back(Fact::LogDone{});
+        return true;
+    default:
+        return true;
+    }
+}
+
+bool BatchParser::readFiredTrap(pugi::xml_node tag)
+{
+    Symbols& symbols = m_batch->symbols;
+    Deopt deopt{.time = stampOf(tag)};
+    pugi::xml_node root;
+    int bci = EntryBci;
+    // The <jvms> list is innermost first.
+    for (auto entry = tag.last_child(); entry; entry = entry.previous_sibling()) {
+        if (entry.name() != std::string_view("jvms"))
+            continue;
+        const auto bytes = codeBytesOf(entry);
+        deopt.frames.push_back({symbols.internMethodText(textOf(entry, "method"), bytes),
+                                root ? toId<FrameId>(deopt.frames.size() - 1) : FrameId::None, bci, bytes});
+        root = root ? root : entry;
+        bci = std::max(integerOf(entry, "bci"), EntryBci);
+    }
+    const auto compilation = readCompilation(tag, root);
+    if (!compilation)
+        return false;
+    deopt.event = {.frame = toId<FrameId>(deopt.frames.size() - 1),
+                   .bci = bci,
+                   .reason = symbols.internName(textOf(tag, "reason")),
+                   .kind = EventKind::Deopt,
+                   .detail = TrapDetail{symbols.internName(textOf(tag, "action"))}};
+    m_batch->facts.emplace_back(Fact::FiredTrap{*compilation, std::move(deopt)});
+    return true;
+}
+
+void BatchParser::readLoadedClass(std::string_view line)
+{
+    constexpr std::string_view separator = " from ";
+    line = line.substr(0, line.rfind(']'));
+    line.remove_prefix(line.find(' ') + 1);
+    if (const auto at = line.find(separator); at != std::string_view::npos) {
+        const auto location = m_xml.parse("<a>" + std::string(line.substr(at + separator.size())) + "</a>").text();
+        m_batch->facts.emplace_back(
+            ClassOrigin{m_batch->symbols.internClassName(line.substr(0, at)), m_batch->symbols.intern(location.get())});
+    }
+}
+
+std::optional<Compilation> BatchParser::readCompilation(pugi::xml_node tag, pugi::xml_node methodTag)
+{
+    constexpr int highestTier = 4;
+    Compilation compilation;
+    compilation.compileId = integerOf(tag, "compile_id");
+    const auto method = textOf(methodTag, "method");
+    if (compilation.compileId < 0 || method.empty())
+        return std::nullopt;
+    compilation.bytes = codeBytesOf(methodTag);
+    compilation.method = m_batch->symbols.internMethodText(method, compilation.bytes);
+    compilation.kind = kindOf(tag);
+    compilation.osrBci = compilation.kind == CompileKind::Osr ? integerOf(tag, "osr_bci") : Unknown;
+    compilation.compiler = compilerNamed(textOf(tag, "compiler"));
+    compilation.tier = static_cast<std::int8_t>(std::clamp(integerOf(tag, "level"), Unknown, highestTier));
+    return compilation;
+}
+
+std::uint64_t BatchParser::offsetOf(const Record& record) const
+{
+    return m_block->offset + (record.text.data() - m_block->text.data());
+}
+
+void BatchParser::reportDamage(const Record& record)
+{
+    const bool isCutOff = m_block->isEnd && !record.isClosed && record.text.end() == m_block->text.end();
+    if (!isCutOff)
+        m_batch->facts.emplace_back(Fact::Damage{offsetOf(record)});
+}
+
+} // namespace jitlens

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "parsers/input_file.h"
+#include "parsers/log/log_assembler.h"
+
+#include <functional>
+
+namespace jitlens {
+
+struct ReadOptions
+{
+    unsigned threads = 0; // 0: one for each core
+    std::size_t blockBytes = 1 << 20;
+    // Called from any reading thread. Returning false cancels.
+    std::function<bool(std::uint64_t done, std::uint64_t total)> progress;
+};
+
+// Thrown when ReadOptions::progress asks for it.
+struct Cancelled : std::exception
+{
+};
+
+// One of the files that make up a log, and how far it has been read.
+struct LogSource
+{
+    std::shared_ptr<const InputFile> file;
+    std::uint32_t index = 0;
+    std::uint64_t offset = 0; // of the first record that is not whole yet
+    std::uint64_t size = 0;   // when it was last read
+};
+
+// Reads the whole records from the source's offset on. Blocks are parsed on all cores and assembled in order, so the
+// result depends on neither option. Throws InputError and Cancelled.
+void readWholeRecords(LogSource& source, LogAssembler& assembler, const ReadOptions& options);
+// Reads what there is of the last record. The offset stays, since a running JVM will write the rest.
+void readCutRecord(const LogSource& source, LogAssembler& assembler);
+
+} // namespace jitlens

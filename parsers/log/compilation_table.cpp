@@ -1,0 +1,146 @@
+#include "parsers/log/compilation_table.h"
+
+#include "parsers/log/record_xml.h"
+
+#include <algorithm>
+
+namespace jitlens {
+namespace {
+
+constexpr int TopTier = 4;
+
+bool installedDuring(Millis installed, const Compilation& task)
+{
+    return installed == NoTime
+           || (installed >= task.started && (task.finished == NoTime || installed <= task.finished));
+}
+
+void infer(Compilation& compilation, int highestTier, Compiler topCompiler)
+{
+    if (compilation.hasNmethod && compilation.outcome != Outcome::Failed)
+        compilation.outcome = Outcome::Succeeded;
+    if (compilation.kind == CompileKind::NativeWrapper) {
+        compilation.tier = 0;
+        compilation.compiler = Compiler::None;
+        return;
+    }
+    // The log leaves out the level of the highest tier in use.
+    if (compilation.tier == Unknown) {
+        const bool isC1 = compilation.compiler == Compiler::C1;
+        const int tier = isC1 && highestTier == TopTier                   ? 1
+                         : isC1 || compilation.compiler == Compiler::None ? highestTier
+                                                                          : TopTier;
+        compilation.tier = static_cast<std::int8_t>(tier);
+    }
+    if (compilation.compiler == Compiler::None)
+        compilation.compiler = compilation.tier == TopTier ? topCompiler : Compiler::C1;
+}
+
+} // namespace
+
+std::uint64_t CompilationTable::keyOf(int compileId, CompileKind kind, std::uint8_t run)
+{
+    // JDK 7 counts OSR compilations on their own.
+    const std::uint64_t series = run * 2 + (kind == CompileKind::Osr ? 1 : 0);
+    return series * 0x100000101 + static_cast<std::uint32_t>(compileId);
+}
+
+template <typename Fits>
+CompilationId CompilationTable::entryFor(const Compilation& record, std::uint8_t& run, Fits fits)
+{
+    for (;; ++run) {
+        const auto fresh = toId<CompilationId>(m_compilations.size());
+        auto [slot, isNew] = m_ids.try_emplace(keyOf(record.compileId, record.kind, run), fresh);
+        if (!isNew && at(slot->second).method == record.method && fits(at(slot->second))) {
+            Compilation& entry = at(slot->second);
+            entry.osrBci = std::max(entry.osrBci, record.osrBci);
+            entry.tier = std::max(entry.tier, record.tier);
+            entry.compiler = entry.compiler == Compiler::None ? record.compiler : entry.compiler;
+            return slot->second;
+        }
+        m_hasSecondJvm |= !isNew;
+        if (isNew || run == UINT8_MAX) {
+            slot.value() = fresh;
+            m_compilations.emplace_back(record).run = run;
+            return fresh;
+        }
+    }
+}
+
+void CompilationTable::add(const Fact::Queued& fact, std::uint8_t& run)
+{
+    const auto fits = [](const Compilation& entry) { return entry.queued == NoTime; };
+    at(entryFor(fact.compilation, run, fits)).queued = fact.compilation.queued;
+}
+
+void CompilationTable::add(const Fact::Installed& fact, std::uint8_t& run)
+{
+    const Compilation& nmethod = fact.compilation;
+    Compilation& entry = at(entryFor(nmethod, run, [&](const Compilation& known) {
+        return !known.hasNmethod && (!m_hasSecondJvm || installedDuring(nmethod.installed, known));
+    }));
+    entry.hasNmethod = true;
+    entry.installed = nmethod.installed;
+    if (entry.nativeBytes == Unknown)
+        entry.nativeBytes = nmethod.nativeBytes;
+}
+
+void CompilationTable::add(const Fact::Retired& fact, std::uint8_t& run)
+{
+    const auto known = m_ids.find(keyOf(fact.compileId, fact.kind, run));
+    if (known == m_ids.end() || at(known->second).isRetired)
+        return;
+    Compilation& entry = at(known->second);
+    entry.isRetired = true;
+    entry.retired = fact.time;
+    entry.retireReason = fact.reason;
+}
+
+void CompilationTable::add(const Fact::FiredTrap& fact, std::uint8_t& run)
+{
+    const CompilationId id = entryFor(fact.compilation, run, [](const Compilation&) { return true; });
+    // Its code ran, even if the record of its installation is lost.
+    if (at(id).outcome == Outcome::Queued)
+        at(id).outcome = Outcome::Succeeded;
+    m_deopts.emplace_back(fact.deopt).compilation = id;
+}
+
+void CompilationTable::addTask(const Compilation& task, std::uint8_t run)
+{
+    Compilation& entry = at(entryFor(task, run, [&](const Compilation& known) {
+        // A task is read twice when an exiting JVM moves it from its thread's file into the log.
+        if (known.taskState != TaskState::Absent)
+            return known.started == task.started;
+        return !m_hasSecondJvm || installedDuring(known.installed, task);
+    }));
+    if (entry.taskState > task.taskState)
+        return;
+    entry.bytes = task.bytes;
+    entry.outcome = task.outcome;
+    entry.taskState = task.taskState;
+    entry.started = task.started;
+    entry.finished = task.finished;
+    entry.failure = task.failure;
+    entry.unplaced = task.unplaced;
+    entry.task = task.task;
+    entry.decisions = task.decisions;
+    if (task.nativeBytes != Unknown)
+        entry.nativeBytes = task.nativeBytes;
+}
+
+void CompilationTable::moveInto(LogContents& contents) &&
+{
+    m_ids = decltype(m_ids)();
+    const int highestTier =
+        std::clamp(toInteger(contents.vm.flag("TieredStopAtLevel").value_or("").c_str(), TopTier), 1, TopTier);
+    const bool usesGraal = std::any_of(m_compilations.begin(), m_compilations.end(),
+                                       [](const Compilation& each) { return each.compiler == Compiler::Jvmci; });
+    contents.compilations.reserve(m_compilations.size());
+    for (; !m_compilations.empty(); m_compilations.pop_front()) {
+        infer(contents.compilations.emplace_back(m_compilations.front()), highestTier,
+              usesGraal ? Compiler::Jvmci : Compiler::C2);
+    }
+    contents.deopts = std::move(m_deopts);
+}
+
+} // namespace jitlens

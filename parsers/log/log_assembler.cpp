@@ -1,0 +1,165 @@
+#include "parsers/log/log_assembler.h"
+
+#include "parsers/log/renumbering.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace jitlens {
+namespace {
+
+template <typename Item>
+std::span<const Item> takeFirst(std::span<const Item>& items, std::size_t count)
+{
+    const auto first = items.first(count);
+    items = items.subspan(count);
+    return first;
+}
+
+void fillIfEmpty(std::string& field, const std::string& value)
+{
+    if (field.empty())
+        field = value;
+}
+
+} // namespace
+
+void LogAssembler::add(Batch batch, std::uint32_t source)
+{
+    renumber(batch, m_symbols);
+    // A copy has no spare capacity.
+    const auto chunk = std::make_shared<const DecisionChunk>(batch.decisions);
+    if (!chunk->frames.empty())
+        m_contents.storage.push_back(chunk);
+    m_unclaimed = {chunk->frames, chunk->events, chunk->instructions, chunk->profiles};
+    m_source = source;
+    for (const auto& fact : batch.facts)
+        std::visit([&](const auto& each) { take(each); }, fact);
+}
+
+LogCondition LogAssembler::condition() const
+{
+    LogCondition condition = m_condition;
+    condition.hasSecondJvm = m_compilations.hasSecondJvm();
+    return condition;
+}
+
+LogContents LogAssembler::finish() &&
+{
+    releaseLateEvents();
+    std::move(m_symbols).moveInto(m_contents);
+    std::move(m_compilations).moveInto(m_contents);
+    return std::move(m_contents);
+}
+
+void LogAssembler::take(const Fact::LogStart& fact)
+{
+    if (std::exchange(m_condition.hasStart, true)) {
+        // One log was appended to another.
+        releaseLateEvents();
+        m_compilations.noteSecondJvm();
+        m_runtimeRun = static_cast<std::uint8_t>(std::min<std::size_t>(m_processes.size(), UINT8_MAX));
+        m_condition.runtimeEventsDone = false;
+        m_condition.isDone = false;
+    }
+    m_processes.push_back(fact.process);
+}
+
+void LogAssembler::take(const Fact::Header& fact)
+{
+    VmInfo& vm = m_contents.vm;
+    fillIfEmpty(vm.name, fact.vm->name);
+    fillIfEmpty(vm.javaVersion, fact.vm->javaVersion);
+    fillIfEmpty(vm.cpu, fact.vm->cpu);
+    fillIfEmpty(vm.arguments, fact.vm->arguments);
+    fillIfEmpty(vm.command, fact.vm->command);
+    vm.properties.insert(fact.vm->properties.begin(), fact.vm->properties.end());
+}
+
+void LogAssembler::take(const Fact::ThreadFile& fact)
+{
+    m_condition.threadFiles.emplace_back(m_symbols.strings()[toIndex(fact.path)]);
+}
+
+void LogAssembler::take(const Fact::ThreadStart& fact)
+{
+    const auto known = std::find(m_processes.rbegin(), m_processes.rend(), fact.process);
+    auto run = static_cast<std::size_t>(m_processes.rend() - known) - 1;
+    if (known == m_processes.rend()) {
+        run = m_processes.size();
+        if (run < UINT8_MAX)
+            m_processes.push_back(fact.process);
+        if (run > 0)
+            startSecondJvm();
+    }
+    m_sources[m_source] = {fact.compiler, static_cast<std::uint8_t>(std::min<std::size_t>(run, UINT8_MAX))};
+}
+
+void LogAssembler::take(const Fact::Task& fact)
+{
+    const SourceState& source = m_sources[m_source];
+    Compilation task = fact.compilation;
+    if (source.threadCompiler != Compiler::None)
+        task.compiler = source.threadCompiler;
+    task.decisions = {takeFirst(m_unclaimed.frames, fact.frames), takeFirst(m_unclaimed.events, fact.events),
+                      takeFirst(m_unclaimed.instructions, fact.instructions),
+                      takeFirst(m_unclaimed.profiles, fact.profiles)};
+    m_compilations.addTask(task, source.taskRun);
+}
+
+void LogAssembler::take(const ClassOrigin& fact)
+{
+    m_contents.classOrigins.push_back(fact);
+}
+
+void LogAssembler::take(const Fact::RuntimeEventsDone& /*fact*/)
+{
+    if (std::exchange(m_condition.runtimeEventsDone, true))
+        startSecondJvm();
+    else
+        m_holdsLateEvents = true;
+}
+
+void LogAssembler::take(const Fact::LogDone& /*fact*/)
+{
+    m_condition.isDone = true;
+    releaseLateEvents();
+    // The JVM that closed the log writes no more. What still follows is left over from a longer one.
+    m_runtimeRun = std::max<std::uint8_t>(m_runtimeRun, 1);
+    m_sources[m_source] = {.taskRun = m_runtimeRun};
+}
+
+void LogAssembler::take(const Fact::Damage& fact)
+{
+    if (m_condition.damagedRecords++ == 0)
+        m_condition.firstDamage = fact.offset;
+}
+
+template <typename RuntimeEvent>
+void LogAssembler::take(const RuntimeEvent& fact)
+{
+    if (m_holdsLateEvents) {
+        m_lateEvents.emplace_back(fact);
+        return;
+    }
+    if (m_runtimeRun > 0)
+        m_compilations.noteSecondJvm();
+    m_compilations.add(fact, m_runtimeRun);
+}
+
+void LogAssembler::startSecondJvm()
+{
+    m_compilations.noteSecondJvm();
+    if (m_holdsLateEvents)
+        m_runtimeRun = std::max<std::uint8_t>(m_runtimeRun, 1);
+    releaseLateEvents();
+}
+
+void LogAssembler::releaseLateEvents()
+{
+    m_holdsLateEvents = false;
+    for (const auto& event : std::exchange(m_lateEvents, {}))
+        std::visit([&](const auto& fact) { take(fact); }, event);
+}
+
+} // namespace jitlens

@@ -1,0 +1,66 @@
+#pragma once
+
+#include "parsers/log/compilation_table.h"
+
+namespace jitlens {
+
+// How much of a log's structure was seen. The warnings are made from this.
+struct LogCondition
+{
+    bool hasStart = false;
+    bool runtimeEventsDone = false;
+    bool isDone = false;
+    bool hasSecondJvm = false;
+    std::size_t damagedRecords = 0;
+    std::uint64_t firstDamage = 0;
+    // Where the compiler threads keep their tasks until the JVM exits.
+    std::vector<std::string> threadFiles;
+};
+
+// Takes a log's batches in order and builds its model. A copy shares all that is large, and goes on independently.
+class LogAssembler
+{
+public:
+    void add(Batch batch, std::uint32_t source);
+    LogCondition condition() const;
+    LogContents finish() &&;
+
+private:
+    // Where the records of one file stand.
+    struct SourceState
+    {
+        Compiler threadCompiler = Compiler::None;
+        std::uint8_t taskRun = 0;
+    };
+
+    void take(const Fact::LogStart& fact);
+    void take(const Fact::Header& fact);
+    void take(const Fact::ThreadFile& fact);
+    void take(const Fact::ThreadStart& fact);
+    void take(const Fact::Task& fact);
+    void take(const ClassOrigin& fact);
+    void take(const Fact::RuntimeEventsDone& fact);
+    void take(const Fact::LogDone& fact);
+    void take(const Fact::Damage& fact);
+    template <typename RuntimeEvent>
+    void take(const RuntimeEvent& fact);
+
+    void startSecondJvm();
+    void releaseLateEvents();
+
+    Symbols m_symbols;
+    CompilationTable m_compilations;
+    LogContents m_contents;
+    LogCondition m_condition;
+    std::map<std::uint32_t, SourceState> m_sources;
+    std::uint32_t m_source = 0;
+    Decisions m_unclaimed; // the current batch's, for its tasks to take in turn
+
+    std::vector<int> m_processes; // by run
+    std::uint8_t m_runtimeRun = 0;
+    // Runtime events after the end of <tty> are either a crashing JVM's own or a second JVM's. What follows tells.
+    std::vector<std::variant<Fact::Queued, Fact::Installed, Fact::Retired, Fact::FiredTrap>> m_lateEvents;
+    bool m_holdsLateEvents = false;
+};
+
+} // namespace jitlens

@@ -1,0 +1,201 @@
+#include "parsers/log/record_cutter.h"
+
+#include <algorithm>
+#include <array>
+#include <optional>
+
+namespace jitlens {
+namespace {
+
+constexpr auto npos = std::string_view::npos;
+
+struct Opening
+{
+    std::string_view text; // after the <
+    RecordKind kind;
+    // Empty for a single tag.
+    std::string_view closing = {};
+};
+
+// What any thread can write at any time, so that it can land inside a task.
+constexpr std::array RuntimeOpenings{
+    Opening{"writer ", RecordKind::Ignored},
+    Opening{"task_queued ", RecordKind::Queued},
+    Opening{"nmethod ", RecordKind::Installed},
+    Opening{"make_not_entrant ", RecordKind::Retired},
+    Opening{"uncommon_trap thread=", RecordKind::FiredTrap, "</uncommon_trap>"},
+    Opening{"deoptimized ", RecordKind::Ignored, "</deoptimized>"},
+    Opening{"thread_logfile ", RecordKind::ThreadFile},
+    Opening{"make_not_compilable ", RecordKind::Ignored},
+    Opening{"code_cache_full ", RecordKind::Ignored},
+    Opening{"sweeper ", RecordKind::Ignored},
+    // This one can belong to the task, but holds no decision, and its values are not escaped.
+    Opening{"dependency_failed ", RecordKind::Ignored},
+};
+
+// What gives the file its structure, and so ends a task that was never closed.
+constexpr std::array StructureOpenings{
+    Opening{"task ", RecordKind::Task},
+    Opening{"start_compile_thread ", RecordKind::ThreadStart},
+    Opening{"/fragment>", RecordKind::Ignored},
+    Opening{"/compilation_log>", RecordKind::Ignored},
+    Opening{"tty_done ", RecordKind::RuntimeEventsDone},
+    Opening{"hotspot_log ", RecordKind::LogStart},
+    Opening{"hotspot_log_done", RecordKind::LogDone},
+    Opening{"vm_version>", RecordKind::VmVersion, "</vm_version>"},
+    Opening{"vm_arguments>", RecordKind::VmArguments, "</vm_arguments>"},
+};
+
+constexpr std::string_view TaskClosing = "/task>";
+constexpr std::size_t LongestOpening = 24;
+
+// Nearly every tag of a task is none of the above, and its first and third letters mostly say so.
+constexpr std::size_t prefilterIndex(std::string_view name)
+{
+    return (static_cast<unsigned char>(name[0]) & 0x3f) << 5 | (static_cast<unsigned char>(name[2]) & 0x1f);
+}
+
+constexpr auto Prefilter = [] {
+    std::array<bool, 2048> table{};
+    for (const auto& opening : RuntimeOpenings)
+        table[prefilterIndex(opening.text)] = true;
+    for (const auto& opening : StructureOpenings)
+        table[prefilterIndex(opening.text)] = true;
+    table[prefilterIndex(TaskClosing)] = true;
+    return table;
+}();
+
+template <typename Openings>
+const Opening* findOpening(const Openings& openings, std::string_view afterBracket)
+{
+    for (const Opening& opening : openings) {
+        if (afterBracket.starts_with(opening.text.front()) && afterBracket.starts_with(opening.text))
+            return &opening;
+    }
+    return nullptr;
+}
+
+// Each function below takes the text from a record's first byte, and gives nothing if the text ends first.
+
+std::optional<Record> cutTask(std::string_view text)
+{
+    Record task{.kind = RecordKind::Task};
+    for (auto at = text.find('<', 1); at != npos && at + 3 < text.size(); at = text.find('<', at + 1)) {
+        const auto name = text.substr(at + 1);
+        if (!Prefilter[prefilterIndex(name)])
+            continue;
+        task.isClosed = name.starts_with(TaskClosing);
+        if (task.isClosed || findOpening(StructureOpenings, name)) {
+            task.text = text.substr(0, task.isClosed ? at + 1 + TaskClosing.size() : at);
+            return task;
+        }
+        task.hasSplices |= findOpening(RuntimeOpenings, name) != nullptr;
+    }
+    return std::nullopt;
+}
+
+std::optional<Record> cutElement(std::string_view text, const Opening& opening)
+{
+    const auto upTo = [&](std::size_t end, bool isClosed) {
+        return Record{opening.kind, text.substr(0, end), isClosed};
+    };
+    if (opening.text.starts_with("dependency_failed")) {
+        const auto lineEnd = text.find('\n');
+        return lineEnd == npos ? std::nullopt : std::optional(upTo(lineEnd, true));
+    }
+
+    // Values never hold a raw bracket, so another < means that this tag was cut off.
+    auto next = text.find('<', 1);
+    const auto headEnd = text.substr(0, next).find('>');
+    if (headEnd == npos)
+        return next == npos ? std::nullopt : std::optional(upTo(next, false));
+    if (opening.closing.empty() || text[headEnd - 1] == '/')
+        return upTo(headEnd + 1, true);
+
+    for (; next != npos; next = text.find('<', next + 1)) {
+        const auto rest = text.substr(next);
+        if (rest.starts_with(opening.closing))
+            return upTo(next + opening.closing.size(), true);
+        if (rest.size() <= LongestOpening)
+            break;
+        const bool holdsStack = opening.kind != RecordKind::VmVersion && opening.kind != RecordKind::VmArguments;
+        const bool belongs =
+            holdsStack
+                ? rest.starts_with("<jvms ") || rest.starts_with("<writer ") || rest.starts_with("<!--")
+                : !findOpening(RuntimeOpenings, rest.substr(1)) && !findOpening(StructureOpenings, rest.substr(1));
+        if (!belongs)
+            return upTo(next, false);
+    }
+    return std::nullopt;
+}
+
+void cutLoadedLines(std::string_view text, std::vector<Record>& records)
+{
+    constexpr std::string_view start = "[Loaded ";
+    for (auto at = text.find(start); at != npos; at = text.find(start, at)) {
+        const auto lineEnd = text.find('\n', at);
+        if (lineEnd == npos)
+            return;
+        records.push_back({RecordKind::LoadedClass, text.substr(at, lineEnd - at)});
+        at = lineEnd;
+    }
+}
+
+} // namespace
+
+std::size_t cutRecords(std::string_view text, bool isEnd, std::vector<Record>& records)
+{
+    std::size_t done = 0;
+    while (true) {
+        const auto tag = text.find('<', done);
+        const auto gap = text.substr(done, tag - done);
+        if (gap.size() > 2)
+            cutLoadedLines(gap, records);
+        if (tag == npos)
+            return isEnd ? text.size() : done + (gap.rfind('\n') + 1);
+
+        const auto rest = text.substr(tag);
+        const Opening* opening = findOpening(RuntimeOpenings, rest.substr(1));
+        opening = opening ? opening : findOpening(StructureOpenings, rest.substr(1));
+        if (!opening) {
+            if (!isEnd && rest.size() <= LongestOpening && rest.find_first_of("<>", 1) == npos)
+                return tag;
+            done = tag + 1;
+            continue;
+        }
+
+        auto record = opening->kind == RecordKind::Task ? cutTask(rest) : cutElement(rest, *opening);
+        if (!record && !isEnd)
+            return tag;
+        if (!record)
+            record = Record{.kind = opening->kind, .text = rest, .isClosed = false, .hasSplices = true};
+        if (record->kind != RecordKind::Ignored)
+            records.push_back(*record);
+        done = tag + record->text.size();
+    }
+}
+
+std::string withoutSplices(std::string_view task, std::vector<Record>& spliced)
+{
+    std::string restored;
+    std::size_t done = 0;
+    for (auto tag = task.find('<', 1); tag != npos; tag = task.find('<', std::max(done, tag + 1))) {
+        const Opening* opening = findOpening(RuntimeOpenings, task.substr(tag + 1));
+        if (!opening)
+            continue;
+        const auto record = cutElement(task.substr(tag), *opening);
+        // Without its end, there is no telling where the task goes on: leave the damage for the XML parser to meet.
+        if (!record || !record->isClosed)
+            continue;
+        if (record->kind != RecordKind::Ignored)
+            spliced.push_back(*record);
+        restored += task.substr(done, tag - done);
+        done = tag + record->text.size();
+        for (const char lineEnd : {'\r', '\n'})
+            done += task.substr(done).starts_with(lineEnd) ? 1 : 0;
+    }
+    restored += task.substr(done);
+    return restored;
+}
+
+} // namespace jitlens

@@ -1,0 +1,71 @@
+#pragma once
+
+#include "model/log/ids.h"
+
+#include <pugixml.hpp>
+
+#include <string>
+#include <string_view>
+
+namespace jitlens {
+
+// The tag tree of one record at a time.
+class RecordXml
+{
+public:
+    // Of a damaged record, the tags before the damage: after a lost <bc>, later ones would land on the wrong bci.
+    // The nodes live until the next call.
+    pugi::xml_node parse(std::string_view text);
+    bool wasWhole() const { return m_wasWhole; }
+
+private:
+    pugi::xml_parse_result load(std::string_view text);
+
+    pugi::xml_document m_document;
+    std::string m_buffer;
+    bool m_wasWhole = false;
+};
+
+// Calls enter(node, depth) and leave(node) for each element under root, in order, without recursion.
+// Stops where enter returns false, and then gives false.
+template <typename Enter, typename Leave>
+bool walkTags(pugi::xml_node root, Enter enter, Leave leave)
+{
+    int depth = 1;
+    for (auto node = root.first_child(); node;) {
+        if (!enter(node, depth))
+            return false;
+        if (const auto child = node.first_child()) {
+            node = child;
+            ++depth;
+            continue;
+        }
+        auto next = node.next_sibling();
+        for (leave(node); !next && --depth > 0; leave(node)) {
+            node = node.parent();
+            next = node.next_sibling();
+        }
+        node = next;
+    }
+    return true;
+}
+
+inline std::string_view textOf(pugi::xml_node node, const char* attribute)
+{
+    return node.attribute(attribute).value();
+}
+
+// The leading digits, within the range of int; `absent` if there are none.
+int toInteger(const char* text, int absent = Unknown);
+
+inline int integerOf(pugi::xml_node node, const char* attribute, int absent = Unknown)
+{
+    return toInteger(node.attribute(attribute).value(), absent);
+}
+
+// A code length, or 0 if the attribute holds none.
+std::uint16_t codeBytesOf(pugi::xml_node node);
+// Reads a decimal point or a decimal comma.
+Millis stampOf(pugi::xml_node node);
+
+} // namespace jitlens

@@ -1,0 +1,327 @@
+#include "parsers/log/task_reader.h"
+
+#include "parsers/input_error.h"
+#include "parsers/input_limits.h"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+namespace jitlens {
+namespace {
+
+bool isValidBci(int bci)
+{
+    return bci >= EntryBci && bci <= UINT16_MAX;
+}
+
+constexpr int NoBci = -2;
+
+} // namespace
+
+const DecisionChunk& TaskReader::read(pugi::xml_node task, Compilation& compilation, Symbols& symbols)
+{
+    m_symbols = &symbols;
+    m_compilation = &compilation;
+    m_definitions.startTask(symbols);
+    m_writer.startTask(compilation.method, compilation.bytes);
+    m_deferred.startTask();
+    if (m_scopes.empty())
+        m_scopes.push_back({CallSite(m_writer)});
+    m_depth = 0;
+    site().reset({});
+    m_expectsRoot = true;
+    m_holdsLateCalls = true;
+    m_held.reset();
+
+    const bool isWithinLimit = walkTags(
+        task,
+        [&](pugi::xml_node tag, int depth) {
+            enter(tag);
+            return depth <= Limits::TagDepth;
+        },
+        [&](pugi::xml_node tag) {
+            if (m_depth > 0 && tag.name() == std::string_view("parse"))
+                --m_depth;
+        });
+    if (!isWithinLimit) {
+        throw InputError(fmt::format("Compilation {} nests its tags more than {} deep, which no JVM does. The file is "
+                                     "corrupt: record the log again.",
+                                     compilation.compileId, Limits::TagDepth));
+    }
+    dropHeldVerdict();
+    m_writer.finishTask(compilation.outcome == Outcome::Failed);
+    return m_writer.decisions();
+}
+
+void TaskReader::enter(pugi::xml_node tag)
+{
+    const std::string_view name = tag.name();
+    if (name == "bc") {
+        readInstruction(tag);
+    } else if (name == "call") {
+        readCall(tag);
+    } else if (name == "method") {
+        m_definitions.defineMethod(tag);
+    } else if (name == "klass") {
+        m_definitions.defineClass(tag);
+    } else if (name == "type") {
+        m_definitions.defineType(tag);
+    } else if (name == "parse") {
+        enterParse(tag);
+    } else if (name == "inline_success") {
+        readVerdict(tag, EventKind::InlineSuccess);
+    } else if (name == "inline_fail") {
+        readVerdict(tag, EventKind::InlineFail);
+    } else if (name == "uncommon_trap") {
+        readTrap(tag);
+    } else if (name == "branch") {
+        readBranch(tag);
+    } else if (name == "predicted_call") {
+        // An inexact one is a subtype check on a call that is already bound.
+        if (integerOf(tag, "exact", 1) == 1)
+            site().addTypeCheck(m_definitions.className(integerOf(tag, "klass")));
+    } else if (name == "direct_call") {
+        if (site().hasCalls())
+            site().addDirectCall();
+    } else if (name == "virtual_call") {
+        if (hasCallSite())
+            site().addVirtualCall();
+    } else if (name == "intrinsic") {
+        readIntrinsic(tag);
+    } else if (name == "predicated_intrinsic") {
+        site().expectPredicatedIntrinsic();
+    } else if (name == "hot_throw") {
+        add(site().place(), EventKind::HotThrow, intern(tag, "reason"),
+            ThrowDetail{integerOf(tag, "preallocated") == 1});
+    } else if (name == "late_inline") {
+        readLateInline(tag);
+    } else if (name == "eliminate_allocation") {
+        readElimination(tag, EventKind::EliminatedAllocation);
+    } else if (name == "eliminate_boxing") {
+        readElimination(tag, EventKind::EliminatedBoxing);
+    } else if (name == "eliminate_lock") {
+        readElimination(tag, EventKind::EliminatedLock);
+    } else if (name == "replace_string_concat") {
+        readElimination(tag, EventKind::StringConcat);
+    } else if (name == "failure") {
+        readFailure(tag);
+    } else if (name == "task_done") {
+        readTaskDone(tag);
+    }
+}
+
+void TaskReader::enterParse(pugi::xml_node tag)
+{
+    const DefinedMethod method = m_definitions.method(integerOf(tag, "method"));
+    FrameId frame = FrameId::None;
+    if (m_depth == 0 && std::exchange(m_expectsRoot, false)) {
+        m_writer.overruleAll(Overruled::Retry);
+        m_compilation->unplaced = 0;
+        m_compilation->compiler = tag.attribute("uses") ? Compiler::C2 : Compiler::C1;
+        if (method.id == m_compilation->method)
+            frame = FrameId::Root;
+    } else if (method.id != MethodId::None && site().place().isKnown()) {
+        frame = site().addParse(method);
+    }
+    if (++m_depth == m_scopes.size())
+        m_scopes.push_back({CallSite(m_writer)});
+    site().reset({frame, EntryBci});
+    scope().hasInstruction = false;
+}
+
+void TaskReader::readInstruction(pugi::xml_node tag)
+{
+    // C2 can flush a <bc> that it had pending when a parse ended. Outside a parse it names no method.
+    if (m_depth == 0)
+        return;
+    const int bci = integerOf(tag, "bci");
+    const FrameId frame = bci >= 0 && isValidBci(bci) ? site().place().frame : FrameId::None;
+    site().reset({frame, bci});
+    scope().hasInstruction = frame != FrameId::None;
+    if (scope().hasInstruction) {
+        m_writer.decisions().instructions.push_back(
+            {frame, static_cast<std::uint16_t>(bci), static_cast<std::uint8_t>(integerOf(tag, "code"))});
+    }
+}
+
+void TaskReader::readCall(pugi::xml_node tag)
+{
+    CallSite::Call call{.callee = m_definitions.method(integerOf(tag, "method"))};
+    if (const auto instruction = textOf(tag, "instr"); !instruction.empty()) {
+        call.isFromC1 = true;
+        call.isVirtual = instruction == "invokevirtual" || instruction == "invokeinterface";
+    } else {
+        call.count = std::max(integerOf(tag, "count"), Unknown);
+        call.isVirtual = integerOf(tag, "virtual") == 1;
+        if (const int first = integerOf(tag, "receiver"); first != Unknown) {
+            call.receivers = {
+                {{m_definitions.className(first), integerOf(tag, "receiver_count", 0)},
+                 {m_definitions.className(integerOf(tag, "receiver2")), integerOf(tag, "receiver2_count", 0)}}};
+        }
+    }
+
+    if (m_depth == 0 && m_holdsLateCalls) {
+        dropHeldVerdict();
+        m_held = HeldVerdict{call, std::nullopt};
+    } else if (call.callee.id == MethodId::None) {
+        site().reset(site().place());
+    } else if (site().place().isKnown()) {
+        if (m_depth > 0 && scope().hasInstruction && !site().hasCalls()) {
+            LoggedInstruction& instruction = m_writer.decisions().instructions.back();
+            if (Place{instruction.frame, instruction.bci} == site().place())
+                instruction.callee = call.callee.id;
+        }
+        site().addCall(call);
+    }
+}
+
+void TaskReader::readVerdict(pugi::xml_node tag, EventKind kind)
+{
+    const auto reason = textOf(tag, "reason");
+    if (kind == EventKind::InlineSuccess && reason == "intrinsic")
+        kind = EventKind::Intrinsic;
+    if (m_depth == 0 && m_held && !m_held->verdict)
+        m_held->verdict = {kind, m_symbols->internName(reason)};
+    else if (hasCallSite())
+        site().addVerdict(kind, m_symbols->internName(reason), reason == "virtual call");
+}
+
+void TaskReader::readIntrinsic(pugi::xml_node tag)
+{
+    if (m_depth == 0 && m_expectsRoot) {
+        // The compiled method is itself an intrinsic, and is never parsed.
+        m_compilation->compiler = Compiler::C2;
+        add({FrameId::Root, EntryBci}, EventKind::Intrinsic, intern(tag, "id"),
+            CallDetail{.callee = m_compilation->method, .calleeBytes = m_compilation->bytes});
+    } else if (hasCallSite()) {
+        site().addIntrinsic(intern(tag, "id"));
+    }
+}
+
+void TaskReader::readBranch(pugi::xml_node tag)
+{
+    const auto count = [&](const char* attribute) {
+        return static_cast<std::uint32_t>(std::max(integerOf(tag, attribute), 0));
+    };
+    add(scope().hasInstruction ? site().place() : Place{}, EventKind::Branch, {},
+        BranchDetail{integerOf(tag, "target_bci"), count("taken"), count("not_taken")});
+}
+
+void TaskReader::readTrap(pugi::xml_node tag)
+{
+    // A preview from flow analysis. The trap is logged again if the parser reaches it.
+    if (tag.attribute("method"))
+        return;
+    const auto reason = textOf(tag, "reason");
+    Place place{site().place().frame, integerOf(tag, "bci", NoBci)};
+    if (m_depth == 0) {
+        if (place != site().place())
+            place = {};
+    } else if (!scope().hasInstruction && reason.ends_with("null_check")) {
+        // The receiver's null check is logged inside the callee, but belongs to the call.
+        if (const Place call = m_scopes[m_depth - 1].site.place(); call.isKnown() && call.bci == place.bci)
+            place = call;
+    }
+    add(place, EventKind::Trap, m_symbols->internName(reason), TrapDetail{intern(tag, "action")});
+}
+
+void TaskReader::readLateInline(pugi::xml_node tag)
+{
+    const DefinedMethod callee = m_definitions.method(integerOf(tag, "method"));
+    const Place place = callee.id == MethodId::None ? Place{} : placeOfStack(tag);
+    m_holdsLateCalls = !tag.attribute("inline_id");
+    if (!place.isKnown()) {
+        site().reset({});
+        return;
+    }
+    site().resume(place, callee, m_deferred.take(place, callee.id, m_writer.decisions().events));
+    if (m_held && m_held->verdict && m_held->verdict->first == EventKind::InlineSuccess
+        && m_held->call.callee.id != MethodId::None) {
+        site().addCall(m_held->call);
+        site().addVerdict(m_held->verdict->first, m_held->verdict->second, false);
+        m_held.reset();
+    }
+    dropHeldVerdict();
+}
+
+void TaskReader::readElimination(pugi::xml_node tag, EventKind kind)
+{
+    if (kind == EventKind::EliminatedLock) {
+        // An unlock has no site, and goes with its lock.
+        if (textOf(tag, "class") != "unlock" && textOf(tag, "lock") != "0")
+            add(placeOfStack(tag), kind, intern(tag, "kind"), {});
+    } else if (kind == EventKind::StringConcat) {
+        site().reset(placeOfStack(tag));
+        m_holdsLateCalls = true;
+        add(site().place(), kind, {}, ConcatDetail{integerOf(tag, "arguments", 0)});
+    } else {
+        add(placeOfStack(tag), kind, {}, AllocationDetail{m_definitions.className(integerOf(tag, "type"))});
+    }
+}
+
+void TaskReader::readFailure(pugi::xml_node tag)
+{
+    m_compilation->failure = intern(tag, "reason");
+    // C2 can leave its parses unclosed when it gives up, so a retry's root may lie inside them.
+    if (m_depth == 0 || textOf(tag, "reason").starts_with("retry")) {
+        m_depth = 0;
+        site().reset({});
+        m_expectsRoot = true;
+        m_holdsLateCalls = true;
+    }
+}
+
+void TaskReader::readTaskDone(pugi::xml_node tag)
+{
+    m_compilation->finished = stampOf(tag);
+    m_compilation->outcome = integerOf(tag, "success") == 1 ? Outcome::Succeeded : Outcome::Failed;
+    m_compilation->taskState = TaskState::Whole;
+    if (m_compilation->outcome == Outcome::Succeeded) {
+        m_compilation->failure = {};
+        m_compilation->nativeBytes = integerOf(tag, "nmsize");
+    }
+}
+
+bool TaskReader::hasCallSite()
+{
+    m_compilation->unplaced += site().hasCalls() ? 0 : 1;
+    return site().hasCalls();
+}
+
+Place TaskReader::placeOfStack(pugi::xml_node tag)
+{
+    Place place;
+    // The <jvms> list is innermost first.
+    for (auto entry = tag.last_child(); entry; entry = entry.previous_sibling()) {
+        if (entry.name() != std::string_view("jvms"))
+            continue;
+        const DefinedMethod method = m_definitions.method(integerOf(entry, "method"));
+        const int bci = integerOf(entry, "bci", NoBci);
+        if (method.id == MethodId::None || !isValidBci(bci) || (!place.isKnown() && method.id != m_compilation->method))
+            return {};
+        place = {place.isKnown() ? m_writer.frameAt(place, method) : FrameId::Root, bci};
+    }
+    return place;
+}
+
+void TaskReader::add(Place place, EventKind kind, StringId reason, const decltype(Event::detail)& detail)
+{
+    if (place.isKnown() && isValidBci(place.bci))
+        m_writer.add(place, kind, reason, detail);
+    else
+        ++m_compilation->unplaced;
+}
+
+StringId TaskReader::intern(pugi::xml_node tag, const char* attribute)
+{
+    return m_symbols->internName(textOf(tag, attribute));
+}
+
+void TaskReader::dropHeldVerdict()
+{
+    m_compilation->unplaced += m_held && m_held->verdict ? 1 : 0;
+    m_held.reset();
+}
+
+} // namespace jitlens

@@ -1,0 +1,21 @@
+find_package(Qt6 REQUIRED COMPONENTS Test)
+
+# One program, to link once. CTest runs each file's class on its own.
+file(GLOB support CONFIGURE_DEPENDS support/*.cpp support/*.h)
+file(GLOB_RECURSE tests CONFIGURE_DEPENDS *_test.cpp)
+add_executable(jitlens_tests ${support} ${tests})
+target_link_libraries(jitlens_tests PRIVATE jitlens_app Qt6::Test)
+target_compile_definitions(jitlens_tests PRIVATE
+    JITLENS_SOURCE_DIR="${PROJECT_SOURCE_DIR}" JITLENS_PROGRAM="$<TARGET_FILE:jitlens>")
+set_target_properties(jitlens_tests PROPERTIES AUTOMOC ON RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_precompile_headers(jitlens_tests PRIVATE ${qt_precompiled} <QTest>)
+add_dependencies(jitlens_tests jitlens)
+if(NOT MSVC)
+    # Optimising Qt Test's macros takes longer than running them.
+    target_compile_options(jitlens_tests PRIVATE -O0)
+endif()
+
+foreach(test IN LISTS tests)
+    get_filename_component(name ${test} NAME_WE)
+    add_test(NAME ${name} COMMAND jitlens_tests ${name})
+endforeach()

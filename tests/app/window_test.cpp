@@ -1,0 +1,233 @@
+#include "tests/support/registry.h"
+#include "tests/support/window_driver.h"
+#include "tests/support/workspace.h"
+#include "views/dialogs/class_path_dialog.h"
+
+#include <QAbstractItemModelTester>
+#include <QAction>
+#include <QApplication>
+#include <QClipboard>
+#include <QComboBox>
+#include <QLabel>
+#include <QLineEdit>
+#include <QMimeData>
+#include <QPushButton>
+#include <QRadioButton>
+#include <QSignalSpy>
+#include <QSplitter>
+#include <QTextBrowser>
+#include <QThreadPool>
+#include <QToolButton>
+
+using namespace jitlens;
+using namespace jitlens::test;
+
+class WindowTest : public QObject
+{
+    Q_OBJECT
+
+    static QString settingsFile()
+    {
+        return QSettings(QSettings::IniFormat, QSettings::UserScope, "jitlens", "jitlens").fileName();
+    }
+
+private slots:
+    void init() { QFile::remove(settingsFile()); }
+
+    void opensSearchesExpandsGoesBackAndExports()
+    {
+        WindowDriver user;
+        const QAbstractItemModelTester bytecodeTester(user.bytecode().model());
+        const QAbstractItemModelTester treeTester(user.find<QTreeView>("inlineTree").model());
+        const auto buttons = user.window.findChildren<QPushButton*>();
+        auto* sample =
+            *std::find_if(buttons.begin(), buttons.end(), [](auto* button) { return button->text() == u"JDK 17"; });
+        user.whileLoading([&] { QTest::mouseClick(sample, Qt::LeftButton); });
+
+        user.press(Qt::Key_K, Qt::ControlModifier);
+        user.type("tour sco");
+        VERIFY_CONTAINS(user.find<QLabel>("methodCount").text(), "1 of ");
+        auto& methods = user.find<QTreeView>("methodTree");
+        user.click(methods, indexWith(methods, "score"));
+        QCOMPARE(user.title(), "Tour.score(Shape[], int)");
+
+        user.clickRow("inlined Tour.distance");
+        const int collapsedRows = user.bytecode().model()->rowCount();
+        user.press(Qt::Key_Right);
+        user.press(Qt::Key_Down);
+        user.press(Qt::Key_Down);
+        QCOMPARE(user.currentRow(), "new Point\nallocation eliminated: Point");
+        VERIFY_CONTAINS(user.find<QTextBrowser>("details").toPlainText(), "Allocates an object");
+
+        user.clickRow("FreqInlineSize is 325");
+        user.press(Qt::Key_Return);
+        QCOMPARE(user.title(), "Hash.scramble(int)");
+        user.press(Qt::Key_Left, Qt::AltModifier);
+        QCOMPARE(user.title(), "Tour.score(Shape[], int)");
+        VERIFY_CONTAINS(user.currentRow(), "FreqInlineSize is 325");
+        QVERIFY(user.bytecode().model()->rowCount() > collapsedRows);
+        user.press(Qt::Key_C, Qt::ControlModifier);
+        VERIFY_CONTAINS(QGuiApplication::clipboard()->text(), "invokestatic Hash.scramble(int)  x not inlined");
+        user.press(Qt::Key_Right, Qt::AltModifier);
+        QCOMPARE(user.title(), "Hash.scramble(int)");
+        user.press(Qt::Key_Left, Qt::AltModifier);
+
+        const Workspace folder;
+        user.press(Qt::Key_E, Qt::ControlModifier);
+        user.find<QRadioButton>("thisClass").click();
+        user.find<QLineEdit>("path").setText(folder.path("tour.txt"));
+        QTest::keyClick(&user.find<QLineEdit>("path"), Qt::Key_Return);
+        QTRY_VERIFY_WITH_TIMEOUT(QFile::exists(folder.path("tour.txt")), 60'000);
+        QCOMPARE(QString(readFile(folder.path("tour.txt"))),
+                 folder.jitlens({"annotate", sampleLog(17), "demo.Tour::*"}).out);
+    }
+
+    void thePanesLeadToCode()
+    {
+        WindowDriver user;
+        user.open(sampleLog(17), "Tour::score");
+        auto& inlineTree = user.find<QTreeView>("inlineTree");
+        user.click(inlineTree, indexWith(inlineTree, "intrinsic Math.sqrt"));
+        VERIFY_CONTAINS(user.currentRow(), "invokestatic Math.sqrt(double)");
+        QCOMPARE(user.bytecode().currentRow()->depth, 2);
+
+        user.press(Qt::Key_4, Qt::ControlModifier);
+        QVERIFY(indexWith(user.find<QTreeView>("journal"), "reason='hot method too big'").isValid());
+
+        user.press(Qt::Key_K, Qt::ControlModifier);
+        user.type("scramble");
+        user.press(Qt::Key_Return);
+        user.press(Qt::Key_3, Qt::ControlModifier);
+        auto& callers = user.find<QTreeView>("inlinedInto");
+        user.click(callers, indexWith(callers, "Tour.score @21"));
+        user.press(Qt::Key_Return);
+        QTRY_VERIFY(user.currentRow().contains("invokestatic Hash.scramble(int)\nnot inlined"));
+    }
+
+    void choosesACompilationAndFinds()
+    {
+        WindowDriver user;
+        user.open(sampleLog(17), "Tour::score");
+        user.press(Qt::Key_F, Qt::ControlModifier);
+        user.type("not inl");
+        VERIFY_CONTAINS(user.find<QLabel>("findCount").text(), "1 of 1");
+        VERIFY_CONTAINS(user.currentRow(), "FreqInlineSize");
+        user.press(Qt::Key_Escape);
+        QVERIFY(user.bytecode().hasFocus());
+
+        auto& chooser = user.find<QComboBox>("compilationChooser");
+        VERIFY_CONTAINS(chooser.currentText(), "best");
+        QTest::keyClick(&chooser, Qt::Key_Home);
+        VERIFY_CONTAINS(chooser.currentText(), "C1 tier 3");
+        VERIFY_CONTAINS(user.currentRow(), "C1MaxInlineSize is 35");
+    }
+
+    void filtersAndShowsUncompiledMethods()
+    {
+        WindowDriver user;
+        user.open(sampleLog(17), "Point::length");
+        auto& methods = user.find<QTreeView>("methodTree");
+        const QAbstractItemModelTester tester(methods.model());
+        const auto pointClass = methods.currentIndex().parent();
+        user.click(methods, methods.model()->index(methods.model()->rowCount(pointClass) - 1, 0, pointClass));
+        user.click(methods, indexWith(methods, "mirrored"));
+        QCOMPARE(user.title(), "Point.mirrored()");
+        VERIFY_CONTAINS(user.labelsIn("notices"), "No compiler saw this method");
+
+        user.find<QToolButton>("myCode").click();
+        QCOMPARE(methods.model()->rowCount(), 1);
+        user.find<QToolButton>("deoptimised").click();
+        QVERIFY(indexWith(methods, "totalArea").isValid());
+        QVERIFY_EXCEPTION_THROWN(indexWith(methods, "scramble"), std::runtime_error);
+    }
+
+    void offersAClassPathAndRemembersIt()
+    {
+        const Workspace folder;
+        const auto log = folder.write("moved.log", readFile(sampleLog(17)));
+        {
+            WindowDriver user;
+            user.open(log, "Tour::score");
+            VERIFY_CONTAINS(user.labelsIn("notices"), "No class file for demo.Tour");
+            user.clickRow("FreqInlineSize is 325");
+            user.find<QWidget>("notices").findChild<QPushButton*>()->click();
+            user.find<ClassPathDialog>().addPath(sourcePath("sample-logs/classes"));
+            user.whileLoading([&] { user.find<ClassPathDialog>().accept(); });
+            QCOMPARE(user.labelsIn("notices"), "");
+            VERIFY_CONTAINS(user.currentRow(), "FreqInlineSize is 325");
+            user.find<QSplitter>("methodSplitter").setSizes({1000, 1000});
+            user.window.close();
+        }
+        WindowDriver again;
+        again.open(log, "Tour::score");
+        QVERIFY(again.bytecode().listingModel().listing()->isFromClassFile());
+        const auto sizes = again.find<QSplitter>("methodSplitter").sizes();
+        QVERIFY(sizes[0] > sizes[1] / 2);
+    }
+
+    // The file as the first release wrote it. Every later one must read it.
+    void readsSettingsOfVersion1()
+    {
+        QDir().mkpath(QFileInfo(settingsFile()).path());
+        QVERIFY(QFile::copy(sourcePath("tests/fixtures/settings-version-1.ini"), settingsFile()));
+        Settings settings;
+        QCOMPARE(settings.theme(), Theme::Dark);
+        QCOMPARE(settings.zoom(), 2);
+        QCOMPARE(settings.recentLogs(), (QStringList{"/logs/a, b.log", "/logs/c.log"}));
+        QCOMPARE(settings.classPath("/logs"),
+                 (ClassPathAdditions{{"/app/classes", "/app/lib.jar"}, {"/logs/loaded.txt"}}));
+    }
+
+    void aDroppedLogOpensAndABadOneKeepsIt()
+    {
+        WindowDriver user;
+        QMimeData files;
+        files.setUrls({QUrl::fromLocalFile(sampleLog(8))});
+        QDragEnterEvent enter({9, 9}, Qt::CopyAction, &files, Qt::LeftButton, {});
+        QDropEvent drop(QPointF(9, 9), Qt::CopyAction, &files, Qt::LeftButton, {});
+        user.whileLoading([&] {
+            QCoreApplication::sendEvent(&user.window, &enter);
+            QCoreApplication::sendEvent(&user.window, &drop);
+        });
+        const auto title = user.title();
+        VERIFY_CONTAINS(title, "Tour.");
+
+        QSignalSpy problem(&user.window, &MainWindow::problemShown);
+        user.window.openLog(sourcePath("LICENSE"));
+        QVERIFY(problem.wait(60'000));
+        QTRY_VERIFY(user.labelsIn("warnings").contains("is not a compilation log"));
+        QCOMPARE(user.title(), title);
+    }
+
+    void aCancelledLoadShowsNothing()
+    {
+        WindowDriver user;
+        const QSignalSpy shown(&user.window, &MainWindow::sessionShown);
+        user.window.openLog(sampleLog(8));
+        user.find<QPushButton>("cancel").click();
+        QThreadPool::globalInstance()->waitForDone();
+        QCoreApplication::processEvents();
+        QVERIFY(shown.isEmpty());
+    }
+
+    void zoomsAndChangesTheme()
+    {
+        WindowDriver user;
+        user.open(sampleLog(17), "Tour::score");
+        const auto rowHeight = [&] { return user.bytecode().visualRect(user.bytecode().currentIndex()).height(); };
+        const auto background = [&] {
+            return user.bytecode().viewport()->grab().toImage().pixelColor(4, 3 * rowHeight() / 2).lightness();
+        };
+        const int before = rowHeight();
+        user.press(Qt::Key_Equal, Qt::ControlModifier);
+        user.press(Qt::Key_Equal, Qt::ControlModifier);
+        QVERIFY(rowHeight() > before);
+        user.find<QAction>("darkTheme").trigger();
+        QVERIFY(background() < 60);
+        user.find<QAction>("lightTheme").trigger();
+        QVERIFY(background() > 220);
+    }
+};
+
+JITLENS_TEST(WindowTest)
+#include "window_test.moc"

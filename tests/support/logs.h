@@ -1,0 +1,35 @@
+#pragma once
+
+#include "model/bytecode/listing_builder.h"
+#include "parsers/classpath/class_path.h"
+#include "parsers/log/log_reader.h"
+
+namespace jitlens::test {
+
+// A whole log around the given runtime events and tasks.
+QByteArray logText(const QByteArray& runtimeEvents, const QByteArray& tasks, const QByteArray& properties = {});
+std::shared_ptr<const JitLog> loadText(const QByteArray& text, const ReadOptions& options = {});
+
+// "T.root@1>T.a@4 inline_fail T.b too big", with "(retry)" or the like after an overruled one.
+QString describe(const JitLog& log, const EventView& event);
+QStringList describeEvents(const JitLog& log);
+
+// A log with its classes.
+class OpenLog
+{
+public:
+    explicit OpenLog(const QString& path, const ClassPathAdditions& additions = {});
+
+    // Of the one method that matches.
+    Listing listing(const std::string& pattern);
+
+    std::shared_ptr<const JitLog> log;
+    std::shared_ptr<ClassPath> classPath;
+    ListingBuilder builder;
+};
+
+// A line for each annotation: "invokestatic: inlined Tour.distance  [13 bytes · inline (hot)]".
+QString annotationsOf(const JitLog& log, const Listing& listing);
+QString noticesOf(const Listing& listing);
+
+} // namespace jitlens::test

@@ -1,0 +1,44 @@
+#include "tests/support/registry.h"
+
+#include <QApplication>
+#include <QFileInfo>
+#include <QSettings>
+#include <QTemporaryDir>
+
+#include <iostream>
+
+namespace {
+
+std::map<QString, jitlens::test::TestMaker>& tests()
+{
+    static std::map<QString, jitlens::test::TestMaker> byName;
+    return byName;
+}
+
+} // namespace
+
+bool jitlens::test::registerTest(const char* file, TestMaker make) noexcept
+{
+    return tests().emplace(QFileInfo(file).baseName(), make).second;
+}
+
+// Usage: jitlens_tests NAME [Qt Test's arguments]
+int main(int argc, char** argv)
+{
+    if (!qEnvironmentVariableIsSet("JITLENS_SHOW_WINDOW"))
+        qputenv("QT_QPA_PLATFORM", "offscreen");
+    const QApplication application(argc, argv);
+    const QTemporaryDir settings;
+    QSettings::setPath(QSettings::IniFormat, QSettings::UserScope, settings.path());
+
+    const auto arguments = QApplication::arguments().mid(1);
+    const auto found = tests().find(arguments.value(0));
+    if (found == tests().end()) {
+        std::cerr << "Name one of:\n";
+        for (const auto& [name, make] : tests())
+            std::cerr << "  " << name.toStdString() << '\n';
+        return 2;
+    }
+    const std::unique_ptr<QObject> test(found->second());
+    return QTest::qExec(test.get(), arguments);
+}

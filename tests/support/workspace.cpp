@@ -1,0 +1,105 @@
+#include "tests/support/workspace.h"
+
+#include <zip.h>
+
+#include <QProcess>
+
+#include <set>
+
+namespace jitlens::test {
+
+QString sourcePath(const QString& relative)
+{
+    return JITLENS_SOURCE_DIR "/" + relative;
+}
+
+QString sampleLog(int jdk)
+{
+    return sourcePath(QStringLiteral("sample-logs/jdk%1.log").arg(jdk));
+}
+
+QByteArray readFile(const QString& path)
+{
+    QFile file(path);
+    if (!file.open(QIODevice::ReadOnly))
+        throw std::runtime_error("cannot read " + path.toStdString());
+    return file.readAll();
+}
+
+QByteArray zipOf(const QMap<QString, QByteArray>& entries)
+{
+    const Workspace scratch;
+    zip_t* archive = zip_open(qPrintable(scratch.path("a.zip")), ZIP_CREATE, nullptr);
+    for (auto entry = entries.begin(); entry != entries.end(); ++entry)
+        zip_file_add(archive, qUtf8Printable(entry.key()), zip_source_buffer(archive, entry->data(), entry->size(), 0),
+                     ZIP_FL_ENC_UTF_8);
+    zip_close(archive);
+    return readFile(scratch.path("a.zip"));
+}
+
+std::vector<Jdk> jdksFrom(int feature)
+{
+    auto jdks = installedJdks();
+    std::set<int> seen;
+    std::erase_if(jdks, [&](const Jdk& jdk) {
+        return jdk.feature() < feature || !QFile::exists(jdk.home + "/bin/javac") || !seen.insert(jdk.feature()).second;
+    });
+    if (jdks.empty())
+        throw std::runtime_error("This test needs a JDK " + std::to_string(feature)
+                                 + " or later; ./dev test installs one.");
+    return jdks;
+}
+
+QString Workspace::write(const QString& relative, const QByteArray& bytes) const
+{
+    QDir().mkpath(QFileInfo(path(relative)).path());
+    QFile file(path(relative));
+    if (!file.open(QIODevice::WriteOnly) || file.write(bytes) != bytes.size())
+        throw std::runtime_error("cannot write " + relative.toStdString());
+    return file.fileName();
+}
+
+Finished Workspace::run(const QString& program, const QStringList& arguments, const QByteArray& input) const
+{
+    QProcess process;
+    auto environment = QProcessEnvironment::systemEnvironment();
+    for (const auto* name : {"QT_QPA_PLATFORM", "DISPLAY", "WAYLAND_DISPLAY"})
+        environment.remove(name);
+    environment.insert("LC_ALL", "C.UTF-8");
+    process.setProcessEnvironment(environment);
+    process.setWorkingDirectory(path());
+    process.start(program, arguments);
+    process.write(input);
+    process.closeWriteChannel();
+    const bool hasExited = process.waitForFinished(-1) && process.exitStatus() == QProcess::NormalExit;
+    return {hasExited ? process.exitCode() : -1, process.readAllStandardOutput(), process.readAllStandardError()};
+}
+
+Finished Workspace::jitlens(const QStringList& arguments, const QByteArray& input) const
+{
+    return run(JITLENS_PROGRAM, arguments, input);
+}
+
+QString Workspace::tool(const Jdk& jdk, const QString& name, const QStringList& arguments) const
+{
+    const auto finished = run(jdk.home + "/bin/" + name, arguments);
+    if (finished.status != 0)
+        throw std::runtime_error((name + " failed: " + finished.err + finished.out.left(2000)).toStdString());
+    return finished.out;
+}
+
+QString Workspace::compile(const Jdk& jdk, const QString& className, const QByteArray& source,
+                           const QString& into) const
+{
+    QDir().mkpath(path(into));
+    return tool(jdk, "javac", {"-g", "-encoding", "UTF-8", "-d", into, write(className + ".java", source)});
+}
+
+QString Workspace::record(const Jdk& jdk, const QStringList& arguments) const
+{
+    tool(jdk, "java",
+         QStringList{"-XX:+UnlockDiagnosticVMOptions", "-XX:+LogCompilation", "-XX:LogFile=run.log"} + arguments);
+    return path("run.log");
+}
+
+} // namespace jitlens::test

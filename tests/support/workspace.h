@@ -1,0 +1,48 @@
+#pragma once
+
+#include "parsers/classpath/jdk.h"
+
+#include <QDir>
+#include <QMap>
+#include <QTemporaryDir>
+
+namespace jitlens::test {
+
+QString sourcePath(const QString& relative);
+QString sampleLog(int jdk);
+QByteArray readFile(const QString& path);
+// An archive's bytes.
+QByteArray zipOf(const QMap<QString, QByteArray>& entries);
+
+// The installed JDKs from this feature release on, one of each.
+std::vector<Jdk> jdksFrom(int feature);
+
+struct Finished
+{
+    int status = -1;
+    QString out;
+    QString err;
+};
+
+// A folder that goes when the test ends, and the programs that run in it.
+class Workspace
+{
+public:
+    QString path(const QString& relative = {}) const { return QDir::cleanPath(m_folder.path() + u'/' + relative); }
+    // Makes the folders on the way, and gives the full path.
+    QString write(const QString& relative, const QByteArray& bytes) const;
+
+    Finished run(const QString& program, const QStringList& arguments, const QByteArray& input = {}) const;
+    Finished jitlens(const QStringList& arguments, const QByteArray& input = {}) const;
+    // These throw if the tool fails, and give its output.
+    QString tool(const Jdk& jdk, const QString& name, const QStringList& arguments) const;
+    QString compile(const Jdk& jdk, const QString& className, const QByteArray& source,
+                    const QString& into = "classes") const;
+    // Runs java with the logging flags, and gives the log's path.
+    QString record(const Jdk& jdk, const QStringList& arguments) const;
+
+private:
+    QTemporaryDir m_folder;
+};
+
+} // namespace jitlens::test

@@ -1,0 +1,115 @@
+#include "views/code/code_header.h"
+
+#include "model/analysis/compilation_text.h"
+#include "model/log/method_history.h"
+#include "model/log/wording.h"
+#include "views/common/run_layout.h"
+
+#include <QAbstractItemView>
+#include <QBoxLayout>
+#include <QComboBox>
+#include <QToolButton>
+
+namespace jitlens {
+namespace {
+
+std::string choiceText(const JitLog& log, FrameRef choice)
+{
+    const Compilation& compilation = log.compilation(choice.compilation);
+    auto text = compilationLabel(compilation);
+    if (choice.frame != FrameId::Root)
+        return text + ", inlined into " + log.name(compilation.method).brief();
+    if (const Millis time = std::max(compilation.queued, compilation.installed); time != NoTime)
+        text += " · " + seconds(time);
+    if (const auto deopts = log.deoptsOf(choice.compilation); !deopts.empty())
+        text += " · " + counted(std::ssize(deopts), "deopt");
+    return text + (bestCompilation(log, compilation.method) == choice.compilation ? " · best" : "");
+}
+
+} // namespace
+
+CodeHeader::CodeHeader(QAction* back, QAction* forward, QAction* exportListing)
+    : m_package(new ElidedLabel(Qt::ElideLeft))
+    , m_title(new ElidedLabel)
+    , m_chooser(new QComboBox)
+    , m_life(new ElidedLabel)
+    , m_origin(new ElidedLabel(Qt::ElideMiddle))
+{
+    setObjectName("codeHeader");
+    m_title->setObjectName("methodTitle");
+    QFont titleFont = font();
+    titleFont.setPointSizeF(titleFont.pointSizeF() * 1.2);
+    titleFont.setWeight(QFont::DemiBold);
+    m_title->setFont(titleFont);
+    for (auto* label : {m_package, m_life, m_origin})
+        label->setProperty("dim", true);
+    // The package gives way before the method does.
+    m_package->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    m_chooser->setObjectName("compilationChooser");
+    m_chooser->setAccessibleName(tr("Compilation"));
+    m_chooser->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    m_chooser->setMinimumContentsLength(24);
+    m_chooser->setMaxVisibleItems(20);
+    auto* exportButton = toolButton(exportListing);
+    exportButton->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+
+    auto* top = new QHBoxLayout;
+    top->addWidget(toolButton(back));
+    top->addWidget(toolButton(forward));
+    top->addWidget(m_title);
+    top->addWidget(m_package, 1);
+    top->addWidget(m_chooser);
+    top->addWidget(exportButton);
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins(8, 6, 8, 6);
+    layout->setSpacing(3);
+    layout->addLayout(top);
+    layout->addWidget(m_life);
+    layout->addWidget(m_origin);
+    top->setSpacing(6);
+
+    connect(m_chooser, &QComboBox::activated, this, [this](int index) { emit frameChosen(m_choices[index]); });
+}
+
+void CodeHeader::showListing(const JitLog& log, const Listing& listing)
+{
+    clear();
+    m_title->setText(displayText(listing.method.java()));
+    m_package->setText(displayText(packageOf(listing.method.holder)));
+    m_origin->setText(displayText(bytecodeOrigin(listing)));
+    if (!listing.frame) {
+        m_chooser->addItem(tr("Not compiled"));
+        return;
+    }
+    const bool isInlined = listing.frame->frame != FrameId::Root;
+    m_life->setText(displayText(isInlined ? listingContext(log, listing)
+                                          : compilationLife(log, log.compilation(listing.frame->compilation))));
+
+    for (const CompilationId id : log.compilationsOf(log.frame(*listing.frame).method))
+        m_choices.push_back({id});
+    if (isInlined)
+        m_choices.push_back(*listing.frame);
+    for (const FrameRef choice : m_choices)
+        m_chooser->addItem(displayText(choiceText(log, choice)));
+    m_chooser->setCurrentIndex(
+        static_cast<int>(std::find(m_choices.begin(), m_choices.end(), *listing.frame) - m_choices.begin()));
+    m_chooser->view()->setMinimumWidth(m_chooser->view()->sizeHintForColumn(0) + 2 * fontMetrics().height());
+    m_chooser->setEnabled(true);
+}
+
+void CodeHeader::clear()
+{
+    for (auto* label : {m_package, m_title, m_life, m_origin})
+        label->clear();
+    m_choices.clear();
+    m_chooser->clear();
+    m_chooser->setEnabled(false);
+}
+
+void CodeHeader::openChooser()
+{
+    if (m_chooser->isEnabled())
+        m_chooser->showPopup();
+}
+
+} // namespace jitlens

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "model/bytecode/listing.h"
+#include "views/common/navigation.h"
+#include "views/common/widgets.h"
+
+class QComboBox;
+
+namespace jitlens {
+
+// Names the listing, and lets the user choose among the method's compilations.
+class CodeHeader : public QFrame
+{
+    Q_OBJECT
+
+public:
+    CodeHeader(QAction* back, QAction* forward, QAction* exportListing);
+
+    void showListing(const JitLog& log, const Listing& listing);
+    void clear();
+    void openChooser();
+
+signals:
+    void frameChosen(jitlens::FrameRef frame);
+
+private:
+    ElidedLabel* m_package;
+    ElidedLabel* m_title;
+    QComboBox* m_chooser;
+    ElidedLabel* m_life;
+    ElidedLabel* m_origin;
+    std::vector<FrameRef> m_choices;
+};
+
+} // namespace jitlens

@@ -1,0 +1,235 @@
+#include "views/code/code_page.h"
+
+#include "views/code/code_header.h"
+#include "views/code/details_pane.h"
+#include "views/code/find_bar.h"
+#include "views/code/side_panes.h"
+#include "views/common/run_layout.h"
+#include "views/common/theme.h"
+
+#include <QApplication>
+#include <QBoxLayout>
+#include <QMenu>
+#include <QSplitter>
+#include <QTabWidget>
+
+#include <cmath>
+
+namespace jitlens {
+
+CodePage::CodePage(Navigation& navigation, QAction* exportListing, QAction* editClassPath)
+    : m_navigation(navigation)
+    , m_editClassPath(editClassPath)
+    , m_view(new BytecodeView)
+    , m_findBar(new FindBar(*m_view))
+    , m_notices(new Banners)
+    , m_tabs(new QTabWidget)
+    , m_details(new DetailsPane)
+{
+    createActions();
+    createPanes();
+    m_header = new CodeHeader(m_actions.back, m_actions.forward, exportListing);
+    m_notices->setObjectName("notices");
+    setFocusProxy(m_view);
+
+    auto* detailsTab = new QTabWidget;
+    detailsTab->addTab(m_details, tr("Details"));
+    auto* below = splitter("paneSplitter", Qt::Horizontal, {{m_tabs, 3}, {detailsTab, 2}});
+    auto* body = splitter("codeSplitter", Qt::Vertical, {{column({m_view, m_findBar}, m_view), 5}, {below, 2}});
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->addWidget(column({m_header, m_notices, body}, body));
+
+    m_view->setContextMenuPolicy(Qt::CustomContextMenu);
+    connect(m_view, &QWidget::customContextMenuRequested, this, &CodePage::showContextMenu);
+    connect(m_view, &BytecodeView::placeChanged, this, &CodePage::onPlaceChanged);
+    connect(m_view, &BytecodeView::calleeRequested, this, &CodePage::goToCallee);
+    connect(m_header, &CodeHeader::frameChosen, this, [this](FrameRef frame) {
+        // The same instruction stays selected, so that two compilations are easy to compare.
+        const ListingRow* row = m_view->currentRow();
+        const bool isOutermost = row && row->depth == 0 && row->line;
+        m_navigation.go({listing()->method,
+                         frame,
+                         FrameId::None,
+                         isOutermost ? std::optional(row->line->instruction.bci) : std::nullopt,
+                         {}});
+    });
+    connect(&navigation, &Navigation::moved, this, &CodePage::showCurrentLocation);
+    showCurrentLocation();
+}
+
+void CodePage::createActions()
+{
+    const auto action = [this](const char* name, const QString& text, const QKeySequence& keys, auto* receiver,
+                               auto slot) {
+        auto* created = new QAction(text, this);
+        created->setObjectName(name);
+        created->setShortcut(keys);
+        connect(created, &QAction::triggered, receiver, slot);
+        return created;
+    };
+    auto& actions = m_actions;
+    actions.back = action("back", tr("&Back"), QKeySequence::Back, &m_navigation, &Navigation::back);
+    actions.back->setIcon(glyphIcon(Glyph::Left));
+    actions.forward = action("forward", tr("&Forward"), QKeySequence::Forward, &m_navigation, &Navigation::forward);
+    actions.forward->setIcon(glyphIcon(Glyph::Right));
+    actions.goToCallee = action("goToCallee", tr("Go to &Callee"), tr("Ctrl+B"), this, &CodePage::goToCallee);
+    actions.chooseCompilation =
+        action("chooseCompilation", tr("C&hoose Compilation"), tr("Ctrl+T"), this, [this] { m_header->openChooser(); });
+    actions.expandAll =
+        action("expandAll", tr("&Expand All Calls"), tr("Ctrl+Shift+Right"), m_view, &BytecodeView::expandAllCalls);
+    actions.collapseAll = action("collapseAll", tr("&Collapse All Calls"), tr("Ctrl+Shift+Left"), m_view,
+                                 &BytecodeView::collapseAllCalls);
+    actions.copy =
+        action("copy", tr("&Copy with Annotations"), QKeySequence::Copy, m_view, &BytecodeView::copySelection);
+    // The other panes copy their own rows.
+    actions.copy->setShortcutContext(Qt::WidgetShortcut);
+    actions.find = action("find", tr("&Find"), QKeySequence::Find, m_findBar, &FindBar::open);
+    actions.findNext = action("findNext", tr("Find &Next"), tr("F3"), m_findBar, &FindBar::findNext);
+    actions.findPrevious =
+        action("findPrevious", tr("Find &Previous"), tr("Shift+F3"), m_findBar, &FindBar::findPrevious);
+}
+
+void CodePage::createPanes()
+{
+    const auto addFocusAction = [this](QWidget* pane, const QString& title) {
+        auto* action = new QAction(title, this);
+        action->setShortcut(tr("Ctrl+%1").arg(m_actions.panes.size() + 1));
+        connect(action, &QAction::triggered, this, [this, pane] {
+            if (m_tabs->indexOf(pane) >= 0)
+                m_tabs->setCurrentWidget(pane);
+            pane->setFocus();
+        });
+        m_actions.panes += action;
+    };
+    const auto addPane = [&](SidePane* pane, const QString& title) {
+        pane->setAccessibleName(title);
+        m_tabs->addTab(pane, title);
+        m_panes.push_back(pane);
+        addFocusAction(pane, title);
+    };
+    auto* inlineTree = new InlineTreePane;
+    connect(inlineTree, &InlineTreePane::sitePicked, m_view, &BytecodeView::select);
+    addFocusAction(m_view, tr("Bytecode"));
+    addPane(inlineTree, tr("Inline tree"));
+    addPane(new InlinedIntoPane(m_navigation), tr("Inlined into"));
+    addPane(new JournalPane, tr("Journal"));
+    addFocusAction(m_details, tr("Details"));
+}
+
+void CodePage::setSession(const Session& session)
+{
+    showListing(nullptr, {});
+    m_session = session;
+}
+
+void CodePage::showCurrentLocation()
+{
+    m_actions.back->setEnabled(m_navigation.canGoBack());
+    m_actions.forward->setEnabled(m_navigation.canGoForward());
+    if (!m_navigation.current()) {
+        showListing(nullptr, {});
+        if (m_session.log)
+            m_notices->add({tr("There is no method to show: the JVM compiled nothing in this log.")});
+        return;
+    }
+    const Location location = *m_navigation.current();
+    ListingBuilder& builder = *m_session.listings;
+    showListing(std::make_shared<const Listing>(location.frame ? builder.build(*location.frame)
+                                                               : builder.build(location.method)),
+                location.expanded);
+    m_view->select(location.rowFrame, location.rowBci);
+}
+
+void CodePage::showListing(const std::shared_ptr<const Listing>& listing, const std::set<FrameId>& expanded)
+{
+    m_view->listingModel().setListing(m_session.listings, listing, expanded);
+    onPlaceChanged();
+    for (SidePane* pane : m_panes)
+        pane->setListing(m_session, listing);
+    m_notices->clear();
+    if (!listing) {
+        m_header->clear();
+        return;
+    }
+    m_header->showListing(*m_session.log, *listing);
+    for (const Notice& notice : listing->notices) {
+        m_notices->add({displayText(notice.text), notice.kind != Notice::Kind::Info,
+                        notice.kind == Notice::Kind::NeedsClassPath ? m_editClassPath : nullptr});
+    }
+}
+
+void CodePage::setZoom(int steps)
+{
+    QFont zoomed = QApplication::font();
+    zoomed.setPointSizeF(zoomed.pointSizeF() * std::pow(1.1, steps));
+    m_view->setFont(zoomed);
+    m_details->setFont(zoomed);
+    for (SidePane* pane : m_panes)
+        pane->setFont(zoomed);
+}
+
+void CodePage::onPlaceChanged()
+{
+    const ListingRow* row = m_view->currentRow();
+    m_details->showRow(m_session.log.get(), row);
+    m_actions.goToCallee->setEnabled(row && (!row->line || row->line->instruction.callee));
+    if (!row)
+        return;
+    m_navigation.amend({listing()->method, listing()->frame, row->depth == 0 ? FrameId::None : frameOf(*row),
+                        row->line ? row->line->instruction.bci : EntryBci, m_view->listingModel().expanded()});
+}
+
+std::vector<Location> CodePage::calleesOfCurrentRow() const
+{
+    const ListingRow* row = m_view->currentRow();
+    if (!row)
+        return {};
+    if (!row->line)
+        return {{.method = row->listing->method}};
+
+    const JitLog& log = *m_session.log;
+    std::vector<Location> callees;
+    for (const EventView& event : row->line->events) {
+        const CallDetail* call = event.event->call();
+        if (!call)
+            continue;
+        Location callee{.method = log.name(call->callee)};
+        // A method with no code of its own is best read as it was inlined here.
+        if (call->inlined != FrameId::None && !bestCompilation(log, call->callee))
+            callee.frame = FrameRef{row->listing->frame->compilation, call->inlined};
+        if (std::none_of(callees.begin(), callees.end(),
+                         [&](const Location& known) { return known.method == callee.method; }))
+            callees.push_back(std::move(callee));
+    }
+    if (const auto& declared = row->line->instruction.callee; callees.empty() && declared && !declared->holder.empty())
+        callees.push_back({.method = m_session.listings->resolve(*declared)});
+    return callees;
+}
+
+void CodePage::goToCallee()
+{
+    const auto callees = calleesOfCurrentRow();
+    if (callees.size() == 1)
+        m_navigation.go(callees.front());
+    else if (!callees.empty())
+        showContextMenu(m_view->visualRect(m_view->currentIndex()).center());
+}
+
+void CodePage::showContextMenu(const QPoint& position)
+{
+    auto* menu = new QMenu(this);
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    for (const Location& callee : calleesOfCurrentRow()) {
+        menu->addAction(tr("Go to %1").arg(displayText(callee.method.java()).replace("&", "&&")), this,
+                        [this, callee, log = m_session.log] {
+                            if (log == m_session.log)
+                                m_navigation.go(callee);
+                        });
+    }
+    menu->addSeparator();
+    menu->addActions({m_actions.copy, m_actions.expandAll, m_actions.collapseAll});
+    menu->popup(m_view->viewport()->mapToGlobal(position));
+}
+
+} // namespace jitlens

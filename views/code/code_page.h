@@ -1,0 +1,70 @@
+#pragma once
+
+#include "views/code/bytecode_view.h"
+#include "views/common/navigation.h"
+#include "views/common/session.h"
+
+class QTabWidget;
+
+namespace jitlens {
+
+class Banners;
+class CodeHeader;
+class DetailsPane;
+class FindBar;
+class SidePane;
+
+// The current location's annotated bytecode, with the panes that explain it.
+class CodePage : public QWidget
+{
+    Q_OBJECT
+
+public:
+    // What the page offers, for the window's menus.
+    struct Actions
+    {
+        QAction* back = nullptr;
+        QAction* forward = nullptr;
+        QAction* goToCallee = nullptr;
+        QAction* chooseCompilation = nullptr;
+        QAction* expandAll = nullptr;
+        QAction* collapseAll = nullptr;
+        QAction* copy = nullptr;
+        QAction* find = nullptr;
+        QAction* findNext = nullptr;
+        QAction* findPrevious = nullptr;
+        QList<QAction*> panes;
+    };
+
+    CodePage(Navigation& navigation, QAction* exportListing, QAction* editClassPath);
+
+    const Actions& pageActions() const { return m_actions; }
+    // Shows nothing until the navigation next moves.
+    void setSession(const Session& session);
+    void showCurrentLocation();
+    const Listing* listing() const { return m_view->listingModel().listing().get(); }
+    void setZoom(int steps);
+
+private:
+    void createActions();
+    void createPanes();
+    void showListing(const std::shared_ptr<const Listing>& listing, const std::set<FrameId>& expanded);
+    void onPlaceChanged();
+    std::vector<Location> calleesOfCurrentRow() const;
+    void goToCallee();
+    void showContextMenu(const QPoint& position);
+
+    Navigation& m_navigation;
+    QAction* m_editClassPath;
+    Session m_session;
+    Actions m_actions;
+    BytecodeView* m_view;
+    FindBar* m_findBar;
+    CodeHeader* m_header = nullptr;
+    Banners* m_notices;
+    QTabWidget* m_tabs;
+    std::vector<SidePane*> m_panes;
+    DetailsPane* m_details;
+};
+
+} // namespace jitlens

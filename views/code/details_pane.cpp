@@ -1,0 +1,101 @@
+#include "views/code/details_pane.h"
+
+#include "model/analysis/compilation_text.h"
+#include "model/analysis/explanation.h"
+#include "model/bytecode/opcodes.h"
+#include "views/common/theme.h"
+#include "views/export/html_listing.h"
+
+#include <fmt/core.h>
+
+#include <QEvent>
+
+namespace jitlens {
+namespace {
+
+std::string paragraph(std::string_view text, Ink ink = Ink::Text)
+{
+    return text.empty() ? "" : fmt::format("<p class={}>{}</p>", Inks[toIndex(ink)].name, htmlText(text));
+}
+
+std::string heading(std::string_view title, std::string_view rest, Ink ink)
+{
+    return fmt::format("<p class={} style='margin-top:9px'><b>{}</b> {}</p>", Inks[toIndex(ink)].name, htmlText(title),
+                       htmlText(rest));
+}
+
+std::string instructionHtml(const JitLog& log, const ListingRow& row)
+{
+    const Instruction& instruction = row.line->instruction;
+    auto place = instruction.bci == EntryBci ? "entry" : fmt::format("bci {}", instruction.bci);
+    place += " of " + row.listing->method.brief();
+    if (instruction.line != Unknown)
+        place += fmt::format(", {}{}{}", row.listing->sourceFile, row.listing->sourceFile.empty() ? "line " : ":",
+                             instruction.line);
+    const OpcodeInfo* info = opcodeInfo(instruction.opcode);
+    auto html = fmt::format("<p><b>{}</b> {}</p>", instruction.mnemonic(), htmlText(info ? info->help : ""));
+    html += paragraph(place, Ink::Dim);
+    if (instruction.operands.exact != instruction.operands.brief && row.annotations.empty())
+        html += paragraph(instruction.operands.exact, Ink::Dim);
+    return html + paragraph(silenceText(log, *row.listing, *row.line));
+}
+
+std::string decisionsHtml(const JitLog& log, const ListingRow& row)
+{
+    std::string html;
+    for (const Annotation& annotation : row.annotations) {
+        const auto explanation = explain(log, annotation);
+        html += heading(annotation.headline, annotation.detail, lookOf(annotation.mark).ink);
+        html += paragraph(explanation.meaning);
+        for (const auto& [label, value] : explanation.facts)
+            html += fmt::format("<p><span class=dim>{}:</span> {}</p>", htmlText(label), htmlText(value));
+    }
+    for (const EventView& event : row.line->overruled) {
+        html += heading("Overruled:", annotate(log, event).text(), Ink::Dim);
+        html += paragraph(fmt::format("It took no effect: {}.", overruledText(event.event->overruled)), Ink::Dim);
+    }
+    return html;
+}
+
+} // namespace
+
+DetailsPane::DetailsPane()
+{
+    setObjectName("details");
+    setAccessibleName(tr("Details of the selected row"));
+    document()->setDocumentMargin(10);
+}
+
+void DetailsPane::showRow(const JitLog* log, const ListingRow* row)
+{
+    std::string html;
+    if (row && row->line) {
+        html = instructionHtml(*log, *row) + decisionsHtml(*log, *row);
+    } else if (row) {
+        html = heading(row->listing->method.java(), {}, Ink::Text)
+               + paragraph(listingContext(*log, *row->listing), Ink::Dim)
+               + paragraph(bytecodeOrigin(*row->listing), Ink::Dim);
+        for (const Notice& notice : row->listing->notices)
+            html += paragraph(notice.text, inkOf(notice));
+    }
+    m_html = QString::fromStdString(html);
+    render();
+}
+
+void DetailsPane::changeEvent(QEvent* event)
+{
+    QTextBrowser::changeEvent(event);
+    if (event->type() == QEvent::PaletteChange || event->type() == QEvent::StyleChange)
+        render();
+}
+
+void DetailsPane::render()
+{
+    std::string sheet = "p { margin: 2px 0; }";
+    for (std::size_t ink = 0; ink < Inks.size(); ++ink)
+        sheet += fmt::format(".{} {{ color: {}; }}", Inks[ink].name, colorOf(toId<Ink>(ink)).name().toStdString());
+    document()->setDefaultStyleSheet(QString::fromStdString(sheet));
+    setHtml(m_html);
+}
+
+} // namespace jitlens

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "model/analysis/listing_rows.h"
+
+#include <QTextBrowser>
+
+namespace jitlens {
+
+// The selected row at length: what the opcode does, and what each decision means.
+class DetailsPane : public QTextBrowser
+{
+    Q_OBJECT
+
+public:
+    DetailsPane();
+
+    // A null row empties the pane.
+    void showRow(const JitLog* log, const ListingRow* row);
+
+protected:
+    void changeEvent(QEvent* event) override;
+
+private:
+    void render();
+
+    QString m_html;
+};
+
+} // namespace jitlens

@@ -1,0 +1,161 @@
+#include "views/code/side_panes.h"
+
+#include "model/analysis/compilation_text.h"
+#include "model/log/wording.h"
+#include "views/common/run_layout.h"
+
+#include <QHeaderView>
+
+namespace jitlens {
+namespace {
+
+// Unfolding costs time for each row, so very large trees start with their top levels.
+void unfold(NodeView& view)
+{
+    constexpr int mostRows = 5000;
+    if (view.nodes().nodeCount() <= mostRows)
+        view.expandAll();
+    else
+        view.expandToDepth(1);
+}
+
+Cell decisionCell(const JitLog& log, const EventView& event)
+{
+    const auto annotation = annotate(log, event);
+    return {annotation.mark, annotationRuns(annotation)};
+}
+
+} // namespace
+
+void SidePane::setListing(const Session& session, std::shared_ptr<const Listing> listing)
+{
+    nodes().setNodes({}, {});
+    m_session = session;
+    m_listing = std::move(listing);
+    m_isStale = m_listing != nullptr;
+    setEmptyText({});
+    if (isVisible())
+        fillIfStale();
+}
+
+void SidePane::showEvent(QShowEvent* event)
+{
+    NodeView::showEvent(event);
+    fillIfStale();
+}
+
+void SidePane::fillIfStale()
+{
+    if (std::exchange(m_isStale, false))
+        fill(m_session, *m_listing);
+}
+
+InlineTreePane::InlineTreePane()
+    : SidePane({tr("Call")})
+{
+    setObjectName("inlineTree");
+    const auto pick = [this](int node) { emit sitePicked(m_calls[node].event->frame, m_calls[node].event->bci); };
+    connect(this, &NodeView::nodePicked, this, pick);
+    connect(this, &NodeView::nodeActivated, this, pick);
+}
+
+void InlineTreePane::fill(const Session& session, const Listing& listing)
+{
+    setEmptyText(listing.frame ? tr("The log holds no call from this code.") : tr("This method was not compiled."));
+    if (!listing.frame)
+        return;
+    const JitLog& log = *session.log;
+    const Compilation& compilation = log.compilation(listing.frame->compilation);
+    std::map<FrameId, std::vector<const Event*>> callsByFrame;
+    for (const Event& event : compilation.decisions.events) {
+        if (event.call() && event.isFinal())
+            callsByFrame[event.frame].push_back(&event);
+    }
+
+    m_calls.clear();
+    std::vector<int> parents;
+    std::vector<std::pair<FrameId, int>> pending{{listing.frame->frame, NodeModel::NoNode}};
+    while (!pending.empty()) {
+        const auto [frame, parent] = pending.back();
+        pending.pop_back();
+        // Moved out, so that of two copies of one inlined call only one lists the callee's calls.
+        auto calls = std::exchange(callsByFrame[frame], {});
+        std::stable_sort(calls.begin(), calls.end(),
+                         [](const Event* left, const Event* right) { return left->bci < right->bci; });
+        for (const Event* call : calls) {
+            if (call->call()->inlined != FrameId::None)
+                pending.emplace_back(call->call()->inlined, static_cast<int>(m_calls.size()));
+            m_calls.push_back({&compilation, call});
+            parents.push_back(parent);
+        }
+    }
+    nodes().setNodes(parents, [this, &log](int node, int /*column*/) {
+        const EventView& call = m_calls[node];
+        Cell cell = decisionCell(log, call);
+        const auto callee = log.name(call.event->call()->callee);
+        // The decision's words name the callee only where it was inlined.
+        if (joined(cell.runs).find(printable(callee.brief())) == std::string::npos)
+            cell.runs.insert(cell.runs.begin(), {printable(callee.brief()) + "  "});
+        cell.badges = {{"@" + std::to_string(call.event->bci), Ink::Dim}};
+        return cell;
+    });
+    unfold(*this);
+}
+
+InlinedIntoPane::InlinedIntoPane(Navigation& navigation)
+    : SidePane({tr("Caller"), tr("Compilation"), tr("Decision")})
+{
+    setObjectName("inlinedInto");
+    setRootIsDecorated(false);
+    header()->setDefaultSectionSize(fontMetrics().averageCharWidth() * 32);
+    // Queued, since going there refills this pane.
+    connect(this, &NodeView::nodeActivated, this, [this, &navigation](int node) {
+        QMetaObject::invokeMethod(
+            &navigation, [&navigation, place = locationOf(*m_log, m_verdicts[node])] { navigation.go(place); },
+            Qt::QueuedConnection);
+    });
+}
+
+void InlinedIntoPane::fill(const Session& session, const Listing& listing)
+{
+    setEmptyText(tr("No compiled code in the log calls this method by name."));
+    m_log = session.log.get();
+    const auto method = m_log->findMethod(listing.method);
+    m_verdicts = method ? verdictsOnCallsTo(*m_log, *method) : std::vector<EventView>();
+    nodes().setNodes(std::vector(m_verdicts.size(), NodeModel::NoNode), [this](int node, int column) {
+        const EventView& verdict = m_verdicts[node];
+        auto path = verdict.path();
+        path.push_back(verdict.site());
+        if (column == 0)
+            return Cell{.runs = {{printable(pathText(*m_log, {verdict.site()}))}}, .tooltip = pathText(*m_log, path)};
+        if (column == 2)
+            return decisionCell(*m_log, verdict);
+        const auto root = path.size() > 1 ? "  " + printable(m_log->name(verdict.compilation->method).brief()) : "";
+        return Cell{.runs = {{compilationLabel(*verdict.compilation)}, {root, Ink::Dim}}};
+    });
+}
+
+JournalPane::JournalPane()
+    : SidePane({tr("Tag")})
+{
+    setObjectName("journal");
+}
+
+void JournalPane::fill(const Session& session, const Listing& listing)
+{
+    m_journal = listing.frame ? session.journals->journal(session.log->compilation(listing.frame->compilation))
+                              : Journal{.problem = "This method was not compiled."};
+    setEmptyText(displayText(m_journal.problem));
+    std::vector<int> parents(m_journal.tags.size());
+    std::transform(m_journal.tags.begin(), m_journal.tags.end(), parents.begin(),
+                   [](const JournalTag& tag) { return tag.parent; });
+    nodes().setNodes(parents, [this](int node, int /*column*/) {
+        const JournalTag& tag = m_journal.tags[node];
+        return Cell{.runs = {{printable(tag.name) + "  ", Ink::Opcode, true},
+                             {tag.meaning.empty() ? "" : printable(tag.meaning) + "  "},
+                             {printable(tag.attributes), Ink::Dim}}};
+    });
+    unfold(*this);
+}
+
+} // namespace jitlens

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "model/log/jit_log.h"
+
+#include <QObject>
+
+#include <set>
+
+namespace jitlens {
+
+// A listing, and a row in it.
+struct Location
+{
+    MethodName method;
+    // The frame that the listing starts from; the method's best if absent.
+    std::optional<FrameRef> frame;
+    // The selected row, in that frame (None) or one inlined into it.
+    FrameId rowFrame = FrameId::None;
+    std::optional<int> rowBci;
+    std::set<FrameId> expanded;
+};
+
+// An event's instruction, within the listing of its whole compilation.
+Location locationOf(const JitLog& log, const EventView& event);
+
+// The one current location, which every pane follows, with its history.
+class Navigation : public QObject
+{
+    Q_OBJECT
+
+public:
+    const Location* current() const { return m_history.empty() ? nullptr : &m_history[m_position]; }
+    bool canGoBack() const { return m_position > 0; }
+    bool canGoForward() const { return m_position + 1 < m_history.size(); }
+
+    void go(const Location& location);
+    // Records a move within the current listing, so that going back returns to it.
+    void amend(const Location& location);
+    void back();
+    void forward();
+    void clear();
+
+signals:
+    void moved();
+
+private:
+    std::vector<Location> m_history;
+    std::size_t m_position = 0;
+};
+
+} // namespace jitlens

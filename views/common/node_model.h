@@ -1,0 +1,72 @@
+#pragma once
+
+#include "views/export/row_text.h"
+
+#include <QAbstractItemModel>
+#include <QStyledItemDelegate>
+
+namespace jitlens {
+
+// What one cell of a tree shows.
+struct Cell
+{
+    std::optional<Mark> mark;
+    std::vector<TextRun> runs;
+    std::vector<TextRun> badges; // at the right edge
+    std::string tooltip;
+};
+
+// A tree of numbered nodes whose cells are made only when they are shown.
+class NodeModel : public QAbstractItemModel
+{
+    Q_OBJECT
+
+public:
+    using CellMaker = std::function<Cell(int node, int column)>;
+    static constexpr int NoNode = -1;
+
+    explicit NodeModel(QStringList headers, QObject* parent = nullptr);
+
+    // parents[node] is an earlier node, or NoNode at the top.
+    void setNodes(std::vector<int> parents, CellMaker makeCell);
+    // The new nodes get the next numbers.
+    void addChildren(int parent, int count);
+
+    int nodeCount() const { return static_cast<int>(m_parents.size()); }
+    int nodeAt(const QModelIndex& index) const
+    {
+        return index.isValid() ? static_cast<int>(index.internalId()) : NoNode;
+    }
+    QModelIndex indexOf(int node) const;
+    Cell cell(const QModelIndex& index) const { return m_makeCell(nodeAt(index), index.column()); }
+
+    QModelIndex index(int row, int column, const QModelIndex& parent = {}) const override;
+    QModelIndex parent(const QModelIndex& child) const override;
+    int rowCount(const QModelIndex& parent = {}) const override;
+    int columnCount(const QModelIndex& parent = {}) const override;
+    QVariant data(const QModelIndex& index, int role) const override;
+    QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
+
+private:
+    void attach(int node);
+
+    QStringList m_headers;
+    std::vector<int> m_parents;
+    std::vector<int> m_rows;
+    std::vector<std::vector<int>> m_children{1}; // by node + 1, so that the top comes first
+    CellMaker m_makeCell;
+};
+
+// Paints a NodeModel's cells.
+class CellDelegate : public QStyledItemDelegate
+{
+    Q_OBJECT
+
+public:
+    using QStyledItemDelegate::QStyledItemDelegate;
+
+    void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override;
+    QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex& index) const override;
+};
+
+} // namespace jitlens

@@ -1,0 +1,81 @@
+#include "views/common/run_layout.h"
+
+#include "model/log/wording.h"
+#include "views/common/theme.h"
+
+#include <QFontMetrics>
+#include <QtMath>
+
+namespace jitlens {
+
+QString displayText(std::string_view text)
+{
+    return QString::fromStdString(printable(text));
+}
+
+QString tooltipText(std::string_view text)
+{
+    return text.empty() ? QString() : "<qt>" + displayText(text).toHtmlEscaped() + "</qt>";
+}
+
+RunLayout::RunLayout(const std::vector<TextRun>& runs, const QFont& font, int width, int lineHeight, Overflow overflow,
+                     const QString& highlight)
+    : m_lineHeight(lineHeight)
+{
+    // A constant can be 64 KB long, which would fill many screens. Copying and exports give it whole.
+    constexpr int longestRun = 1000;
+    QString text;
+    QList<QTextLayout::FormatRange> formats;
+    for (const TextRun& run : runs) {
+        auto part = QString::fromStdString(run.text);
+        if (part.size() > longestRun)
+            part = part.left(longestRun) + u'…';
+        QTextCharFormat format;
+        format.setForeground(colorOf(run.ink));
+        if (run.isBold)
+            format.setFontWeight(QFont::DemiBold);
+        formats.push_back({static_cast<int>(text.size()), static_cast<int>(part.size()), format});
+        text += part;
+    }
+    for (qsizetype at = 0; !highlight.isEmpty() && (at = text.indexOf(highlight, at, Qt::CaseInsensitive)) >= 0;
+         at += highlight.size()) {
+        QTextCharFormat format;
+        format.setBackground(colorOf(Ink::Amber, 0.35));
+        formats.push_back({static_cast<int>(at), static_cast<int>(highlight.size()), format});
+    }
+    m_layout.setFont(font);
+    m_layout.setCacheEnabled(true);
+    m_layout.setText(text);
+    m_layout.setFormats(formats);
+    layOut(width, overflow == Overflow::Wrap);
+    if (overflow == Overflow::Elide && naturalWidth() > width) {
+        const int room = width - QFontMetrics(font).horizontalAdvance(u'…');
+        m_layout.setText(text.left(m_layout.lineAt(0).xToCursor(room, QTextLine::CursorOnCharacter)) + u'…');
+        layOut(width, false);
+    }
+}
+
+void RunLayout::layOut(int width, bool wraps)
+{
+    QTextOption option;
+    option.setWrapMode(wraps ? QTextOption::WrapAtWordBoundaryOrAnywhere : QTextOption::NoWrap);
+    m_layout.setTextOption(option);
+    m_layout.beginLayout();
+    for (auto line = m_layout.createLine(); line.isValid(); line = m_layout.createLine()) {
+        line.setLineWidth(std::max(width, 4 * m_lineHeight));
+        line.setPosition({0, line.lineNumber() * m_lineHeight + std::round((m_lineHeight - line.height()) / 2)});
+    }
+    m_layout.endLayout();
+}
+
+int RunLayout::naturalWidth() const
+{
+    return qCeil(m_layout.lineAt(0).naturalTextWidth());
+}
+
+void RunLayout::paint(QPainter& painter, QPoint topLeft) const
+{
+    m_layout.draw(&painter, topLeft);
+}
+
+} // namespace jitlens

@@ -1,0 +1,125 @@
+#include "views/common/widgets.h"
+
+#include "views/common/run_layout.h"
+#include "views/common/theme.h"
+
+#include <QAction>
+#include <QBoxLayout>
+#include <QHelpEvent>
+#include <QPainter>
+#include <QPushButton>
+#include <QSplitter>
+#include <QToolButton>
+#include <QToolTip>
+
+namespace jitlens {
+
+QLabel* plainLabel(const QString& text, bool isDim)
+{
+    auto* label = new QLabel;
+    label->setTextFormat(Qt::PlainText);
+    label->setText(text);
+    label->setProperty("dim", isDim);
+    return label;
+}
+
+QToolButton* toolButton(QAction* action)
+{
+    auto* button = new QToolButton;
+    button->setDefaultAction(action);
+    return button;
+}
+
+QWidget* column(const QList<QWidget*>& widgets, QWidget* growing)
+{
+    auto* container = new QWidget;
+    auto* layout = new QVBoxLayout(container);
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    for (QWidget* widget : widgets)
+        layout->addWidget(widget, widget == growing ? 1 : 0);
+    return container;
+}
+
+QSplitter* splitter(const QString& name, Qt::Orientation orientation, const QList<std::pair<QWidget*, int>>& shares)
+{
+    auto* created = new QSplitter(orientation);
+    created->setObjectName(name);
+    created->setHandleWidth(1);
+    created->setChildrenCollapsible(false);
+    QList<int> sizes;
+    for (const auto& [widget, share] : shares) {
+        created->addWidget(widget);
+        // Larger than any minimum size, so that only the ratio counts.
+        sizes += share * 1000;
+    }
+    created->setSizes(sizes);
+    return created;
+}
+
+ElidedLabel::ElidedLabel(Qt::TextElideMode mode)
+    : m_mode(mode)
+{
+    setTextFormat(Qt::PlainText);
+}
+
+bool ElidedLabel::event(QEvent* event)
+{
+    if (event->type() != QEvent::ToolTip || sizeHint().width() <= width())
+        return QLabel::event(event);
+    QToolTip::showText(static_cast<QHelpEvent*>(event)->globalPos(), tooltipText(text().toStdString()), this);
+    return true;
+}
+
+void ElidedLabel::paintEvent(QPaintEvent* /*event*/)
+{
+    QPainter painter(this);
+    painter.setPen(colorOf(property("dim").toBool() ? Ink::Dim : Ink::Text));
+    // The size hint rounds, and can be a pixel short of the text.
+    painter.drawText(contentsRect(), Qt::AlignVCenter | Qt::TextSingleLine | Qt::TextDontClip,
+                     fontMetrics().elidedText(text(), m_mode, contentsRect().width() + 2));
+}
+
+Banners::Banners()
+    : m_layout(new QVBoxLayout(this))
+{
+    m_layout->setContentsMargins({});
+    m_layout->setSpacing(0);
+}
+
+void Banners::add(const Message& message)
+{
+    auto* banner = new QFrame;
+    banner->setObjectName("banner");
+    banner->setProperty("warns", message.warns);
+    auto* row = new QHBoxLayout(banner);
+    row->setContentsMargins(10, 5, 6, 5);
+    auto* label = plainLabel(message.text);
+    label->setWordWrap(true);
+    label->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    // A long path cannot wrap, and must not widen the window.
+    label->setMinimumWidth(100);
+    row->addWidget(label, 1);
+    if (message.remedy) {
+        auto* button = new QPushButton(message.remedy->iconText());
+        connect(button, &QPushButton::clicked, message.remedy, &QAction::trigger);
+        row->addWidget(button);
+    }
+    if (message.isDismissible) {
+        auto* dismiss = new QAction(glyphIcon(Glyph::Close), tr("Dismiss"), banner);
+        connect(dismiss, &QAction::triggered, banner, &QObject::deleteLater);
+        row->addWidget(toolButton(dismiss));
+    }
+    m_layout->addWidget(banner);
+}
+
+void Banners::clear()
+{
+    // Later, since a banner's own button can be what led here.
+    while (const std::unique_ptr<QLayoutItem> item{m_layout->takeAt(0)}) {
+        item->widget()->hide();
+        item->widget()->deleteLater();
+    }
+}
+
+} // namespace jitlens

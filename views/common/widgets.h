@@ -1,0 +1,62 @@
+#pragma once
+
+#include <QFrame>
+#include <QLabel>
+
+class QAction;
+class QSplitter;
+class QToolButton;
+class QVBoxLayout;
+
+// Small widgets that several pages use. None of them reads its text as HTML.
+namespace jitlens {
+
+QLabel* plainLabel(const QString& text = {}, bool isDim = false);
+QToolButton* toolButton(QAction* action);
+// Widgets one above the other with no gaps. One of them takes the spare height.
+QWidget* column(const QList<QWidget*>& widgets, QWidget* growing);
+// Each widget with its share of the room. The window remembers a splitter's sizes by its name.
+QSplitter* splitter(const QString& name, Qt::Orientation orientation, const QList<std::pair<QWidget*, int>>& shares);
+
+// One line that gives way when there is no room, and then has its text as a tooltip.
+class ElidedLabel : public QLabel
+{
+    Q_OBJECT
+
+public:
+    explicit ElidedLabel(Qt::TextElideMode mode = Qt::ElideRight);
+
+    QSize minimumSizeHint() const override { return {0, QLabel::minimumSizeHint().height()}; }
+
+protected:
+    bool event(QEvent* event) override;
+    void paintEvent(QPaintEvent* event) override;
+
+private:
+    Qt::TextElideMode m_mode;
+};
+
+// Messages in the flow of a page, each with an optional button.
+class Banners : public QWidget
+{
+    Q_OBJECT
+
+public:
+    struct Message
+    {
+        QString text;
+        bool warns = false;
+        QAction* remedy = nullptr;
+        bool isDismissible = false;
+    };
+
+    Banners();
+
+    void add(const Message& message);
+    void clear();
+
+private:
+    QVBoxLayout* m_layout;
+};
+
+} // namespace jitlens

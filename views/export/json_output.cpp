@@ -1,0 +1,137 @@
+#include "views/export/json_output.h"
+
+namespace jitlens {
+namespace {
+
+Json toJson(const JitLog& log, const std::vector<Site>& path)
+{
+    Json sites = Json::array();
+    for (const Site& site : path)
+        sites.push_back({{"method", log.name(site.method).exact()}, {"bci", site.bci}});
+    return sites;
+}
+
+Json toJson(const JitLog& log, const std::vector<EventView>& events)
+{
+    Json list = Json::array();
+    for (const EventView& event : events)
+        list.push_back(toJson(log, event));
+    return list;
+}
+
+void addCall(const JitLog& log, const EventView& view, Json& json)
+{
+    const CallDetail& call = *view.event->call();
+    json["callee"] = log.name(call.callee).exact();
+    if (call.calleeBytes > 0)
+        json["callee_bytes"] = call.calleeBytes;
+    if (call.count >= 0)
+        json["count"] = call.count;
+    const ReceiverProfile* profile = view.profile();
+    if (!profile)
+        return;
+    if (profile->guard != StringId::Empty)
+        json["receiver"] = log.text(profile->guard);
+    for (const Receiver& receiver : profile->receivers) {
+        if (receiver.className != StringId::Empty)
+            json["receivers"].push_back({{"class", log.text(receiver.className)}, {"count", receiver.count}});
+    }
+}
+
+Json toJson(const JitLog& log, const ListingLine& line)
+{
+    const Instruction& instruction = line.instruction;
+    Json json{{"bci", instruction.bci}};
+    if (instruction.opcode != Unknown)
+        json["opcode"] = instruction.mnemonic();
+    json["operands"] = instruction.operands.exact;
+    if (!instruction.localName.empty())
+        json["local"] = instruction.localName;
+    if (instruction.line != Unknown)
+        json["line"] = instruction.line;
+    json["events"] = toJson(log, line.events);
+    return json;
+}
+
+} // namespace
+
+Json toJson(const JitLog& log, const EventView& view)
+{
+    const Event& event = *view.event;
+    Json json{{"kind", EventKindNames[toIndex(event.kind)]},
+              {"compile_id", view.compilation->compileId},
+              {"compiler", CompilerNames[toIndex(view.compilation->compiler)]},
+              {"tier", view.compilation->tier},
+              {"method", log.name(view.site().method).exact()},
+              {"bci", event.bci},
+              {"path", toJson(log, view.path())}};
+    if (view.compilation->run > 0)
+        json["jvm"] = view.compilation->run + 1;
+    if (event.call())
+        addCall(log, view, json);
+    if (const auto reason = log.text(event.reason); !reason.empty())
+        json[event.kind == EventKind::Intrinsic && reason != "intrinsic" ? "intrinsic" : "reason"] = reason;
+
+    if (const auto* branch = std::get_if<BranchDetail>(&event.detail)) {
+        json["target"] = branch->target;
+        json["taken"] = branch->taken;
+        json["not_taken"] = branch->notTaken;
+    } else if (const auto* trap = std::get_if<TrapDetail>(&event.detail)) {
+        json["action"] = log.text(trap->action);
+
+    } else if (const auto* hotThrow = std::get_if<ThrowDetail>(&event.detail)) {
+        json["preallocated"] = hotThrow->preallocated;
+    } else if (const auto* allocation = std::get_if<AllocationDetail>(&event.detail)) {
+        json["class"] = log.text(allocation->className);
+    } else if (const auto* concat = std::get_if<ConcatDetail>(&event.detail)) {
+        json["arguments"] = concat->arguments;
+    }
+    if (view.deopt && view.deopt->time != NoTime)
+        json["time"] = static_cast<double>(view.deopt->time) / 1000;
+    if (!event.isFinal()) {
+        json["overruled"] = true;
+        json["overruled_by"] = OverruledNames[toIndex(event.overruled)];
+    }
+    return json;
+}
+
+Json toJson(const JitLog& log, const Listing& listing)
+{
+    Json json{{"method", listing.method.exact()}};
+    if (listing.frame) {
+        const Compilation& compilation = log.compilation(listing.frame->compilation);
+        json["compile_id"] = compilation.compileId;
+        if (compilation.compiler != Compiler::None)
+            json["compiler"] = CompilerNames[toIndex(compilation.compiler)];
+        json["tier"] = compilation.tier;
+        if (compilation.osrBci != Unknown)
+            json["osr_bci"] = compilation.osrBci;
+        json["outcome"] = OutcomeNames[toIndex(compilation.outcome)];
+        json["path"] = toJson(log, inlinePath(compilation.decisions.frames, listing.frame->frame));
+    }
+    json["bytes"] = listing.bytes;
+    json["bytecode_from"] = listing.isFromClassFile() ? "class-file" : "log";
+    if (listing.isFromClassFile())
+        json["class_file"] = listing.origin;
+    json["notes"] = Json::array();
+    for (const Notice& notice : listing.notices)
+        json["notes"].push_back(notice.text);
+    json["entry_events"] = toJson(log, listing.entry.events);
+    json["instructions"] = Json::array();
+    for (const ListingLine& line : listing.lines)
+        json["instructions"].push_back(toJson(log, line));
+    for (const ExceptionHandler& handler : listing.handlers) {
+        Json entry{{"start", handler.startBci}, {"end", handler.endBci}, {"handler", handler.handlerBci}};
+        if (!handler.className.empty())
+            entry["class"] = handler.className;
+        json["exception_table"].push_back(std::move(entry));
+    }
+    return json;
+}
+
+std::string dump(const Json& json, int indent)
+{
+    return json.dump(indent, ' ', false, Json::error_handler_t::replace);
+}
+
+} // namespace jitlens

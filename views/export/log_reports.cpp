@@ -1,0 +1,152 @@
+#include "views/export/log_reports.h"
+
+#include "model/analysis/compilation_text.h"
+#include "model/analysis/log_summary.h"
+#include "model/log/method_history.h"
+#include "model/log/wording.h"
+#include "views/export/csv_output.h"
+
+#include <fmt/ostream.h>
+
+namespace jitlens {
+namespace {
+
+using namespace std::string_view_literals;
+
+Json toJson(const JitLog& log, const LogSummary& summary)
+{
+    Json events = Json::object();
+    for (std::size_t kind = 0; kind < summary.events.size(); ++kind)
+        events[std::string(EventKindNames[kind])] = summary.events[kind];
+    const VmInfo& vm = log.vm();
+    return {
+        {"jvm", {{"name", vm.name}, {"version", vm.javaVersion}, {"arguments", vm.arguments}, {"command", vm.command}}},
+        {"nmethods", summary.nmethods},
+        {"tasks", summary.tasks},
+        {"failed_tasks", summary.failedTasks},
+        {"unfinished_tasks", summary.unfinishedTasks},
+        {"compiled_methods", summary.compiledMethods},
+        {"deopts", log.deopts().size()},
+        {"events", events},
+        {"overruled", summary.overruled},
+        {"unplaced", summary.unplaced},
+        {"warnings", log.warnings()}};
+}
+
+void writeTextSummary(std::ostream& out, const JitLog& log, const LogSummary& summary)
+{
+    const auto field = [&](std::string_view label, const std::string& value) {
+        if (value.find_first_not_of(' ') != std::string::npos)
+            fmt::print(out, "{:<11}{}\n", label, printable(value));
+    };
+    const auto count = [&](std::string_view label, std::int64_t number, bool evenIfZero = false) {
+        if (number > 0 || evenIfZero)
+            fmt::print(out, "{:>11}  {}\n", grouped(number), label);
+    };
+    field("JVM", log.vm().name + ' ' + log.vm().javaVersion);
+    field("Arguments", log.vm().arguments);
+    field("Command", log.vm().command);
+    field("Last event", summary.lastTime == NoTime ? "" : seconds(summary.lastTime));
+
+    out << "\nCompilations\n";
+    count("methods compiled", summary.compiledMethods, true);
+    count("nmethods installed", summary.nmethods, true);
+    count("  by C1", summary.nmethodsByCompiler[toIndex(Compiler::C1)]);
+    count("  by C2", summary.nmethodsByCompiler[toIndex(Compiler::C2)]);
+    count("  by Graal, which logs no decisions", summary.nmethodsByCompiler[toIndex(Compiler::Jvmci)]);
+    count("  as native wrappers", summary.nmethodsByCompiler[toIndex(Compiler::None)]);
+    count("tasks finished", summary.tasks, true);
+    count("  failed or dropped", summary.failedTasks);
+    count("tasks unfinished where the log ends", summary.unfinishedTasks);
+    count("deoptimisations", std::ssize(log.deopts()), true);
+
+    out << "\nEvents\n";
+    for (std::size_t kind = 0; kind < summary.events.size(); ++kind)
+        count(EventKindNames[kind], summary.events[kind], kind <= toIndex(EventKind::InlineFail));
+    count("more were overruled", summary.overruled);
+    count("more have no certain site, and are left out", summary.unplaced);
+}
+
+Json toJson(const JitLog& log, MethodId method)
+{
+    const auto history = historyOf(log, method);
+    Json json{{"method", log.name(method).exact()}, {"bytes", log.method(method).bytes}};
+    if (history.best) {
+        const Compilation& best = log.compilation(*history.best);
+        json["compile_id"] = best.compileId;
+        if (best.compiler != Compiler::None)
+            json["compiler"] = CompilerNames[toIndex(best.compiler)];
+        json["tier"] = best.tier;
+    }
+    json["compilations"] = history.compilations;
+    json["inlined"] = history.inlinedCopies;
+    json["deopts"] = history.deopts;
+    return json;
+}
+
+void writeTextMethods(std::ostream& out, const JitLog& log, const std::vector<MethodId>& methods)
+{
+    constexpr auto layout = "{:<18} {:>6} {:>8} {:>7} {:>6}  {}\n";
+    fmt::print(out, layout, "best", "bytes", "compiled", "inlined", "deopts", "method");
+    for (const MethodId method : methods) {
+        const auto history = historyOf(log, method);
+        const auto name = log.name(method);
+        const auto best = history.best            ? compilationLabel(log.compilation(*history.best))
+                          : history.inlinedCopies ? "only inlined"
+                                                  : "not compiled";
+        fmt::print(out, layout, best.substr(0, best.find(" at bci")), log.method(method).bytes, history.compilations,
+                   history.inlinedCopies, history.deopts, printable(name.holder + '.' + name.javaMember()));
+    }
+}
+
+} // namespace
+
+void writeSummary(std::ostream& out, DataFormat format, const JitLog& log)
+{
+    if (format == DataFormat::Json)
+        out << dump(toJson(log, summarise(log)), 2) << '\n';
+    else
+        writeTextSummary(out, log, summarise(log));
+}
+
+void writeMethods(std::ostream& out, DataFormat format, const JitLog& log, const std::vector<MethodId>& methods)
+{
+    constexpr std::array columns{"method"sv, "bytes"sv,        "compile_id"sv, "compiler"sv,
+                                 "tier"sv,   "compilations"sv, "inlined"sv,    "deopts"sv};
+    if (format == DataFormat::Text) {
+        writeTextMethods(out, log, methods);
+    } else if (format == DataFormat::Csv) {
+        writeCsvHeader(out, columns);
+        for (const MethodId method : methods)
+            writeCsvRow(out, columns, toJson(log, method));
+    } else {
+        out << "{\"methods\":[";
+        for (const MethodId& method : methods)
+            out << (&method == methods.data() ? "\n" : ",\n") << dump(toJson(log, method));
+        out << "\n],\"warnings\":" << dump(log.warnings()) << "}\n";
+    }
+}
+
+void writeEvents(std::ostream& out, DataFormat format, const JitLog& log,
+                 const std::function<bool(const EventView&)>& isWanted)
+{
+    constexpr std::array columns{"kind"sv,      "compile_id"sv,   "compiler"sv,  "tier"sv,         "method"sv,
+                                 "bci"sv,       "path"sv,         "callee"sv,    "reason"sv,       "action"sv,
+                                 "intrinsic"sv, "callee_bytes"sv, "count"sv,     "receiver"sv,     "receivers"sv,
+                                 "target"sv,    "taken"sv,        "not_taken"sv, "class"sv,        "preallocated"sv,
+                                 "arguments"sv, "time"sv,         "overruled"sv, "overruled_by"sv, "jvm"sv};
+    if (format == DataFormat::Csv)
+        writeCsvHeader(out, columns);
+    for (std::size_t i = 0; i < log.compilations().size() && out; ++i) {
+        log.forEachEvent(toId<CompilationId>(i), [&](const EventView& event) {
+            if (!isWanted(event))
+                return;
+            if (format == DataFormat::Csv)
+                writeCsvRow(out, columns, toJson(log, event));
+            else
+                out << dump(toJson(log, event)) << '\n';
+        });
+    }
+}
+
+} // namespace jitlens

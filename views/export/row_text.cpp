@@ -1,0 +1,62 @@
+#include "views/export/row_text.h"
+
+#include "model/analysis/compilation_text.h"
+#include "model/log/wording.h"
+
+namespace jitlens {
+namespace {
+
+std::vector<TextRun> instructionRuns(const ListingRow& row)
+{
+    const Instruction& instruction = row.line->instruction;
+    const auto mnemonic = instruction.mnemonic();
+    std::vector<TextRun> runs{mnemonic.empty() ? TextRun{"(opcode not logged)", Ink::Dim}
+                                               : TextRun{mnemonic, Ink::Opcode}};
+    if (const auto& operands = instruction.operands.brief; !operands.empty()) {
+        const bool isLiteral = mnemonic.starts_with("ldc") || mnemonic.ends_with("push");
+        runs.push_back({' ' + printable(operands), isLiteral ? Ink::Literal : Ink::Text});
+    }
+    if (!instruction.localName.empty())
+        runs.push_back({' ' + printable(instruction.localName), Ink::Dim});
+    if (const auto handlers = handlerText(*row.listing, instruction.bci); !handlers.empty())
+        runs.push_back({"  // " + printable(handlers), Ink::Dim});
+    return runs;
+}
+
+} // namespace
+
+std::vector<TextRun> codeRuns(const ListingRow& row)
+{
+    switch (row.kind) {
+    case ListingRow::Kind::Callee:
+        return {{printable(row.listing->method.java()), Ink::Text, true},
+                {row.listing->sourceFile.empty() ? "" : "  " + printable(row.listing->sourceFile), Ink::Dim}};
+    case ListingRow::Kind::Notice:
+        return {{printable(row.notice->text), inkOf(*row.notice)}};
+    case ListingRow::Kind::Entry:
+        return {{"(method entry)", Ink::Dim}};
+    default:
+        return instructionRuns(row);
+    }
+}
+
+std::vector<TextRun> annotationRuns(const Annotation& annotation)
+{
+    const Ink ink = lookOf(annotation.mark).ink;
+    const bool isQuiet = annotation.mark == Mark::Trap;
+    std::vector<TextRun> runs{{printable(annotation.headline), ink, !isQuiet},
+                              {' ' + printable(annotation.detail), ink}};
+    if (!annotation.aside.empty())
+        runs.push_back({"  " + printable(annotation.aside), Ink::Dim});
+    return runs;
+}
+
+std::string joined(const std::vector<TextRun>& runs)
+{
+    std::string text;
+    for (const TextRun& run : runs)
+        text += run.text;
+    return text;
+}
+
+} // namespace jitlens

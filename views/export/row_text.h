@@ -1,0 +1,20 @@
+#pragma once
+
+#include "model/analysis/listing_rows.h"
+#include "views/export/look.h"
+
+namespace jitlens {
+
+struct TextRun
+{
+    std::string text;
+    Ink ink = Ink::Text;
+    bool isBold = false;
+};
+
+// What a row shows to the right of its bci: the instruction, a callee's name or a notice. Safe to print.
+std::vector<TextRun> codeRuns(const ListingRow& row);
+std::vector<TextRun> annotationRuns(const Annotation& annotation);
+std::string joined(const std::vector<TextRun>& runs);
+
+} // namespace jitlens

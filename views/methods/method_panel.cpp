@@ -1,0 +1,151 @@
+#include "views/methods/method_panel.h"
+
+#include "model/log/wording.h"
+#include "views/common/widgets.h"
+
+#include <QBoxLayout>
+#include <QKeyEvent>
+#include <QLineEdit>
+#include <QToolButton>
+
+namespace jitlens {
+namespace {
+
+QToolButton* filterChip(const QString& name, const QString& text, const QString& tooltip)
+{
+    auto* chip = new QToolButton;
+    chip->setObjectName(name);
+    chip->setText(text);
+    chip->setToolTip(tooltip);
+    chip->setCheckable(true);
+    chip->setProperty("chip", true);
+    return chip;
+}
+
+} // namespace
+
+MethodPanel::MethodPanel(Navigation& navigation)
+    : m_navigation(navigation)
+    , m_search(new QLineEdit)
+    , m_myCode(filterChip("myCode", tr("My code"), tr("Leave out the JDK's packages")))
+    , m_topTier(filterChip("topTier", tr("C2"), tr("Only methods that C2 or Graal compiled or inlined")))
+    , m_deoptimised(
+          filterChip("deoptimised", tr("Deoptimised"), tr("Only methods in whose compiled code a trap fired")))
+    , m_count(plainLabel({}, true))
+    , m_tree(new MethodTree)
+{
+    m_search->setObjectName("methodSearch");
+    m_search->setPlaceholderText(tr("Search methods (Ctrl+K)"));
+    m_search->setClearButtonEnabled(true);
+    m_search->installEventFilter(this);
+    m_count->setObjectName("methodCount");
+
+    auto* chips = new QHBoxLayout;
+    chips->setSpacing(4);
+    for (auto* chip : {m_myCode, m_topTier, m_deoptimised}) {
+        chips->addWidget(chip);
+        connect(chip, &QToolButton::toggled, this, &MethodPanel::applyFilter);
+    }
+    chips->addStretch();
+    auto* filters = new QFrame;
+    filters->setObjectName("methodFilters");
+    auto* filterRows = new QVBoxLayout(filters);
+    filterRows->setContentsMargins(8, 8, 8, 6);
+    filterRows->addWidget(m_search);
+    filterRows->addLayout(chips);
+    filterRows->addWidget(m_count);
+
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    layout->addWidget(filters);
+    layout->addWidget(m_tree);
+
+    connect(m_search, &QLineEdit::textChanged, this, &MethodPanel::applyFilter);
+    connect(m_search, &QLineEdit::returnPressed, this, [this] {
+        if (openBestMatch())
+            emit accepted();
+    });
+    connect(m_tree, &MethodTree::methodPicked, this, &MethodPanel::open);
+    connect(&navigation, &Navigation::moved, this, &MethodPanel::revealCurrent);
+}
+
+void MethodPanel::setSession(const Session& session)
+{
+    m_session = session;
+    applyFilter();
+}
+
+void MethodPanel::focusSearch()
+{
+    m_search->setFocus();
+    m_search->selectAll();
+}
+
+void MethodPanel::clearFilters()
+{
+    m_search->clear();
+    for (auto* chip : {m_myCode, m_topTier, m_deoptimised})
+        chip->setChecked(false);
+}
+
+bool MethodPanel::eventFilter(QObject* watched, QEvent* event)
+{
+    const int key = event->type() == QEvent::KeyPress ? static_cast<QKeyEvent*>(event)->key() : 0;
+    if (key == Qt::Key_Escape) {
+        m_search->clear();
+    } else if (key == Qt::Key_Down) {
+        if (!m_search->text().isEmpty())
+            openBestMatch();
+        m_tree->setFocus();
+    } else {
+        return QWidget::eventFilter(watched, event);
+    }
+    return true;
+}
+
+MethodFilter MethodPanel::filter() const
+{
+    return {m_search->text().trimmed().toStdString(), m_myCode->isChecked(), m_topTier->isChecked(),
+            m_deoptimised->isChecked()};
+}
+
+void MethodPanel::applyFilter()
+{
+    if (!m_session.methods)
+        return;
+    const auto matches = m_session.methods->matching(filter());
+    const auto total = std::ssize(m_session.methods->entries());
+    const bool isFiltered = std::ssize(matches) < total;
+    m_count->setText(
+        QString::fromStdString((isFiltered ? grouped(std::ssize(matches)) + " of " : "") + counted(total, "method")));
+    m_tree->setEmptyText(total == 0 ? tr("The JVM compiled nothing in this log.")
+                                    : tr("No compiled or inlined method matches."));
+    m_tree->showMethods(m_session, matches, isFiltered);
+    if (!isFiltered)
+        revealCurrent();
+}
+
+void MethodPanel::revealCurrent()
+{
+    if (const Location* location = m_navigation.current())
+        m_tree->reveal(location->method);
+}
+
+void MethodPanel::open(const MethodName& method)
+{
+    if (const Location* location = m_navigation.current(); !location || location->method != method)
+        m_navigation.go({.method = method});
+}
+
+bool MethodPanel::openBestMatch()
+{
+    const auto* best = MethodIndex::bestMatch(m_session.methods->matching(filter()), filter().search);
+    if (best) {
+        open(m_session.log->name(best->method));
+        revealCurrent();
+    }
+    return best != nullptr;
+}
+
+} // namespace jitlens

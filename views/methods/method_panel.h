@@ -1,0 +1,47 @@
+#pragma once
+
+#include "views/methods/method_tree.h"
+
+class QLabel;
+class QLineEdit;
+class QToolButton;
+
+namespace jitlens {
+
+// The method tree with its search field and filters.
+class MethodPanel : public QWidget
+{
+    Q_OBJECT
+
+public:
+    explicit MethodPanel(Navigation& navigation);
+
+    void setSession(const Session& session);
+    void focusSearch();
+    void clearFilters();
+
+signals:
+    // The user is done choosing, and wants to read.
+    void accepted();
+
+protected:
+    bool eventFilter(QObject* watched, QEvent* event) override;
+
+private:
+    MethodFilter filter() const;
+    void applyFilter();
+    void revealCurrent();
+    void open(const MethodName& method);
+    bool openBestMatch();
+
+    Navigation& m_navigation;
+    Session m_session;
+    QLineEdit* m_search;
+    QToolButton* m_myCode;
+    QToolButton* m_topTier;
+    QToolButton* m_deoptimised;
+    QLabel* m_count;
+    MethodTree* m_tree;
+};
+
+} // namespace jitlens

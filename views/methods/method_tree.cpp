@@ -1,0 +1,179 @@
+#include "views/methods/method_tree.h"
+
+#include "model/analysis/compilation_text.h"
+#include "model/log/wording.h"
+
+#include <algorithm>
+
+namespace jitlens {
+namespace {
+
+constexpr int NotAsked = -1;
+constexpr int NoClassFile = -2;
+
+std::vector<TextRun> memberRuns(const MethodName& name, Ink ink)
+{
+    return {{printable(name.name), ink}, {printable('(' + javaParameters(name.descriptor) + ')'), Ink::Dim}};
+}
+
+std::vector<TextRun> badgesOf(const JitLog& log, const MethodHistory& history)
+{
+    std::vector<TextRun> badges;
+    if (history.deopts > 0)
+        badges.push_back({counted(history.deopts, "deopt"), Ink::Violet, true});
+    if (history.best) {
+        const Compilation& best = log.compilation(*history.best);
+        const Ink ink = best.compiler == Compiler::None ? Ink::Dim
+                        : best.compiler == Compiler::C1 ? Ink::Amber
+                                                        : Ink::Accent;
+        badges.push_back({std::string(compilerLabel(best)), ink, true});
+    } else {
+        badges.push_back({history.inlinedCopies > 0 ? "inlined" : "no code", Ink::Dim, true});
+    }
+    return badges;
+}
+
+std::string offerText(int outcome)
+{
+    if (outcome == NotAsked)
+        return "Show uncompiled methods";
+    return outcome == NoClassFile ? "No class file lists the others"
+           : outcome == 0         ? "No other methods"
+                                  : "Never compiled:";
+}
+
+} // namespace
+
+MethodTree::MethodTree()
+    : NodeView({tr("Method")})
+{
+    setObjectName("methodTree");
+    setAccessibleName(tr("Methods"));
+    connect(this, &NodeView::nodePicked, this, &MethodTree::pick);
+    const auto takeOffer = [this](const QModelIndex& index) {
+        const int node = nodes().nodeAt(index);
+        if (m_nodes[node].kind == Node::Kind::Offer && m_nodes[node].number == NotAsked)
+            addUncompiled(node);
+    };
+    connect(this, &QTreeView::clicked, this, takeOffer);
+    connect(this, &QTreeView::activated, this, takeOffer);
+    connect(this, &NodeView::nodeActivated, this, &MethodTree::pick);
+}
+
+void MethodTree::showMethods(const Session& session, const std::vector<const MethodIndex::Entry*>& entries,
+                             bool isFiltered)
+{
+    nodes().setNodes({}, {});
+    m_session = session;
+    m_nodes.clear();
+    m_uncompiled.clear();
+    std::vector<int> parents;
+    const auto add = [&](Node node, int parent) {
+        m_nodes.push_back(node);
+        parents.push_back(parent);
+        return static_cast<int>(m_nodes.size()) - 1;
+    };
+    const auto holderOf = [&](const MethodIndex::Entry* entry) {
+        return session.log->text(session.log->method(entry->method).holder);
+    };
+
+    int package = NodeModel::NoNode;
+    int classCount = 0;
+    for (auto entry = entries.begin(); entry != entries.end(); ++classCount) {
+        const auto holder = holderOf(*entry);
+        if (package == NodeModel::NoNode || packageOf(holderOf(m_nodes[package].entry)) != packageOf(holder))
+            package = add({Node::Kind::Package, *entry}, NodeModel::NoNode);
+        const int owner = add({Node::Kind::Class, *entry}, package);
+        for (; entry != entries.end() && holderOf(*entry) == holder; ++entry) {
+            add({Node::Kind::Method, *entry}, owner);
+            ++m_nodes[owner].number;
+            ++m_nodes[package].number;
+        }
+        if (!isFiltered && !isGeneratedClass(holder))
+            add({Node::Kind::Offer, m_nodes[owner].entry, NotAsked}, owner);
+    }
+    nodes().setNodes(std::move(parents), [this](int node, int /*column*/) { return cellOf(m_nodes[node]); });
+
+    constexpr int mostRowsToUnfold = 1000;
+    if (isFiltered && std::ssize(entries) <= mostRowsToUnfold)
+        expandAll();
+    else if (isFiltered && classCount <= mostRowsToUnfold)
+        expandToDepth(0);
+}
+
+void MethodTree::reveal(const MethodName& method)
+{
+    const auto id = m_session.log ? m_session.log->findMethod(method) : std::nullopt;
+    const auto found = std::find_if(m_nodes.begin(), m_nodes.end(), [&](const Node& node) {
+        return node.kind == Node::Kind::Method ? node.entry->method == id
+                                               : node.kind == Node::Kind::Uncompiled && methodOf(node) == method;
+    });
+    showNode(found == m_nodes.end() ? NodeModel::NoNode : static_cast<int>(found - m_nodes.begin()));
+}
+
+MethodName MethodTree::methodOf(const Node& node) const
+{
+    return node.kind == Node::Kind::Uncompiled ? m_uncompiled[node.number] : m_session.log->name(node.entry->method);
+}
+
+Cell MethodTree::cellOf(const Node& node) const
+{
+    const auto name = methodOf(node);
+    const std::vector<TextRun> count{{grouped(node.number), Ink::Dim}};
+    switch (node.kind) {
+    case Node::Kind::Package: {
+        const auto package = packageOf(name.holder);
+        return {.runs = {{package.empty() ? "(default package)" : printable(package),
+                          node.entry->isMine ? Ink::Text : Ink::Dim, node.entry->isMine}},
+                .badges = count};
+    }
+    case Node::Kind::Class:
+        return {.runs = {{printable(withoutPackage(name.holder))}}, .badges = count, .tooltip = name.holder};
+    case Node::Kind::Method:
+        return {.runs = memberRuns(name, Ink::Text),
+                .badges = badgesOf(*m_session.log, node.entry->history),
+                .tooltip = name.exact()};
+    case Node::Kind::Offer:
+        return {.runs = {{offerText(node.number), node.number == NotAsked ? Ink::Accent : Ink::Dim}}};
+    default:
+        return {.runs = memberRuns(name, Ink::Dim), .tooltip = name.exact()};
+    }
+}
+
+void MethodTree::pick(int node)
+{
+    if (m_nodes[node].kind == Node::Kind::Method || m_nodes[node].kind == Node::Kind::Uncompiled)
+        emit methodPicked(methodOf(m_nodes[node]));
+}
+
+void MethodTree::addUncompiled(int offer)
+{
+    const JitLog& log = *m_session.log;
+    const StringId holder = log.method(m_nodes[offer].entry->method).holder;
+    const std::string className(log.text(holder));
+    std::set<MethodName> names;
+    const auto& candidates = m_session.listings->classes().find(className);
+    const auto readable =
+        std::find_if(candidates.begin(), candidates.end(), [](const auto& each) { return each.file; });
+    if (readable != candidates.end()) {
+        for (const ClassMethod& method : readable->file->methods)
+            names.insert({className, method.name, method.descriptor});
+    }
+    for (const MethodId method : log.methodsOfClass(holder)) {
+        if (historyOf(log, method).wasHandedToCompiler())
+            names.erase(log.name(method));
+        else
+            names.insert(log.name(method));
+    }
+
+    m_nodes[offer].number =
+        names.empty() && readable == candidates.end() ? NoClassFile : static_cast<int>(names.size());
+    for (const MethodName& name : names) {
+        m_nodes.push_back({Node::Kind::Uncompiled, nullptr, static_cast<int>(m_uncompiled.size())});
+        m_uncompiled.push_back(name);
+    }
+    nodes().addChildren(nodes().nodeAt(nodes().indexOf(offer).parent()), static_cast<int>(names.size()));
+    viewport()->update();
+}
+
+} // namespace jitlens

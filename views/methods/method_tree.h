@@ -1,0 +1,45 @@
+#pragma once
+
+#include "views/common/navigation.h"
+#include "views/common/node_view.h"
+#include "views/common/session.h"
+
+namespace jitlens {
+
+// Packages, classes and methods, with the tier that each method reached.
+class MethodTree : public NodeView
+{
+    Q_OBJECT
+
+public:
+    MethodTree();
+
+    void showMethods(const Session& session, const std::vector<const MethodIndex::Entry*>& entries, bool isFiltered);
+    // Selects the method if the tree has it, else nothing.
+    void reveal(const MethodName& method);
+
+signals:
+    void methodPicked(const jitlens::MethodName& method);
+
+private:
+    struct Node
+    {
+        enum class Kind : std::uint8_t { Package, Class, Method, Offer, Uncompiled };
+
+        Kind kind{};
+        const MethodIndex::Entry* entry = nullptr; // the first one under a package or class
+        // Methods under a package or class; an index into m_uncompiled; or what came of an Offer.
+        int number = 0;
+    };
+
+    Cell cellOf(const Node& node) const;
+    MethodName methodOf(const Node& node) const;
+    void pick(int node);
+    void addUncompiled(int offer);
+
+    Session m_session;
+    std::vector<Node> m_nodes;
+    std::vector<MethodName> m_uncompiled;
+};
+
+} // namespace jitlens

@@ -1,0 +1,131 @@
+#include "views/welcome/welcome_page.h"
+
+#include "model/log/vm_info.h"
+#include "views/common/run_layout.h"
+#include "views/common/theme.h"
+#include "views/common/widgets.h"
+
+#include <QAction>
+#include <QBoxLayout>
+#include <QClipboard>
+#include <QDir>
+#include <QGuiApplication>
+#include <QLineEdit>
+#include <QPushButton>
+
+namespace jitlens {
+namespace {
+
+QLabel* heading(const QString& text, double scale)
+{
+    auto* label = plainLabel(text);
+    QFont font = label->font();
+    font.setPointSizeF(font.pointSizeF() * scale);
+    font.setWeight(QFont::DemiBold);
+    label->setFont(font);
+    return label;
+}
+
+QWidget* card(const QString& title, const QString& text, QLayout* content)
+{
+    auto* frame = new QFrame;
+    frame->setObjectName("card");
+    auto* layout = new QVBoxLayout(frame);
+    layout->setContentsMargins(16, 12, 16, 12);
+    layout->addWidget(heading(title, 1.1));
+    if (!text.isEmpty())
+        layout->addWidget(plainLabel(text, true));
+    layout->addLayout(content);
+    return frame;
+}
+
+QLayout* flagsRow()
+{
+    auto* flags = new QLineEdit(displayText(LoggingFlags));
+    flags->setReadOnly(true);
+    flags->setFont(codeFont(flags->font()));
+    flags->setFocusPolicy(Qt::ClickFocus);
+    auto* copy = new QPushButton(WelcomePage::tr("Copy"));
+    copy->setObjectName("copyFlags");
+    QObject::connect(copy, &QPushButton::clicked, copy, [copy, flags] {
+        QGuiApplication::clipboard()->setText(flags->text());
+        copy->setText(WelcomePage::tr("Copied"));
+    });
+    auto* row = new QHBoxLayout;
+    row->addWidget(flags, 1);
+    row->addWidget(copy);
+    return row;
+}
+
+} // namespace
+
+WelcomePage::WelcomePage(QAction* open, const QStringList& samples)
+    : m_recent(new QVBoxLayout)
+{
+    auto* logo = new QLabel;
+    logo->setPixmap(QIcon(":/icons/jitlens.svg").pixmap(QSize(56, 56), devicePixelRatioF()));
+    auto* names = new QVBoxLayout;
+    names->setSpacing(0);
+    names->addWidget(heading("JITLens", 2));
+    names->addWidget(plainLabel(tr("See what the JVM's JIT compilers did with your code, and why."), true));
+    auto* title = new QHBoxLayout;
+    title->addWidget(logo);
+    title->addLayout(names, 1);
+
+    auto* openButton = new QPushButton(tr("Open a Log…"));
+    connect(openButton, &QPushButton::clicked, open, &QAction::trigger);
+    auto* openRow = new QHBoxLayout;
+    openRow->addWidget(openButton);
+    if (!samples.isEmpty()) {
+        openRow->addSpacing(12);
+        openRow->addWidget(plainLabel(tr("or try a sample:"), true));
+    }
+    for (const auto& sample : samples)
+        openRow->addWidget(link(QFileInfo(sample).baseName().replace("jdk", "JDK "), sample));
+    openRow->addStretch();
+
+    m_recent->setSpacing(0);
+    m_recentCard = card(tr("Recent logs"), {}, m_recent);
+    auto* content = new QWidget;
+    content->setMaximumWidth(fontMetrics().averageCharWidth() * 104);
+    auto* cards = new QVBoxLayout(content);
+    cards->setSpacing(14);
+    cards->addStretch(2);
+    cards->addLayout(title);
+    cards->addWidget(card(tr("1. Run your program with these flags"),
+                          tr("The JVM writes hotspot_pid<N>.log into its working folder. JDK 8 to 25."), flagsRow()));
+    cards->addWidget(
+        card(tr("2. Open the log"), tr("Or drop it on this window. The classes are found from the log."), openRow));
+    cards->addWidget(m_recentCard);
+    cards->addStretch(3);
+
+    auto* layout = new QHBoxLayout(this);
+    layout->addStretch();
+    layout->addWidget(content, 100);
+    layout->addStretch();
+    setFocusProxy(openButton);
+}
+
+void WelcomePage::setRecentLogs(const QStringList& paths)
+{
+    constexpr int mostShown = 5;
+    while (const std::unique_ptr<QLayoutItem> item{m_recent->takeAt(0)})
+        item->widget()->deleteLater();
+    for (const auto& path : paths.mid(0, mostShown)) {
+        const auto text = fontMetrics().elidedText(QDir::toNativeSeparators(path), Qt::ElideMiddle,
+                                                   fontMetrics().averageCharWidth() * 85);
+        m_recent->addWidget(link(text, path));
+    }
+    m_recentCard->setVisible(!paths.isEmpty());
+}
+
+QWidget* WelcomePage::link(const QString& text, const QString& path)
+{
+    auto* button = new QPushButton(QString(text).replace("&", "&&"));
+    button->setProperty("link", true);
+    button->setCursor(Qt::PointingHandCursor);
+    connect(button, &QPushButton::clicked, this, [this, path] { emit logChosen(path); });
+    return button;
+}
+
+} // namespace jitlens

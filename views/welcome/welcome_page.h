@@ -1,0 +1,29 @@
+#pragma once
+
+#include <QWidget>
+
+class QVBoxLayout;
+
+namespace jitlens {
+
+// What the window shows before a log is open: how to get one, the samples and the recent logs.
+class WelcomePage : public QWidget
+{
+    Q_OBJECT
+
+public:
+    WelcomePage(QAction* open, const QStringList& samples);
+
+    void setRecentLogs(const QStringList& paths);
+
+signals:
+    void logChosen(const QString& path);
+
+private:
+    QWidget* link(const QString& text, const QString& path);
+
+    QWidget* m_recentCard;
+    QVBoxLayout* m_recent;
+};
+
+} // namespace jitlens
