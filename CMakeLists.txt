@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(JITLens VERSION 0.1.0 LANGUAGES CXX)
 
 option(JITLENS_WERROR "Treat compiler warnings as errors" OFF)
+option(JITLENS_FUZZ "Link the fuzz targets with libFuzzer" OFF)
 option(BUILD_TESTING "Build the tests" ON)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -23,6 +24,7 @@ find_package(tsl-robin-map REQUIRED)
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(LibZip REQUIRED IMPORTED_TARGET libzip)
+pkg_check_modules(LibArchive REQUIRED IMPORTED_TARGET libarchive)
 
 find_program(CCACHE ccache)
 if(CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)

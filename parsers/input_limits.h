@@ -12,5 +12,9 @@ constexpr int TagDepth = 1000;
 constexpr std::uint64_t ClassBytes = 64 * MiB;
 constexpr std::uint64_t NestedJarBytes = 1024 * MiB;
 constexpr int JarDepth = 4;
+constexpr std::uint64_t UnpackedBytes = 32768 * MiB;
+// Past this size, a packed file may grow only by the ratio. Real logs shrink to a tenth, or a fiftieth at best.
+constexpr std::uint64_t FreelyUnpackedBytes = 256 * MiB;
+constexpr std::uint64_t PackingRatio = 200;
 
 } // namespace jitlens::Limits

@@ -15,6 +15,11 @@ if(NOT MSVC)
     target_compile_options(jitlens_tests PRIVATE -O0)
 endif()
 
+if(UNIX)
+    add_subdirectory(bench)
+    add_subdirectory(fuzz)
+endif()
+
 foreach(test IN LISTS tests)
     get_filename_component(name ${test} NAME_WE)
     add_test(NAME ${name} COMMAND jitlens_tests ${name})

@@ -21,6 +21,8 @@
 #include <QStackedWidget>
 #include <QStatusBar>
 
+#include <utility>
+
 namespace jitlens {
 namespace {
 
@@ -54,6 +56,7 @@ bool holdsClasses(const QFileInfo& file)
 
 MainWindow::MainWindow()
     : m_open(createAction("open", tr("&Open Log…"), {QKeySequence::Open}, [this] { chooseLog(); }))
+    , m_reload(createAction("reload", tr("Re&load"), {tr("F5")}, [this] { openLog(m_session.path, {}, m_additions); }))
     , m_export(createAction("export", tr("&Export…"), {tr("Ctrl+E")}, [this] { exportListings(); }))
     , m_editClassPath(createAction("editClassPath", tr("&Class Path…"), {}, [this] { editClassPath(); }))
     , m_banners(new Banners)
@@ -93,6 +96,11 @@ MainWindow::MainWindow()
     connect(m_methods, &MethodPanel::accepted, m_code, qOverload<>(&QWidget::setFocus));
     connect(&m_navigation, &Navigation::moved, this, &MainWindow::updateActions);
     connect(&m_loader, &SessionLoader::loaded, this, &MainWindow::showSession);
+    connect(&m_loader, &SessionLoader::grew, this, &MainWindow::followSession);
+    connect(&m_loader, &SessionLoader::replaced, this, [this] {
+        m_banners->clear();
+        m_banners->add({tr("A new run has overwritten this log. You still see the old one."), true, m_reload, true});
+    });
     connect(&m_loader, &SessionLoader::failed, this, &MainWindow::showProblem);
     connect(&m_exportJob, &ExportJob::failed, this, &MainWindow::showProblem);
     connect(&m_exportJob, &ExportJob::written, this, [this](const QString& path) {
@@ -133,18 +141,7 @@ void MainWindow::showSession(const Session& session)
     m_session = session;
     m_additions = m_pendingAdditions;
 
-    m_banners->clear();
-    for (const auto& warning : session.log->warnings())
-        m_banners->add({.text = displayText(warning), .warns = true, .isDismissible = true});
-    constexpr std::size_t mostBanners = 3;
-    const auto& problems = session.classPathWarnings;
-    for (std::size_t i = 0; i < std::min(problems.size(), mostBanners); ++i) {
-        const auto more = i + 1 == mostBanners && problems.size() > mostBanners
-                              ? tr(" The same holds for %1 more.").arg(problems.size() - mostBanners)
-                              : "";
-        m_banners->add({displayText(problems[i]) + more, true, m_editClassPath, true});
-    }
-
+    showWarnings();
     m_pages->setCurrentIndex(1);
     m_code->setSession(session);
     if (!isSameLog)
@@ -165,6 +162,35 @@ void MainWindow::showSession(const Session& session)
     emit sessionShown();
 }
 
+void MainWindow::followSession(const Session& session)
+{
+    const Session before = std::exchange(m_session, session);
+    // Otherwise a dismissed banner would come back every second.
+    if (session.log->warnings() != before.log->warnings())
+        showWarnings();
+    m_code->follow(session);
+    m_methods->follow(session);
+    if (!m_navigation.current())
+        goToFirstMethod({});
+    m_status->setText(statusText(*session.log));
+    emit sessionShown();
+}
+
+void MainWindow::showWarnings()
+{
+    m_banners->clear();
+    for (const auto& warning : m_session.log->warnings())
+        m_banners->add({.text = displayText(warning), .warns = true, .isDismissible = true});
+    constexpr std::size_t mostBanners = 3;
+    const auto& problems = m_session.classPathWarnings;
+    for (std::size_t i = 0; i < std::min(problems.size(), mostBanners); ++i) {
+        const auto more = i + 1 == mostBanners && problems.size() > mostBanners
+                              ? tr(" The same holds for %1 more.").arg(problems.size() - mostBanners)
+                              : "";
+        m_banners->add({displayText(problems[i]) + more, true, m_editClassPath, true});
+    }
+}
+
 void MainWindow::goToFirstMethod(const std::optional<Location>& previous)
 {
     const JitLog& log = *m_session.log;
@@ -177,7 +203,8 @@ void MainWindow::goToFirstMethod(const std::optional<Location>& previous)
         showProblem(displayText(fmt::format("No method in the log matches \"{}\".{}", pattern, nearest)));
     }
     // Frames are numbered anew in every run, but names and bcis carry over.
-    if (previous && log.findMethod(previous->method))
+    // A run that has only begun may not have reached the method yet, so it need not be in the log.
+    if (previous && (!isGeneratedClass(previous->method.holder) || log.findMethod(previous->method)))
         m_navigation.go({.method = previous->method,
                          .rowBci = previous->rowFrame == FrameId::None ? previous->rowBci : std::nullopt});
     else if (const auto first = m_session.methods->firstToShow())
@@ -206,7 +233,7 @@ void MainWindow::useClassPath(const ClassPathAdditions& additions)
     m_settings.setClassPath(logFolder(), additions);
     m_pendingAdditions = additions;
     m_loadProgress->setText(tr("Opening the class path"));
-    m_loader.changeClassPath(m_session, additions);
+    m_loader.changeClassPath(additions);
 }
 
 void MainWindow::exportListings()

@@ -28,6 +28,8 @@ public:
     // The additions join those that are remembered for the log's folder.
     void openLog(const QString& path, const QString& methodPattern = {}, const ClassPathAdditions& additions = {});
 
+    const Session& session() const { return m_session; }
+
 signals:
     void sessionShown();
     void problemShown();
@@ -48,6 +50,8 @@ private:
 
     void chooseLog();
     void showSession(const Session& session);
+    void followSession(const Session& session);
+    void showWarnings();
     void goToFirstMethod(const std::optional<Location>& previous);
     void showProblem(const QString& message);
     void editClassPath();
@@ -67,6 +71,7 @@ private:
     ClassPathAdditions m_pendingAdditions;
 
     QAction* m_open;
+    QAction* m_reload;
     QAction* m_export;
     QAction* m_editClassPath;
     QList<QAction*> m_needLog;

@@ -23,8 +23,6 @@ QAction* MainWindow::createAction(const char* name, const QString& text, const Q
 void MainWindow::createMenus()
 {
     const auto& page = m_code->pageActions();
-    auto* reload =
-        createAction("reload", tr("Re&load"), {tr("F5")}, [this] { openLog(m_session.path, {}, m_additions); });
     auto* search = createAction("searchMethods", tr("Search &Methods"), {tr("Ctrl+K"), tr("Ctrl+L")},
                                 [this] { m_methods->focusSearch(); });
 
@@ -37,7 +35,11 @@ void MainWindow::createMenus()
             recent->addAction(QDir::toNativeSeparators(path).replace("&", "&&"), this, [this, path] { openLog(path); });
         recent->setEnabled(!recent->isEmpty());
     });
-    file->addAction(reload);
+    file->addAction(m_reload);
+    auto* follow = file->addAction(tr("&Follow a Running JVM"));
+    follow->setCheckable(true);
+    follow->setChecked(true);
+    connect(follow, &QAction::toggled, &m_loader, &SessionLoader::setFollowing);
     file->addSeparator();
     file->addActions({m_editClassPath, m_export});
     file->addSeparator();
@@ -56,7 +58,7 @@ void MainWindow::createMenus()
     }));
 
     m_needLog = page.panes;
-    m_needLog += {reload,         search,          m_editClassPath,   page.copy,
+    m_needLog += {m_reload,       search,          m_editClassPath,   page.copy,
                   page.find,      page.findNext,   page.findPrevious, page.chooseCompilation,
                   page.expandAll, page.collapseAll};
 }

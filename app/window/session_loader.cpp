@@ -6,7 +6,21 @@
 #include <QFileInfo>
 #include <QtConcurrentRun>
 
+#include <utility>
+
 namespace jitlens {
+namespace {
+
+constexpr int PollMilliseconds = 500;
+
+void take(Session& session, const LoadedLog& loaded)
+{
+    session.log = loaded.log;
+    session.journals = loaded.journals;
+    session.methods = std::make_shared<const MethodIndex>(*loaded.log);
+}
+
+} // namespace
 
 std::shared_ptr<ClassPath> classPathFor(const Session& session, const ClassPathAdditions& additions)
 {
@@ -15,63 +29,138 @@ std::shared_ptr<ClassPath> classPathFor(const Session& session, const ClassPathA
 
 SessionLoader::SessionLoader()
 {
-    connect(&m_watcher, &QFutureWatcherBase::finished, this, [this] {
-        if (m_watcher.isCanceled())
-            return;
-        const Result result = m_watcher.future().takeResult();
-        if (const auto* session = std::get_if<Session>(&result))
-            emit loaded(*session);
-        else
-            emit failed(std::get<QString>(result));
-    });
+    connect(&m_request, &QFutureWatcherBase::finished, this, &SessionLoader::finishRequest);
+    connect(&m_poll, &QFutureWatcherBase::finished, this, &SessionLoader::finishPoll);
+    connect(&m_pollTimer, &QTimer::timeout, this, &SessionLoader::poll);
+    m_pollTimer.start(PollMilliseconds);
 }
 
 SessionLoader::~SessionLoader()
 {
-    m_watcher.cancel();
+    m_request.cancel();
+}
+
+QFuture<SessionLoader::Result> SessionLoader::run(const Job& job) const
+{
+    return QtConcurrent::run([job, open = m_open](QPromise<Result>& promise) {
+        try {
+            promise.addResult(job(open, promise));
+        } catch (const InputError& error) {
+            promise.addResult(Result(QString::fromUtf8(error.what())));
+        } catch (const std::bad_alloc&) {
+            promise.addResult(Result(tr("The log does not fit into this machine's memory. Record a shorter run.")));
+        } catch (const Cancelled&) {
+            return;
+        }
+    });
+}
+
+SessionLoader::OpenLog SessionLoader::withClassPath(OpenLog open)
+{
+    if (!open.classPath) {
+        open.classPath = classPathFor(open.session, open.additions);
+        open.session.classPathWarnings = open.classPath->warnings();
+    }
+    open.session.listings = std::make_shared<ListingBuilder>(open.session.log, open.classPath);
+    return open;
 }
 
 void SessionLoader::open(const QString& path, const ClassPathAdditions& additions)
 {
-    start({.path = path}, additions);
-}
-
-void SessionLoader::changeClassPath(const Session& session, const ClassPathAdditions& additions)
-{
-    start({.path = session.path, .log = session.log, .journals = session.journals, .methods = session.methods},
-          additions);
-}
-
-void SessionLoader::start(const Session& base, const ClassPathAdditions& additions)
-{
-    m_watcher.cancel();
-    m_watcher.setFuture(QtConcurrent::run([base, additions](QPromise<Result>& promise) {
+    request([path, additions](const OpenLog& /*before*/, QPromise<Result>& promise) {
         constexpr int steps = 1000;
         promise.setProgressRange(0, steps);
-        const auto progress = [&](std::uint64_t done, std::uint64_t total) {
-            promise.setProgressValue(static_cast<int>(steps * done / std::max<std::uint64_t>(total, 1)));
-            return !promise.isCanceled();
+        // Progress can only rise, so unpacking and reading each get a half.
+        const auto optionsFrom = [&](int first) {
+            return ReadOptions{.progress = [&promise, first](std::uint64_t done, std::uint64_t total) {
+                promise.setProgressValue(
+                    first + static_cast<int>(total == 0 ? 0 : (steps / 2) * std::min(done, total) / total));
+                return !promise.isCanceled();
+            }};
         };
-        try {
-            Session session = base;
-            if (!session.log) {
-                const auto [log, journals] = loadLog(session.path, {.progress = progress});
-                session.log = log;
-                session.journals = journals;
-                session.methods = std::make_shared<const MethodIndex>(*log);
-            }
-            const auto classPath = classPathFor(session, additions);
-            session.classPathWarnings = classPath->warnings();
-            session.listings = std::make_shared<ListingBuilder>(session.log, classPath);
-            promise.addResult(Result(std::move(session)));
-        } catch (const InputError& error) {
-            promise.addResult(Result(QString::fromUtf8(error.what())));
-        } catch (const std::bad_alloc&) {
-            promise.addResult(Result(tr("%1 does not fit into this machine's memory.").arg(base.path)));
-        } catch (const Cancelled&) {
-            return;
-        }
+        OpenLog open{.session = {.path = path},
+                     .reader = std::make_shared<LogReader>(path, optionsFrom(0)),
+                     .additions = additions};
+        take(open.session, open.reader->read(optionsFrom(steps / 2)));
+        return withClassPath(std::move(open));
+    });
+}
+
+void SessionLoader::changeClassPath(const ClassPathAdditions& additions)
+{
+    request([additions](OpenLog open, QPromise<Result>& /*promise*/) {
+        open.additions = additions;
+        open.classPath.reset();
+        return withClassPath(std::move(open));
+    });
+}
+
+void SessionLoader::request(const Job& job)
+{
+    if (m_isPolling) {
+        m_waitingRequest = job;
+        return;
+    }
+    m_isRequesting = true;
+    m_request.cancel();
+    m_request.setFuture(run(job));
+}
+
+void SessionLoader::finishRequest()
+{
+    m_isRequesting = false;
+    if (m_request.isCanceled())
+        return;
+    Result result = m_request.future().takeResult();
+    if (auto* open = std::get_if<OpenLog>(&result)) {
+        m_open = std::move(*open);
+        emit loaded(m_open.session);
+    } else {
+        emit failed(std::get<QString>(result));
+    }
+}
+
+void SessionLoader::poll()
+{
+    if (!m_open.reader || m_isPolling || m_isRequesting)
+        return;
+    m_isPolling = true;
+    m_poll.setFuture(run([isFollowing = m_isFollowing](OpenLog open, QPromise<Result>& /*promise*/) -> Result {
+        const auto change = open.reader->change();
+        if (change == LogReader::Change::Replaced)
+            return Replaced();
+        if (change == LogReader::Change::None || !isFollowing)
+            return Unchanged();
+        const auto before = open.session.log;
+        take(open.session, open.reader->read());
+        // A rerun that began during the read has mixed its text in.
+        if (open.reader->change() == LogReader::Change::Replaced)
+            return Replaced();
+        const JitLog& log = *open.session.log;
+        if (log.vm().properties != before->vm().properties
+            || log.classOrigins().size() != before->classOrigins().size())
+            open.classPath.reset();
+        return withClassPath(std::move(open));
     }));
+}
+
+void SessionLoader::finishPoll()
+{
+    m_isPolling = false;
+    m_pollTimer.start();
+    Result result = m_poll.future().takeResult();
+    if (auto* open = std::get_if<OpenLog>(&result)) {
+        m_open = std::move(*open);
+        emit grew(m_open.session);
+    } else if (const auto* message = std::get_if<QString>(&result)) {
+        m_open.reader.reset();
+        emit failed(*message);
+    } else if (std::holds_alternative<Replaced>(result)) {
+        m_open.reader.reset();
+        emit replaced();
+    }
+    if (const auto job = std::exchange(m_waitingRequest, std::nullopt))
+        request(*job);
 }
 
 } // namespace jitlens

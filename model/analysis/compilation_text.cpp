@@ -41,7 +41,7 @@ std::string compilationLife(const JitLog& log, const Compilation& compilation)
     step(compilation.queued != NoTime, "queued", compilation.queued);
     step(compilation.started != NoTime, "started", compilation.started);
     step(compilation.outcome == Outcome::Failed, "failed", compilation.finished, compilation.failure);
-    step(compilation.hasNmethod, "installed", compilation.installed);
+    step(compilation.installed != NoTime, "installed", compilation.installed);
     if (compilation.nativeBytes > 0)
         steps.push_back(counted(compilation.nativeBytes, "byte") + " of machine code");
     if (const auto deopts = log.deoptsOf(log.idOf(compilation)); !deopts.empty())

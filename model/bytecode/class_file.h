@@ -2,6 +2,7 @@
 
 #include "model/bytecode/constant_pool.h"
 
+#include <algorithm>
 #include <memory>
 
 namespace jitlens {
@@ -49,11 +50,16 @@ struct ClassFile
 
     const ClassMethod* findMethod(std::string_view methodName, std::string_view descriptor) const
     {
-        for (const auto& method : methods) {
-            if (method.name == methodName && method.descriptor == descriptor)
-                return &method;
-        }
-        return nullptr;
+        const bool isBySize = isSizeAsDescriptor(descriptor);
+        const auto matches = [&](const ClassMethod& method) {
+            return method.name == methodName
+                   && (isBySize ? sizeAsDescriptor(static_cast<int>(method.code.size())) : method.descriptor)
+                          == descriptor;
+        };
+        const auto found = std::find_if(methods.begin(), methods.end(), matches);
+        // Two overloads can have the same size.
+        return found == methods.end() || (isBySize && std::any_of(found + 1, methods.end(), matches)) ? nullptr
+                                                                                                      : &*found;
     }
 };
 

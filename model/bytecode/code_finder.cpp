@@ -88,6 +88,8 @@ std::optional<std::string> CodeFinder::objection(const ClassCandidate& candidate
     if (!candidate.file)
         return "cannot be read: " + candidate.problem;
     const ClassMethod* code = candidate.file->findMethod(name.name, name.descriptor);
+    if (!code && isSizeAsDescriptor(name.descriptor))
+        return fmt::format("has no method {} of that size, or more than one", name.name);
     if (!code)
         return "does not match the log: it has no method " + name.javaMember();
     if (loggedBytes != 0 && static_cast<int>(code->code.size()) != loggedBytes) {

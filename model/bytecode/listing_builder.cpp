@@ -44,7 +44,7 @@ std::string remarkOn(const Compilation& compilation, const JitLog& log)
     if (compilation.outcome == Outcome::Unfinished)
         return "This compilation had not finished when the log ends. Its decisions so far are shown.";
     if (compilation.taskState == TaskState::Absent)
-        return "The log says that this code was installed, but does not hold the compiler's decisions.";
+        return "The log names this compilation, but does not hold the compiler's decisions.";
     if (compilation.taskState == TaskState::Partial)
         return "The log holds only the first part of this compilation. Later decisions are missing, and they may "
                "have overruled some of those shown.";
@@ -130,8 +130,10 @@ Listing ListingBuilder::build(MethodId method)
     return frame ? build(*frame) : buildUncompiled(m_log->name(method), method);
 }
 
-Listing ListingBuilder::build(const MethodName& name)
+Listing ListingBuilder::build(const MethodName& name, std::optional<FrameRef> frame)
 {
+    if (frame && m_log->holds(*frame) && m_log->name(m_log->frame(*frame).method) == name)
+        return build(*frame);
     const auto method = m_log->findMethod(name);
     return method ? build(*method) : buildUncompiled(name, std::nullopt);
 }

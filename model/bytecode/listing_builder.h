@@ -16,7 +16,8 @@ public:
     Listing build(FrameRef frame);
     // From the method's best frame, or without annotations if it has none.
     Listing build(MethodId method);
-    Listing build(const MethodName& name);
+    // From the given frame if that is this method's: it may stem from an earlier snapshot of the log.
+    Listing build(const MethodName& name, std::optional<FrameRef> frame = {});
     // An invoke can name a class that only inherits the method. This gives the superclass that declares it.
     MethodName resolve(const MethodName& invoked);
 

@@ -48,6 +48,12 @@ CompilationId JitLog::idOf(const Compilation& compilation) const
     return toId<CompilationId>(&compilation - compilations().data());
 }
 
+bool JitLog::holds(FrameRef ref) const
+{
+    return toIndex(ref.compilation) < compilations().size()
+           && (ref.frame == FrameId::Root || toIndex(ref.frame) < compilation(ref.compilation).decisions.frames.size());
+}
+
 void JitLog::forEachEvent(CompilationId id, const std::function<void(const EventView&)>& visit) const
 {
     const Compilation& owner = compilation(id);

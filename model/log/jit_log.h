@@ -72,6 +72,7 @@ public:
     std::span<const CompilationId> compilationsOf(MethodId method) const { return m_compilationsByMethod[method]; }
     // Every frame of the method, as a root or inlined, overruled ones included.
     std::span<const FrameRef> framesOf(MethodId method) const { return m_framesByMethod[method]; }
+    bool holds(FrameRef ref) const;
     Frame frame(FrameRef ref) const { return compilation(ref.compilation).frame(ref.frame); }
 
     const std::vector<Deopt>& deopts() const { return m_contents.deopts; }

@@ -93,6 +93,8 @@ std::string javaParameters(std::string_view methodDescriptor)
 {
     if (!methodDescriptor.starts_with('('))
         return "…";
+    if (isSizeAsDescriptor(methodDescriptor))
+        return std::string(methodDescriptor.substr(1, methodDescriptor.size() - 2));
     std::string parameters;
     auto rest = methodDescriptor.substr(1);
     while (const auto length = typeLength(rest)) {
@@ -112,6 +114,16 @@ bool isMethodDescriptor(std::string_view text)
     while (const auto length = typeLength(text))
         text.remove_prefix(length);
     return text.size() > 1 && text.front() == ')' && typeLength(text.substr(1)) == text.size() - 1;
+}
+
+std::string sizeAsDescriptor(int bytes)
+{
+    return '(' + std::to_string(bytes) + " bytes)";
+}
+
+bool isSizeAsDescriptor(std::string_view text)
+{
+    return text.starts_with('(') && text.ends_with(" bytes)");
 }
 
 bool isJdkClass(std::string_view className)

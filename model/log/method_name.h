@@ -34,6 +34,9 @@ std::string javaTypeName(std::string_view descriptor);
 // "(I[J)V" gives "int, long[]".
 std::string javaParameters(std::string_view methodDescriptor);
 bool isMethodDescriptor(std::string_view text);
+// -XX:+PrintCompilation gives no descriptor, so the size tells overloads apart in its place: "(55 bytes)".
+std::string sizeAsDescriptor(int bytes);
+bool isSizeAsDescriptor(std::string_view text);
 
 bool isJdkClass(std::string_view className);
 // Lambdas, lambda forms and other classes that the JVM made while it ran.

@@ -62,6 +62,12 @@ struct FiredTrap
     Deopt deopt;
 };
 
+// A line of -XX:+PrintCompilation: the start, the failure or the retirement of the compilation.
+struct Printed
+{
+    Compilation compilation;
+};
+
 struct RuntimeEventsDone
 {
 };
@@ -76,7 +82,7 @@ struct Damage
 };
 
 using Any = std::variant<LogStart, Header, ThreadFile, ThreadStart, Queued, Installed, Task, Retired, FiredTrap,
-                         ClassOrigin, RuntimeEventsDone, LogDone, Damage>;
+                         Printed, ClassOrigin, RuntimeEventsDone, LogDone, Damage>;
 
 } // namespace Fact
 

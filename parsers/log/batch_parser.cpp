@@ -1,6 +1,7 @@
 #include "parsers/log/batch_parser.h"
 
 #include "parsers/log/header_reader.h"
+#include "parsers/log/printed_line.h"
 
 #include <algorithm>
 
@@ -48,8 +49,12 @@ void BatchParser::readRecord(const Record& record)
 {
     if (record.kind == RecordKind::Task)
         return readTask(record);
+    if (record.kind == RecordKind::StrayTaskEnd)
+        return reportDamage(record);
     if (record.kind == RecordKind::LoadedClass)
         return readLoadedClass(record.text);
+    if (record.kind == RecordKind::PrintedLine)
+        return readPrinted(record.text);
     const bool isHeader = record.kind == RecordKind::VmVersion || record.kind == RecordKind::VmArguments;
     const auto tag = m_xml.parse(record.text);
     const bool isUsable = m_xml.wasWhole() || isHeader || record.kind == RecordKind::LogStart;
@@ -171,6 +176,32 @@ void BatchParser::readLoadedClass(std::string_view line)
         const auto location = m_xml.parse("<a>" + std::string(line.substr(at + separator.size())) + "</a>").text();
         m_batch->facts.emplace_back(
             ClassOrigin{m_batch->symbols.internClassName(line.substr(0, at)), m_batch->symbols.intern(location.get())});
+    }
+}
+
+void BatchParser::readPrinted(std::string_view line)
+{
+    Symbols& symbols = m_batch->symbols;
+    for (const PrintedCompilation& printed : readPrintedLine(line)) {
+        using enum PrintedCompilation::News;
+        const auto bytes = static_cast<std::uint16_t>(printed.bytes);
+        const auto reason = symbols.intern(printed.reason);
+        m_batch->facts.emplace_back(Fact::Printed{{
+            .compileId = printed.compileId,
+            .method = symbols.intern({symbols.internClassName(printed.holder), symbols.internName(printed.name),
+                                      symbols.intern(sizeAsDescriptor(bytes)), bytes}),
+            .osrBci = printed.osrBci,
+            .bytes = bytes,
+            .kind = printed.kind,
+            .tier = static_cast<std::int8_t>(printed.tier),
+            .outcome = printed.news == Failed ? Outcome::Failed : Outcome::Succeeded,
+            .isRetired = printed.news == Retired,
+            .started = printed.news == Started ? printed.time : NoTime,
+            .finished = printed.news == Failed ? printed.time : NoTime,
+            .retired = printed.news == Retired ? printed.time : NoTime,
+            .failure = printed.news == Failed ? reason : StringId::Empty,
+            .retireReason = printed.news == Retired ? reason : StringId::Empty,
+        }});
     }
 }
 

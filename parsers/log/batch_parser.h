@@ -29,6 +29,7 @@ private:
     bool readTag(RecordKind kind, pugi::xml_node tag);
     bool readFiredTrap(pugi::xml_node tag);
     void readLoadedClass(std::string_view line);
+    void readPrinted(std::string_view line);
     std::optional<Compilation> readCompilation(pugi::xml_node tag, pugi::xml_node methodTag);
     std::uint64_t offsetOf(const Record& record) const;
     void reportDamage(const Record& record);

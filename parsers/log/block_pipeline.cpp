@@ -3,6 +3,7 @@
 #include "parsers/input_error.h"
 #include "parsers/input_limits.h"
 #include "parsers/log/batch_parser.h"
+#include "parsers/log/printed_line.h"
 
 #include <fmt/core.h>
 
@@ -12,6 +13,11 @@
 
 namespace jitlens {
 namespace {
+
+std::size_t cut(const LogSource& source, Block& block)
+{
+    return (source.isPrintedText ? cutPrintedLines : cutRecords)(block.text, block.isEnd, block.records);
+}
 
 class Pipeline
 {
@@ -52,17 +58,16 @@ private:
             block.text = {buffer.data(), m_source.file->read(m_source.offset, buffer.data(), length)};
             block.offset = m_source.offset;
             block.records.clear();
-            if (const auto done = cutRecords(block.text, false, block.records)) {
+            if (const auto done = cut(m_source, block)) {
                 m_source.offset += done;
                 return m_blocksRead++;
             }
             if (block.text.size() < wanted)
                 return std::nullopt;
             if (wanted >= Limits::RecordBytes) {
-                throw InputError(
-                    fmt::format("The record or line at byte {} is longer than {} MiB, which no JVM writes. "
-                                "The file is corrupt: record the log again.",
-                                m_source.offset, Limits::RecordBytes / Limits::MiB));
+                throw InputError(fmt::format("The record at byte {} is longer than {} MiB, which no JVM writes. "
+                                             "The file is corrupt: record the log again.",
+                                             m_source.offset, Limits::RecordBytes / Limits::MiB));
             }
         }
     }
@@ -96,7 +101,7 @@ void readWholeRecords(LogSource& source, LogAssembler& assembler, const ReadOpti
 {
     // Reading and assembling are serial, and about a fifth of the work: more threads would only wait.
     constexpr unsigned mostThreads = 8;
-    source.size = std::max(source.file->size(), source.offset);
+
     const auto cores = options.threads ? options.threads : std::min(std::thread::hardware_concurrency(), mostThreads);
     const auto threads = std::min<std::uint64_t>(cores, (source.size - source.offset) / options.blockBytes + 1);
 
@@ -113,7 +118,7 @@ void readCutRecord(const LogSource& source, LogAssembler& assembler)
 {
     const auto text = source.file->read(source.offset, std::min(source.size - source.offset, Limits::RecordBytes));
     Block block{.text = text, .offset = source.offset, .source = source.index, .isEnd = true};
-    cutRecords(text, true, block.records);
+    cut(source, block);
     assembler.add(BatchParser().parse(block), source.index);
 }
 

@@ -25,8 +25,9 @@ struct LogSource
 {
     std::shared_ptr<const InputFile> file;
     std::uint32_t index = 0;
+    bool isPrintedText = false;
     std::uint64_t offset = 0; // of the first record that is not whole yet
-    std::uint64_t size = 0;   // when it was last read
+    std::uint64_t size = 0;   // up to which it is read
 };
 
 // Reads the whole records from the source's offset on. Blocks are parsed on all cores and assembled in order, so the

@@ -105,13 +105,31 @@ void CompilationTable::add(const Fact::FiredTrap& fact, std::uint8_t& run)
     m_deopts.emplace_back(fact.deopt).compilation = id;
 }
 
+void CompilationTable::add(const Fact::Printed& fact, std::uint8_t& run)
+{
+    const Compilation& line = fact.compilation;
+    Compilation& entry = at(entryFor(line, run, [](const Compilation&) { return true; }));
+    if (line.outcome == Outcome::Failed) {
+        entry.outcome = Outcome::Failed;
+        entry.finished = line.finished;
+        entry.failure = line.failure;
+    } else if (line.isRetired) {
+        entry.isRetired = true;
+        entry.retired = line.retired;
+        entry.retireReason = line.retireReason;
+    }
+    // The text tells of no installation, only of a failure.
+    entry.hasNmethod = entry.outcome != Outcome::Failed;
+}
+
 void CompilationTable::addTask(const Compilation& task, std::uint8_t run)
 {
     Compilation& entry = at(entryFor(task, run, [&](const Compilation& known) {
         // A task is read twice when an exiting JVM moves it from its thread's file into the log.
         if (known.taskState != TaskState::Absent)
             return known.started == task.started;
-        return !m_hasSecondJvm || installedDuring(known.installed, task);
+        // A thread's file is found by its process id, which an earlier JVM can have had too.
+        return (!m_hasSecondJvm && task.task.source == 0) || installedDuring(known.installed, task);
     }));
     if (entry.taskState > task.taskState)
         return;

@@ -14,6 +14,7 @@ public:
     void add(const Fact::Installed& fact, std::uint8_t& run);
     void add(const Fact::Retired& fact, std::uint8_t& run);
     void add(const Fact::FiredTrap& fact, std::uint8_t& run);
+    void add(const Fact::Printed& fact, std::uint8_t& run);
     void addTask(const Compilation& task, std::uint8_t run);
 
     void noteSecondJvm() { m_hasSecondJvm = true; }

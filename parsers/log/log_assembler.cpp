@@ -63,6 +63,8 @@ void LogAssembler::take(const Fact::LogStart& fact)
         m_condition.isDone = false;
     }
     m_processes.push_back(fact.process);
+    m_condition.process = fact.process;
+    m_condition.threadFiles.clear();
 }
 
 void LogAssembler::take(const Fact::Header& fact)
@@ -104,7 +106,15 @@ void LogAssembler::take(const Fact::Task& fact)
     task.decisions = {takeFirst(m_unclaimed.frames, fact.frames), takeFirst(m_unclaimed.events, fact.events),
                       takeFirst(m_unclaimed.instructions, fact.instructions),
                       takeFirst(m_unclaimed.profiles, fact.profiles)};
+    if (source.taskRun > 0)
+        m_compilations.noteSecondJvm();
     m_compilations.addTask(task, source.taskRun);
+}
+
+void LogAssembler::take(const Fact::Printed& fact)
+{
+    m_condition.isPrintedText = true;
+    m_compilations.add(fact, m_runtimeRun);
 }
 
 void LogAssembler::take(const ClassOrigin& fact)
@@ -123,10 +133,8 @@ void LogAssembler::take(const Fact::RuntimeEventsDone& /*fact*/)
 void LogAssembler::take(const Fact::LogDone& /*fact*/)
 {
     m_condition.isDone = true;
-    releaseLateEvents();
-    // The JVM that closed the log writes no more. What still follows is left over from a longer one.
-    m_runtimeRun = std::max<std::uint8_t>(m_runtimeRun, 1);
-    m_sources[m_source] = {.taskRun = m_runtimeRun};
+    // This JVM has written its last task. Any that still follows is left over from another.
+    m_sources[m_source] = {.taskRun = std::max<std::uint8_t>(m_runtimeRun, 1)};
 }
 
 void LogAssembler::take(const Fact::Damage& fact)

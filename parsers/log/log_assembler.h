@@ -7,7 +7,9 @@ namespace jitlens {
 // How much of a log's structure was seen. The warnings are made from this.
 struct LogCondition
 {
+    bool isPrintedText = false;
     bool hasStart = false;
+    int process = Unknown;
     bool runtimeEventsDone = false;
     bool isDone = false;
     bool hasSecondJvm = false;
@@ -38,6 +40,7 @@ private:
     void take(const Fact::ThreadFile& fact);
     void take(const Fact::ThreadStart& fact);
     void take(const Fact::Task& fact);
+    void take(const Fact::Printed& fact);
     void take(const ClassOrigin& fact);
     void take(const Fact::RuntimeEventsDone& fact);
     void take(const Fact::LogDone& fact);

@@ -1,32 +1,143 @@
 #include "parsers/log/log_input.h"
 
-#include "model/log/vm_info.h"
+#include "model/log/wording.h"
 #include "parsers/input_error.h"
+#include "parsers/input_limits.h"
+#include "parsers/log/packed_stream.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include <QFileInfo>
+#include <QDir>
+#include <QStringDecoder>
+#include <QTemporaryFile>
 
 namespace jitlens {
+namespace {
 
-std::shared_ptr<const InputFile> openLogInput(const QString& path)
+// The bytes of one entry as UTF-8. PowerShell and Notepad can save a log as UTF-16.
+class EntryText
 {
-    const auto refuse = [&](std::string_view what) {
-        return InputError(fmt::format("{} {}. JITLens reads the hotspot_pid<N>.log that a JVM writes when run with {}.",
-                                      path.toStdString(), what, LoggingFlags));
+public:
+    explicit EntryText(PackedStream& stream)
+        : m_stream(stream)
+        , m_head(stream.read(HeadBytes))
+    {
+        if (const auto encoding = QStringConverter::encodingForData(m_head);
+            encoding && encoding != QStringConverter::Utf8) {
+            m_decoder.emplace(*encoding);
+            m_head = decoded(m_head);
+        }
+    }
+
+    const QByteArray& head() const { return m_head; }
+    LogKind kind() const { return kindOfLog({m_head.constData(), static_cast<std::size_t>(m_head.size())}); }
+    bool isRecoded() const { return m_decoder.has_value(); }
+    QByteArray next() { return decoded(m_stream.read(Limits::MiB)); }
+
+private:
+    QByteArray decoded(const QByteArray& bytes)
+    {
+        return m_decoder ? QString(m_decoder->decode(bytes)).toUtf8() : bytes;
+    }
+
+    PackedStream& m_stream;
+    QByteArray m_head;
+    std::optional<QStringDecoder> m_decoder;
+};
+
+std::shared_ptr<const InputFile> copyToTemporaryFile(EntryText& text, PackedStream& stream, const std::string& name,
+                                                     const ReadOptions& options)
+{
+    auto copy = std::make_unique<QTemporaryFile>();
+    const auto cannotWrite = [&] {
+        return InputError(fmt::format("Cannot unpack {} into {}: {}. Make room there, or set TMPDIR.", name,
+                                      QDir::tempPath().toStdString(), copy->errorString().toStdString()));
     };
+    if (!copy->open())
+        throw cannotWrite();
+    // Without a name, it goes when the process ends, however that happens.
+    copy->setAutoRemove(!QFile::remove(copy->fileName()));
+
+    std::uint64_t written = 0;
+    for (QByteArray bytes = text.head(); !bytes.isEmpty(); bytes = text.next()) {
+        written += bytes.size();
+        if (written > Limits::UnpackedBytes
+            || written > Limits::FreelyUnpackedBytes + stream.packedBytesRead() * Limits::PackingRatio) {
+            throw InputError(fmt::format("{} unpacks to more than {} GiB or {} times its own size, which is not what a "
+                                         "log does. If it is one, unpack it and open the plain file.",
+                                         name, Limits::UnpackedBytes / Limits::MiB / 1024, Limits::PackingRatio));
+        }
+        if (copy->write(bytes) != bytes.size() || !copy->flush())
+            throw cannotWrite();
+        if (options.progress && !options.progress(stream.packedBytesRead(), stream.packedSize()))
+            throw Cancelled();
+    }
+    return std::make_shared<const InputFile>(std::move(copy));
+}
+
+void takeLogFromArchive(PackedStream& stream, LogInput& input, const ReadOptions& options)
+{
+    constexpr std::size_t mostNamed = 5;
+    std::vector<std::string> rivals;
+    LogKind kind = LogKind::Empty;
+    int entries = 0;
+    for (auto entry = stream.entryName(); entry && rivals.size() < mostNamed; entry = stream.nextEntry()) {
+        EntryText text(stream);
+        kind = text.kind();
+        ++entries;
+        // A whole log wins over a part, that over printed lines, and those over other text.
+        if (!mayHoldCompilations(kind) || (input.file && kind > input.kind))
+            continue;
+        if (!input.file || kind < input.kind) {
+            input.file = copyToTemporaryFile(text, stream, input.name, options);
+            input.kind = kind;
+            rivals.clear();
+        }
+        if (kind <= LogKind::PrintedText)
+            rivals.push_back(*entry);
+    }
+    if (rivals.size() > 1) {
+        throw InputError(fmt::format("{} holds several logs ({}). Unpack it and open one of them.", input.name,
+                                     fmt::join(rivals, ", ")));
+    }
+    if (!input.file && stream.problem().empty())
+        entries == 1 ? refuseInput(input.name, kind) : refuseInput(input.name, "holds no compilation log");
+}
+
+} // namespace
+
+LogInput openLogInput(const QString& path, const ReadOptions& options)
+{
+    const bool isStandardInput = path == u"-";
+    LogInput input{.name = isStandardInput ? "Standard input" : path.toStdString(), .isCopy = true};
     const QFileInfo info(path);
-    if (!info.exists())
-        throw refuse("does not exist");
-    if (info.isDir())
-        throw refuse("is a folder");
-    auto file = std::make_shared<const InputFile>(path);
-    const auto start = file->read(0, 64 << 10);
-    if (start.empty())
-        throw refuse("is empty");
-    if (start.find("<hotspot_log ") == std::string::npos)
-        throw refuse("is not a compilation log");
-    return file;
+    if (!isStandardInput && (!info.exists() || info.isDir()))
+        refuseInput(input.name, info.isDir() ? "is a folder" : "does not exist");
+
+    PackedStream stream(path);
+    if (stream.isArchive()) {
+        takeLogFromArchive(stream, input, options);
+    } else {
+        EntryText text(stream);
+        input.kind = text.kind();
+        input.isCopy = isStandardInput || !info.isFile() || stream.isCompressed() || text.isRecoded();
+        if (mayHoldCompilations(input.kind))
+            input.file = input.isCopy ? copyToTemporaryFile(text, stream, input.name, options)
+                                      : std::make_shared<const InputFile>(path);
+    }
+
+    if (!input.file && !stream.problem().empty())
+        throw InputError(
+            fmt::format("{} cannot be unpacked: {}. Copy or pack it again.", input.name, stream.problem()));
+    if (!input.file)
+        refuseInput(input.name, input.kind);
+    if (!stream.problem().empty()) {
+        input.warnings.push_back(
+            fmt::format("The packed file is cut off or corrupt ({}). The {} that could be unpacked "
+                        "were read. Copy or pack it again.",
+                        stream.problem(), counted(static_cast<std::int64_t>(input.file->size()), "byte")));
+    }
+    return input;
 }
 
 } // namespace jitlens

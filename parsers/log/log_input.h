@@ -1,10 +1,22 @@
 #pragma once
 
-#include "parsers/input_file.h"
+#include "parsers/log/block_pipeline.h"
+#include "parsers/log/log_kind.h"
 
 namespace jitlens {
 
-// Throws InputError unless the file is a compilation log.
-std::shared_ptr<const InputFile> openLogInput(const QString& path);
+// A log as plain bytes that can be read by offset.
+struct LogInput
+{
+    std::shared_ptr<const InputFile> file;
+    LogKind kind{};
+    std::string name; // for messages
+    // Unpacked or piped into a temporary file, which no JVM adds to.
+    bool isCopy = false;
+    std::vector<std::string> warnings;
+};
+
+// Takes a file, packed or not, or "-" for standard input. Throws InputError and Cancelled.
+LogInput openLogInput(const QString& path, const ReadOptions& options);
 
 } // namespace jitlens

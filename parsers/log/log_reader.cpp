@@ -1,22 +1,106 @@
 #include "parsers/log/log_reader.h"
 
 #include "parsers/log/journal_reader.h"
-#include "parsers/log/log_input.h"
 #include "parsers/log/log_warnings.h"
+
+#include <QFileInfo>
 
 namespace jitlens {
 
-LoadedLog loadLog(const QString& path, const ReadOptions& options)
+LogReader::LogReader(const QString& path, const ReadOptions& options)
+    : m_path(path)
+    , m_input(openLogInput(path, options))
+    , m_sources{{.file = m_input.file, .isPrintedText = !hasTags(m_input.kind)}}
+    , m_threadFiles(QFileInfo(path).absolutePath())
 {
-    LogSource source{.file = openLogInput(path)};
-    LogAssembler assembler;
-    readWholeRecords(source, assembler, options);
-    readCutRecord(source, assembler);
+}
+
+LoadedLog LogReader::read(const ReadOptions& options)
+{
+    readWhatIsNew(options);
+    return m_isDone ? snapshot(std::move(m_assembler)) : snapshot(m_assembler);
+}
+
+LoadedLog LogReader::readLast(const ReadOptions& options) &&
+{
+    readWhatIsNew(options);
+    return snapshot(std::move(m_assembler));
+}
+
+void LogReader::readWhatIsNew(const ReadOptions& options)
+{
+    LogSource& log = m_sources.front();
+    log.size = std::max(log.file->size(), log.size);
+    // Taken first, so that a rerun during the read shows as a change.
+    m_fingerprint = fingerprint(*log.file);
+    readWholeRecords(log, m_assembler, options);
+    m_isDone = m_assembler.condition().isDone;
+    // By then the JVM has moved its threads' tasks into the log, where they replace those read before.
+    if (m_isDone)
+        return;
+    addThreadFiles();
+    for (LogSource& source : std::span(m_sources).subspan(1)) {
+        source.size = std::max(source.file->size(), source.size);
+        readWholeRecords(source, m_assembler, options);
+    }
+}
+
+void LogReader::addThreadFiles()
+{
+    if (const auto condition = m_assembler.condition(); condition.hasStart) {
+        for (auto& file : m_threadFiles.openNew(condition))
+            m_sources.push_back({.file = std::move(file), .index = static_cast<std::uint32_t>(m_sources.size())});
+    }
+}
+
+LoadedLog LogReader::snapshot(LogAssembler assembler) const
+{
+    std::vector<std::shared_ptr<const InputFile>> files;
+    for (const LogSource& source : m_sources) {
+        if (source.index == 0 || !m_isDone)
+            readCutRecord(source, assembler);
+        files.push_back(source.file);
+    }
     const auto condition = assembler.condition();
     auto contents = std::move(assembler).finish();
-    contents.warnings = warningsAbout(condition);
-    auto log = std::make_shared<const JitLog>(std::move(contents));
-    return {log, std::make_shared<JournalReader>(std::vector{source.file})};
+    if (m_sources.front().isPrintedText && contents.compilations.empty())
+        refuseInput(m_input.name, m_input.kind);
+    contents.warnings = warningsAbout(contents, condition, m_threadFiles);
+    contents.warnings.insert(contents.warnings.begin(), m_input.warnings.begin(), m_input.warnings.end());
+    return {std::make_shared<const JitLog>(std::move(contents)), std::make_shared<JournalReader>(std::move(files))};
+}
+
+// The start, which names the process and its time, and the last bytes that were read.
+std::string LogReader::fingerprint(const InputFile& file) const
+{
+    const auto size = m_sources.front().size;
+    const auto length = std::min<std::uint64_t>(size, 256);
+    return file.read(0, length) + file.read(size - length, length);
+}
+
+LogReader::Change LogReader::change()
+{
+    if (m_input.isCopy || !QFileInfo(m_path).isFile())
+        return Change::None;
+    // By its path, since a rerun can truncate the file or make a new one.
+    const InputFile now(m_path);
+    if (fingerprint(now) != m_fingerprint)
+        return Change::Replaced;
+    // All that follows the mark of the end is the closing tag.
+    constexpr std::uint64_t closingBytes = 32;
+    if (m_isDone)
+        return now.size() > m_sources.front().size + closingBytes ? Change::Replaced : Change::None;
+    if (const auto sizeByPath = now.size(); sizeByPath > m_input.file->size())
+        return Change::Replaced;
+    addThreadFiles();
+    const bool hasGrown = std::any_of(m_sources.begin(), m_sources.end(),
+                                      [](const LogSource& source) { return source.file->size() > source.size; });
+    return hasGrown ? Change::Grown : Change::None;
+}
+
+LoadedLog loadLog(const QString& path, const ReadOptions& options)
+{
+    return LogReader(path, options).readLast(options);
 }
 
 } // namespace jitlens

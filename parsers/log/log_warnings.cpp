@@ -2,19 +2,70 @@
 
 #include "model/log/wording.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace jitlens {
+namespace {
 
-std::vector<std::string> warningsAbout(const LogCondition& condition)
+std::string aboutMissingStart(const LogCondition& condition)
+{
+    if (condition.isDone)
+        return "The log's beginning is missing, with the JVM's flags, its class path and early events. Copy the whole "
+               "file again, or add the classes yourself.";
+    return "This is only a part of a log, such as one compiler thread's hs_c file. The JVM's flags, its class path and "
+           "other events are in the main log, hotspot_pid<N>.log. Open that, with the hs_c files beside it.";
+}
+
+std::string aboutMissingEnd(const LogCondition& condition, const ThreadFiles& threadFiles)
+{
+    if (condition.runtimeEventsDone)
+        return "The log is cut off, so the decisions of some compilations are missing. The copy is incomplete, the "
+               "disk was full, or the JVM was killed as it exited. Copy or record it again.";
+    const auto opened = static_cast<std::int64_t>(threadFiles.openedCount());
+    auto missing = threadFiles.missing(condition);
+    if (opened > 0 && missing.empty()) {
+        return fmt::format("The JVM is still running or was killed. Its decisions were read from {}, and its last "
+                           "events may be missing. A normal exit or SIGTERM completes the log.",
+                           counted(opened, "compiler thread file"));
+    }
+    constexpr std::size_t mostNamed = 3;
+    if (missing.size() > mostNamed) {
+        missing.resize(mostNamed);
+        missing.emplace_back("...");
+    }
+    return fmt::format(
+        "The log is cut off before the JVM's exit, so {} decisions are missing. If the JVM was killed or "
+        "is still running, they are in its compiler threads' files ({}): put those beside the log. "
+        "Otherwise the copy is incomplete: copy it again.",
+        opened > 0 ? "some" : "the compilers'",
+        missing.empty() ? "hs_c*.log" : fmt::format("{}", fmt::join(missing, ", ")));
+}
+
+} // namespace
+
+std::vector<std::string> warningsAbout(const LogContents& contents, const LogCondition& condition,
+                                       const ThreadFiles& threadFiles)
 {
     std::vector<std::string> warnings;
-    if (!condition.isDone)
-        warnings.emplace_back("The log is cut off: its JVM was killed or is still running, or the copy is incomplete.");
+    if (condition.isPrintedText) {
+        warnings.push_back(fmt::format("This text lists compilations and retirements only. For inlining, branches and "
+                                       "deoptimisations, run with {} and open the hotspot_pid<N>.log.",
+                                       LoggingFlags));
+    } else if (!condition.hasStart && !contents.compilations.empty()) {
+        warnings.push_back(aboutMissingStart(condition));
+    } else if (!condition.isDone) {
+        warnings.push_back(aboutMissingEnd(condition, threadFiles));
+    } else if (contents.compilations.empty()) {
+        warnings.push_back(
+            contents.vm.flag("LogCompilation") == "true"
+                ? "The JVM compiled nothing: the program was too short, or ran with -Xint. Let it run longer."
+                : fmt::format("This JVM logged no compilations. Run it with {}.", LoggingFlags));
+    }
     if (condition.hasSecondJvm) {
-        warnings.emplace_back("Two JVMs wrote to this file, as a launcher and its fork do under JMH, Maven or Gradle, "
-                              "and parts of each are lost. Their compilations are kept apart, so compile ids can "
-                              "repeat. Give each its own file with -XX:LogFile=jit-%p.log.");
+        warnings.emplace_back(
+            "Two JVMs or more wrote to this file, as a launcher and its fork do under JMH, Maven or "
+            "Gradle, and parts of each may be lost. Their compilations are kept apart, so compile ids "
+            "can repeat. Give each its own file with -XX:LogFile=jit-%p.log.");
     }
     if (condition.damagedRecords > 0) {
         warnings.push_back(fmt::format("Damage was found in {}, the first at byte {}. Each is read up to the damage, "

@@ -33,9 +33,12 @@ constexpr std::array RuntimeOpenings{
     Opening{"dependency_failed ", RecordKind::Ignored},
 };
 
+constexpr std::string_view TaskClosing = "/task>";
+
 // What gives the file its structure, and so ends a task that was never closed.
 constexpr std::array StructureOpenings{
     Opening{"task ", RecordKind::Task},
+    Opening{TaskClosing, RecordKind::StrayTaskEnd},
     Opening{"start_compile_thread ", RecordKind::ThreadStart},
     Opening{"/fragment>", RecordKind::Ignored},
     Opening{"/compilation_log>", RecordKind::Ignored},
@@ -46,7 +49,6 @@ constexpr std::array StructureOpenings{
     Opening{"vm_arguments>", RecordKind::VmArguments, "</vm_arguments>"},
 };
 
-constexpr std::string_view TaskClosing = "/task>";
 constexpr std::size_t LongestOpening = 24;
 
 // Nearly every tag of a task is none of the above, and its first and third letters mostly say so.
@@ -61,7 +63,6 @@ constexpr auto Prefilter = [] {
         table[prefilterIndex(opening.text)] = true;
     for (const auto& opening : StructureOpenings)
         table[prefilterIndex(opening.text)] = true;
-    table[prefilterIndex(TaskClosing)] = true;
     return table;
 }();
 
@@ -143,6 +144,12 @@ void cutLoadedLines(std::string_view text, std::vector<Record>& records)
 
 } // namespace
 
+std::size_t endOfWholeLines(std::string_view text)
+{
+    const auto start = text.size() - std::min(text.size(), LongestLine);
+    return start + (text.substr(start).rfind('\n') + 1);
+}
+
 std::size_t cutRecords(std::string_view text, bool isEnd, std::vector<Record>& records)
 {
     std::size_t done = 0;
@@ -152,7 +159,7 @@ std::size_t cutRecords(std::string_view text, bool isEnd, std::vector<Record>& r
         if (gap.size() > 2)
             cutLoadedLines(gap, records);
         if (tag == npos)
-            return isEnd ? text.size() : done + (gap.rfind('\n') + 1);
+            return isEnd ? text.size() : done + endOfWholeLines(gap);
 
         const auto rest = text.substr(tag);
         const Opening* opening = findOpening(RuntimeOpenings, rest.substr(1));

@@ -9,6 +9,7 @@ namespace jitlens {
 
 enum class RecordKind : std::uint8_t {
     Task,
+    StrayTaskEnd, // of a task whose start is lost
     LogStart,
     VmVersion,
     VmArguments,
@@ -21,6 +22,7 @@ enum class RecordKind : std::uint8_t {
     RuntimeEventsDone,
     LogDone,
     LoadedClass, // JDK 8's "[Loaded NAME from PLACE]"
+    PrintedLine, // of -XX:+PrintCompilation
     Ignored,     // a runtime event that the model does not keep
 };
 
@@ -37,6 +39,11 @@ struct Record
 // Appends the records that start in the text, and gives the number of bytes that are done with. The rest belongs to
 // a record whose end is still to come, unless isEnd says that nothing will follow.
 std::size_t cutRecords(std::string_view text, bool isEnd, std::vector<Record>& records);
+
+// Text that goes on longer without a line end, such as the hole that a second JVM leaves, is passed over.
+constexpr std::size_t LongestLine = 64 << 10;
+// How much of the text is done with, if its last line may still grow.
+std::size_t endOfWholeLines(std::string_view text);
 
 // The task as its compiler thread wrote it. What was spliced in is appended to `spliced`.
 std::string withoutSplices(std::string_view task, std::vector<Record>& spliced);

@@ -52,13 +52,14 @@ private:
     {
         all(profile.guard, profile.receivers[0].className, profile.receivers[1].className);
     }
-    void apply(Compilation& compilation) { all(compilation.method, compilation.failure); }
+    void apply(Compilation& compilation) { all(compilation.method, compilation.failure, compilation.retireReason); }
     void apply(ClassOrigin& origin) { all(origin.className, origin.location); }
 
     void apply(Fact::ThreadFile& fact) { all(fact.path); }
     void apply(Fact::Queued& fact) { all(fact.compilation); }
     void apply(Fact::Installed& fact) { all(fact.compilation); }
     void apply(Fact::Task& fact) { all(fact.compilation); }
+    void apply(Fact::Printed& fact) { all(fact.compilation); }
     void apply(Fact::Retired& fact) { all(fact.reason); }
     void apply(Fact::FiredTrap& fact) { all(fact.compilation, fact.deopt.event, fact.deopt.frames); }
 

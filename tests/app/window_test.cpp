@@ -199,6 +199,35 @@ private slots:
         QCOMPARE(user.title(), title);
     }
 
+    void followsARunningJvmAndOffersToReloadARerun()
+    {
+        const Workspace folder;
+        const auto text =
+            readFile(sampleLog(17)).replace("path=classes", "path=" + sourcePath("sample-logs/classes").toUtf8());
+        const auto cut = text.indexOf("<tty_done");
+        const auto path = folder.write("run.log", text.left(cut));
+        WindowDriver user;
+        user.open(path, "Tour::score");
+        VERIFY_CONTAINS(user.labelsIn("warnings"), "still running");
+        user.clickRow("Hash.scramble");
+        auto& methods = user.find<QTreeView>("methodTree");
+        methods.expand(indexWith(methods, "Point"));
+
+        QFile log(path);
+        QVERIFY(log.open(QIODevice::Append | QIODevice::Unbuffered));
+        log.write(text.mid(cut));
+        QTRY_VERIFY_WITH_TIMEOUT(user.currentRow().contains("FreqInlineSize is 325"), 60'000);
+        QTRY_COMPARE_WITH_TIMEOUT(user.labelsIn("warnings"), "", 60'000);
+        QVERIFY(methods.isExpanded(indexWith(methods, "Point")));
+        VERIFY_CONTAINS(methods.currentIndex().data().toString(), "score");
+
+        folder.write("run.log",
+                     QByteArray(text).replace("process='", "process='9").replace("-Xbatch", "-XX:FreqInlineSize=111"));
+        QTRY_VERIFY_WITH_TIMEOUT(user.labelsIn("warnings").contains("overwritten"), 60'000);
+        user.whileLoading([&] { user.find<QWidget>("warnings").findChild<QPushButton*>()->click(); });
+        VERIFY_CONTAINS(user.currentRow(), "FreqInlineSize is 111");
+    }
+
     void aCancelledLoadShowsNothing()
     {
         WindowDriver user;

@@ -1,3 +1,4 @@
+#include "parsers/input_limits.h"
 #include "tests/support/logs.h"
 #include "tests/support/registry.h"
 #include "tests/support/workspace.h"
@@ -132,6 +133,19 @@ private slots:
                                           [](const auto& each) { return q(each.origin).contains("/small/"); });
         QVERIFY(inImage != candidates.end() && inImage->file);
         QVERIFY(inImage->file->findMethod("size", "()I"));
+    }
+
+    void limitsAreRefusedClearly()
+    {
+        auto nested = zipOf({{Entry, pointClass()}});
+        for (int depth = 0; depth <= Limits::JarDepth; ++depth)
+            nested = zipOf({{"in.jar", nested}});
+        const Workspace folder;
+        folder.write("deep.jar", nested);
+        folder.write("huge.jar", zipOf({{Entry, QByteArray(Limits::ClassBytes + 1, '\0')}}));
+        const OpenLog open(folder.write("a.log", logText("", "", "java.class.path=deep.jar:huge.jar")));
+        VERIFY_CONTAINS(q(open.classPath->warnings().at(0)), "nested more than 4 deep");
+        VERIFY_CONTAINS(q(open.classPath->find("demo.Point").at(0).problem), "larger than 64 MiB");
     }
 
     void oneBadJarStopsNothingElse()

@@ -1,7 +1,9 @@
 #include "tests/support/logs.h"
 
 #include "model/analysis/annotation.h"
+#include "model/analysis/compilation_text.h"
 #include "model/log/method_pattern.h"
+#include "parsers/input_error.h"
 #include "tests/support/registry.h"
 #include "tests/support/workspace.h"
 
@@ -51,6 +53,39 @@ QStringList describeEvents(const JitLog& log)
     for (const Compilation& compilation : log.compilations())
         log.forEachEvent(log.idOf(compilation), [&](const EventView& event) { lines += describe(log, event); });
     return lines;
+}
+
+QStringList describeLog(const JitLog& log)
+{
+    QStringList lines;
+    for (const Compilation& compilation : log.compilations()) {
+        QStringList deopts;
+        QStringList decisions;
+        log.forEachEvent(log.idOf(compilation),
+                         [&](const EventView& event) { (event.deopt ? deopts : decisions) += describe(log, event); });
+        const std::array states{" absent ", " partial ", " whole "};
+        lines += q(compilationLabel(compilation) + ' ' + log.name(compilation.method).exact() + ' '
+                   + compilationLife(log, compilation))
+                 + states[toIndex(compilation.taskState)] + deopts.join("; ") + " | " + decisions.join("; ");
+    }
+    lines.sort();
+    return lines;
+}
+
+QString warningsOf(const JitLog& log)
+{
+    QString text;
+    for (const auto& warning : log.warnings())
+        text += q(warning) + u'\n';
+    return text;
+}
+
+QString refusalOf(const QByteArray& text)
+try {
+    loadText(text);
+    return {};
+} catch (const InputError& error) {
+    return error.what();
 }
 
 OpenLog::OpenLog(const QString& path, const ClassPathAdditions& additions)

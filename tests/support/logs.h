@@ -14,6 +14,12 @@ std::shared_ptr<const JitLog> loadText(const QByteArray& text, const ReadOptions
 QString describe(const JitLog& log, const EventView& event);
 QStringList describeEvents(const JitLog& log);
 
+// A line for each compilation, sorted: its name and life, the state of its task, then " | " and its decisions.
+QStringList describeLog(const JitLog& log);
+QString warningsOf(const JitLog& log);
+// The message with which loading fails; empty if it does not.
+QString refusalOf(const QByteArray& text);
+
 // A log with its classes.
 class OpenLog
 {

@@ -19,7 +19,7 @@ std::string choiceText(const JitLog& log, FrameRef choice)
     auto text = compilationLabel(compilation);
     if (choice.frame != FrameId::Root)
         return text + ", inlined into " + log.name(compilation.method).brief();
-    if (const Millis time = std::max(compilation.queued, compilation.installed); time != NoTime)
+    if (const Millis time = std::max({compilation.queued, compilation.started, compilation.installed}); time != NoTime)
         text += " · " + seconds(time);
     if (const auto deopts = log.deoptsOf(choice.compilation); !deopts.empty())
         text += " · " + counted(std::ssize(deopts), "deopt");

@@ -10,12 +10,36 @@
 #include <QApplication>
 #include <QBoxLayout>
 #include <QMenu>
+#include <QScrollBar>
 #include <QSplitter>
 #include <QTabWidget>
 
 #include <cmath>
+#include <utility>
 
 namespace jitlens {
+namespace {
+
+// Changes whenever the method's listing or its chooser would.
+auto newsOf(const JitLog& log, const MethodName& name)
+{
+    std::vector<std::tuple<Outcome, TaskState, bool, bool, std::size_t, std::size_t>> news;
+    const auto method = log.findMethod(name);
+    if (!method)
+        return news;
+    const auto own = log.compilationsOf(*method);
+    std::vector ids(own.begin(), own.end());
+    if (const auto best = bestFrame(log, *method))
+        ids.push_back(best->compilation);
+    for (const CompilationId id : ids) {
+        const Compilation& each = log.compilation(id);
+        news.emplace_back(each.outcome, each.taskState, each.hasNmethod, each.isRetired, each.decisions.events.size(),
+                          log.deoptsOf(id).size());
+    }
+    return news;
+}
+
+} // namespace
 
 CodePage::CodePage(Navigation& navigation, QAction* exportListing, QAction* editClassPath)
     : m_navigation(navigation)
@@ -120,7 +144,18 @@ void CodePage::createPanes()
 void CodePage::setSession(const Session& session)
 {
     showListing(nullptr, {});
-    m_session = session;
+    m_session = m_newest = session;
+}
+
+void CodePage::follow(const Session& session)
+{
+    m_newest = session;
+    // A refresh disturbs the reader, so the page stays with its snapshot until there is news of this method.
+    if (!listing() || newsOf(*m_session.log, listing()->method) == newsOf(*session.log, listing()->method))
+        return;
+    const int scrolled = m_view->verticalScrollBar()->value();
+    showCurrentLocation();
+    m_view->verticalScrollBar()->setValue(scrolled);
 }
 
 void CodePage::showCurrentLocation()
@@ -134,10 +169,10 @@ void CodePage::showCurrentLocation()
         return;
     }
     const Location location = *m_navigation.current();
+    // The old snapshot lives until the rows that point into it are gone.
+    const Session shown = std::exchange(m_session, m_newest);
     ListingBuilder& builder = *m_session.listings;
-    showListing(std::make_shared<const Listing>(location.frame ? builder.build(*location.frame)
-                                                               : builder.build(location.method)),
-                location.expanded);
+    showListing(std::make_shared<const Listing>(builder.build(location.method, location.frame)), location.expanded);
     m_view->select(location.rowFrame, location.rowBci);
 }
 

@@ -41,6 +41,8 @@ public:
     const Actions& pageActions() const { return m_actions; }
     // Shows nothing until the navigation next moves.
     void setSession(const Session& session);
+    // A later snapshot of the same run.
+    void follow(const Session& session);
     void showCurrentLocation();
     const Listing* listing() const { return m_view->listingModel().listing().get(); }
     void setZoom(int steps);
@@ -56,7 +58,8 @@ private:
 
     Navigation& m_navigation;
     QAction* m_editClassPath;
-    Session m_session;
+    Session m_session; // that of the listing shown
+    Session m_newest;
     Actions m_actions;
     BytecodeView* m_view;
     FindBar* m_findBar;

@@ -4,7 +4,7 @@
 #include "model/log/wording.h"
 #include "views/common/run_layout.h"
 
-#include <QHeaderView>
+#include <utility>
 
 namespace jitlens {
 namespace {
@@ -51,7 +51,6 @@ void SidePane::fillIfStale()
 }
 
 InlineTreePane::InlineTreePane()
-    : SidePane({tr("Call")})
 {
     setObjectName("inlineTree");
     const auto pick = [this](int node) { emit sitePicked(m_calls[node].event->frame, m_calls[node].event->bci); };
@@ -89,7 +88,7 @@ void InlineTreePane::fill(const Session& session, const Listing& listing)
             parents.push_back(parent);
         }
     }
-    nodes().setNodes(parents, [this, &log](int node, int /*column*/) {
+    nodes().setNodes(parents, [this, &log](int node) {
         const EventView& call = m_calls[node];
         Cell cell = decisionCell(log, call);
         const auto callee = log.name(call.event->call()->callee);
@@ -103,11 +102,10 @@ void InlineTreePane::fill(const Session& session, const Listing& listing)
 }
 
 InlinedIntoPane::InlinedIntoPane(Navigation& navigation)
-    : SidePane({tr("Caller"), tr("Compilation"), tr("Decision")})
 {
     setObjectName("inlinedInto");
     setRootIsDecorated(false);
-    header()->setDefaultSectionSize(fontMetrics().averageCharWidth() * 32);
+
     // Queued, since going there refills this pane.
     connect(this, &NodeView::nodeActivated, this, [this, &navigation](int node) {
         QMetaObject::invokeMethod(
@@ -122,21 +120,23 @@ void InlinedIntoPane::fill(const Session& session, const Listing& listing)
     m_log = session.log.get();
     const auto method = m_log->findMethod(listing.method);
     m_verdicts = method ? verdictsOnCallsTo(*m_log, *method) : std::vector<EventView>();
-    nodes().setNodes(std::vector(m_verdicts.size(), NodeModel::NoNode), [this](int node, int column) {
+    nodes().setNodes(std::vector(m_verdicts.size(), NodeModel::NoNode), [this](int node) {
         const EventView& verdict = m_verdicts[node];
         auto path = verdict.path();
         path.push_back(verdict.site());
-        if (column == 0)
-            return Cell{.runs = {{printable(pathText(*m_log, {verdict.site()}))}}, .tooltip = pathText(*m_log, path)};
-        if (column == 2)
-            return decisionCell(*m_log, verdict);
-        const auto root = path.size() > 1 ? "  " + printable(m_log->name(verdict.compilation->method).brief()) : "";
-        return Cell{.runs = {{compilationLabel(*verdict.compilation)}, {root, Ink::Dim}}};
+        Cell cell = decisionCell(*m_log, verdict);
+        cell.tooltip = pathText(*m_log, path) + ": " + joined(cell.runs);
+        // The callee is the same in every row.
+        cell.runs.resize(verdict.event->kind == EventKind::InlineFail ? 2 : 1);
+        cell.runs.insert(cell.runs.begin(), {printable(pathText(*m_log, {verdict.site()})) + "  "});
+        if (path.size() > 1)
+            cell.runs.push_back({"  within " + printable(m_log->name(verdict.compilation->method).brief()), Ink::Dim});
+        cell.badges = {{compilationLabel(*verdict.compilation), Ink::Dim, true}};
+        return cell;
     });
 }
 
 JournalPane::JournalPane()
-    : SidePane({tr("Tag")})
 {
     setObjectName("journal");
 }
@@ -149,7 +149,7 @@ void JournalPane::fill(const Session& session, const Listing& listing)
     std::vector<int> parents(m_journal.tags.size());
     std::transform(m_journal.tags.begin(), m_journal.tags.end(), parents.begin(),
                    [](const JournalTag& tag) { return tag.parent; });
-    nodes().setNodes(parents, [this](int node, int /*column*/) {
+    nodes().setNodes(parents, [this](int node) {
         const JournalTag& tag = m_journal.tags[node];
         return Cell{.runs = {{printable(tag.name) + "  ", Ink::Opcode, true},
                              {tag.meaning.empty() ? "" : printable(tag.meaning) + "  "},

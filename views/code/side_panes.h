@@ -13,8 +13,6 @@ class SidePane : public NodeView
     Q_OBJECT
 
 public:
-    using NodeView::NodeView;
-
     // A null listing empties the pane.
     void setListing(const Session& session, std::shared_ptr<const Listing> listing);
 

@@ -7,12 +7,6 @@
 
 namespace jitlens {
 
-NodeModel::NodeModel(QStringList headers, QObject* parent)
-    : QAbstractItemModel(parent)
-    , m_headers(std::move(headers))
-{
-}
-
 void NodeModel::setNodes(std::vector<int> parents, CellMaker makeCell)
 {
     beginResetModel();
@@ -64,12 +58,12 @@ QModelIndex NodeModel::parent(const QModelIndex& child) const
 
 int NodeModel::rowCount(const QModelIndex& parent) const
 {
-    return parent.column() > 0 ? 0 : static_cast<int>(m_children[nodeAt(parent) + 1].size());
+    return static_cast<int>(m_children[nodeAt(parent) + 1].size());
 }
 
 int NodeModel::columnCount(const QModelIndex& /*parent*/) const
 {
-    return static_cast<int>(m_headers.size());
+    return 1;
 }
 
 QVariant NodeModel::data(const QModelIndex& index, int role) const
@@ -80,11 +74,6 @@ QVariant NodeModel::data(const QModelIndex& index, int role) const
     if (role == Qt::DisplayRole)
         return QString::fromStdString(joined(content.runs));
     return tooltipText(content.tooltip.empty() ? joined(content.runs) : content.tooltip);
-}
-
-QVariant NodeModel::headerData(int section, Qt::Orientation orientation, int role) const
-{
-    return orientation == Qt::Horizontal && role == Qt::DisplayRole ? m_headers.value(section) : QVariant();
 }
 
 void CellDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const

@@ -22,10 +22,10 @@ class NodeModel : public QAbstractItemModel
     Q_OBJECT
 
 public:
-    using CellMaker = std::function<Cell(int node, int column)>;
+    using CellMaker = std::function<Cell(int node)>;
     static constexpr int NoNode = -1;
 
-    explicit NodeModel(QStringList headers, QObject* parent = nullptr);
+    using QAbstractItemModel::QAbstractItemModel;
 
     // parents[node] is an earlier node, or NoNode at the top.
     void setNodes(std::vector<int> parents, CellMaker makeCell);
@@ -38,19 +38,17 @@ public:
         return index.isValid() ? static_cast<int>(index.internalId()) : NoNode;
     }
     QModelIndex indexOf(int node) const;
-    Cell cell(const QModelIndex& index) const { return m_makeCell(nodeAt(index), index.column()); }
+    Cell cell(const QModelIndex& index) const { return m_makeCell(nodeAt(index)); }
 
     QModelIndex index(int row, int column, const QModelIndex& parent = {}) const override;
     QModelIndex parent(const QModelIndex& child) const override;
     int rowCount(const QModelIndex& parent = {}) const override;
     int columnCount(const QModelIndex& parent = {}) const override;
     QVariant data(const QModelIndex& index, int role) const override;
-    QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
 
 private:
     void attach(int node);
 
-    QStringList m_headers;
     std::vector<int> m_parents;
     std::vector<int> m_rows;
     std::vector<std::vector<int>> m_children{1}; // by node + 1, so that the top comes first

@@ -4,21 +4,20 @@
 
 #include <QClipboard>
 #include <QGuiApplication>
-#include <QHeaderView>
 #include <QKeyEvent>
 #include <QPainter>
 
 namespace jitlens {
 
-NodeView::NodeView(const QStringList& headers)
-    : m_nodes(new NodeModel(headers, this))
+NodeView::NodeView()
+    : m_nodes(new NodeModel(this))
 {
     setModel(m_nodes);
     setItemDelegate(new CellDelegate(this));
     setUniformRowHeights(true);
     setIndentation(14);
-    setHeaderHidden(headers.size() == 1);
-    setAllColumnsShowFocus(true);
+    setHeaderHidden(true);
+
     connect(this, &QTreeView::activated, this,
             [this](const QModelIndex& index) { emit nodeActivated(m_nodes->nodeAt(index)); });
     connect(this, &QTreeView::clicked, this,
@@ -52,10 +51,7 @@ void NodeView::keyPressEvent(QKeyEvent* event)
 {
     const QModelIndex before = currentIndex();
     if (event == QKeySequence::Copy && before.isValid()) {
-        QStringList cells;
-        for (int column = 0; column < m_nodes->columnCount(); ++column)
-            cells += before.siblingAtColumn(column).data().toString();
-        QGuiApplication::clipboard()->setText(cells.join(u'\t'));
+        QGuiApplication::clipboard()->setText(before.data().toString());
         return;
     }
     QTreeView::keyPressEvent(event);

@@ -12,9 +12,9 @@ class NodeView : public QTreeView
     Q_OBJECT
 
 public:
-    explicit NodeView(const QStringList& headers);
+    NodeView();
 
-    NodeModel& nodes() { return *m_nodes; }
+    NodeModel& nodes() const { return *m_nodes; }
     void setEmptyText(const QString& text);
 
 signals:

@@ -53,9 +53,9 @@ void writeRow(std::ostream& out, const JitLog& log, const ListingRow& row, std::
 {
     const bool isInstruction = row.kind == ListingRow::Kind::Instruction;
     const OpcodeInfo* info = isInstruction ? opcodeInfo(row.line->instruction.opcode) : nullptr;
-    const auto tint = row.annotations.empty() ? Ink::Dim : lookOf(row.annotations.front().mark).ink;
-    fmt::print(out, "<div class=\"row{}\" data-depth={} style=\"grid-row:{};--depth:{}{}\">", row.line ? "" : " wide",
-               row.depth, index + 1, row.depth, tint == Ink::Dim ? "" : fmt::format(";--tint:var(--{})", nameOf(tint)));
+
+    fmt::print(out, "<div class=\"row{}\" data-depth={} style=\"grid-row:{};--depth:{}\">", row.line ? "" : " wide",
+               row.depth, index + 1, row.depth);
     fmt::print(out, "<span class=line>{}</span><div class=code>",
                row.startsSourceLine ? std::to_string(row.line->instruction.line) : "");
     if (row.line) {

@@ -7,16 +7,6 @@
 #include "views/export/text_listing.h"
 
 namespace jitlens {
-namespace {
-
-std::shared_ptr<const Listing> buildListing(ListingBuilder& builder, const ListingChoice& choice)
-{
-    return std::make_shared<const Listing>(choice.frame ? builder.build(*choice.frame)
-                                           : choice.id  ? builder.build(*choice.id)
-                                                        : builder.build(choice.method));
-}
-
-} // namespace
 
 std::vector<ListingChoice> chooseListings(const JitLog& log, std::string_view pattern, std::optional<int> compileId)
 {
@@ -42,7 +32,9 @@ void exportListings(std::ostream& out, ListingFormat format, ListingBuilder& bui
     for (std::size_t i = 0; i < choices.size() && out; ++i) {
         if (goOn && !goOn(i))
             return out.setstate(std::ios::failbit);
-        const auto listing = buildListing(builder, choices[i]);
+        const auto& [method, id, frame] = choices[i];
+        const auto listing =
+            std::make_shared<const Listing>(id && !frame ? builder.build(*id) : builder.build(method, frame));
         if (format == ListingFormat::Json) {
             out << (i == 0 ? "\n" : ",\n") << dump(toJson(log, *listing));
             continue;

@@ -76,6 +76,13 @@ void MethodPanel::setSession(const Session& session)
     applyFilter();
 }
 
+void MethodPanel::follow(const Session& session)
+{
+    const auto place = m_tree->place();
+    setSession(session);
+    m_tree->restore(place);
+}
+
 void MethodPanel::focusSearch()
 {
     m_search->setFocus();

@@ -17,6 +17,8 @@ public:
     explicit MethodPanel(Navigation& navigation);
 
     void setSession(const Session& session);
+    // A later snapshot of the same run. The tree stays as the user has unfolded and scrolled it.
+    void follow(const Session& session);
     void focusSearch();
     void clearFilters();
 

@@ -45,7 +45,7 @@ std::string offerText(int outcome)
 } // namespace
 
 MethodTree::MethodTree()
-    : NodeView({tr("Method")})
+
 {
     setObjectName("methodTree");
     setAccessibleName(tr("Methods"));
@@ -92,7 +92,7 @@ void MethodTree::showMethods(const Session& session, const std::vector<const Met
         if (!isFiltered && !isGeneratedClass(holder))
             add({Node::Kind::Offer, m_nodes[owner].entry, NotAsked}, owner);
     }
-    nodes().setNodes(std::move(parents), [this](int node, int /*column*/) { return cellOf(m_nodes[node]); });
+    nodes().setNodes(std::move(parents), [this](int node) { return cellOf(m_nodes[node]); });
 
     constexpr int mostRowsToUnfold = 1000;
     if (isFiltered && std::ssize(entries) <= mostRowsToUnfold)
@@ -109,6 +109,53 @@ void MethodTree::reveal(const MethodName& method)
                                                : node.kind == Node::Kind::Uncompiled && methodOf(node) == method;
     });
     showNode(found == m_nodes.end() ? NodeModel::NoNode : static_cast<int>(found - m_nodes.begin()));
+}
+
+std::string MethodTree::keyOf(int node) const
+{
+    if (node == NodeModel::NoNode)
+        return {};
+    const Node::Kind kind = m_nodes[node].kind;
+    const auto name = methodOf(m_nodes[node]);
+    if (kind == Node::Kind::Package)
+        return std::string(packageOf(name.holder)) + ".*";
+    return kind == Node::Kind::Class ? name.holder : kind == Node::Kind::Offer ? name.holder + "::*" : name.exact();
+}
+
+MethodTree::Place MethodTree::place() const
+{
+    Place place{.current = keyOf(nodes().nodeAt(currentIndex())), .top = keyOf(nodes().nodeAt(indexAt({0, 0})))};
+    for (int node = 0; node < std::ssize(m_nodes); ++node) {
+        const Node::Kind kind = m_nodes[node].kind;
+        if (kind == Node::Kind::Package || kind == Node::Kind::Class)
+            (isExpanded(nodes().indexOf(node)) ? place.unfolded : place.folded).insert(keyOf(node));
+        else if (kind == Node::Kind::Offer && m_nodes[node].number != NotAsked)
+            place.offersTaken.insert(keyOf(node));
+    }
+    return place;
+}
+
+void MethodTree::restore(const Place& place)
+{
+    // With a layout pending, folding a node costs nothing.
+    scheduleDelayedItemsLayout();
+    int current = NodeModel::NoNode;
+    int top = NodeModel::NoNode;
+    // Taking an offer adds nodes, which this loop then reaches too.
+    for (int node = 0; node < std::ssize(m_nodes); ++node) {
+        const auto key = keyOf(node);
+        if (m_nodes[node].kind == Node::Kind::Offer && place.offersTaken.contains(key))
+            addUncompiled(node);
+        else if (m_nodes[node].kind <= Node::Kind::Class
+                 && (place.unfolded.contains(key) || place.folded.contains(key)))
+            setExpanded(nodes().indexOf(node), place.unfolded.contains(key));
+        current = key == place.current ? node : current;
+        top = key == place.top ? node : top;
+    }
+    setAutoScroll(false);
+    setCurrentIndex(nodes().indexOf(current));
+    setAutoScroll(true);
+    scrollTo(nodes().indexOf(top), PositionAtTop);
 }
 
 MethodName MethodTree::methodOf(const Node& node) const

@@ -12,11 +12,24 @@ class MethodTree : public NodeView
     Q_OBJECT
 
 public:
+    // What the user has done to the tree, by names, which outlast its nodes.
+    struct Place
+    {
+        std::set<std::string> unfolded;
+        std::set<std::string> folded;
+        std::set<std::string> offersTaken;
+        std::string current;
+        std::string top;
+    };
+
     MethodTree();
 
     void showMethods(const Session& session, const std::vector<const MethodIndex::Entry*>& entries, bool isFiltered);
     // Selects the method if the tree has it, else nothing.
     void reveal(const MethodName& method);
+
+    Place place() const;
+    void restore(const Place& place);
 
 signals:
     void methodPicked(const jitlens::MethodName& method);
@@ -34,6 +47,7 @@ private:
 
     Cell cellOf(const Node& node) const;
     MethodName methodOf(const Node& node) const;
+    std::string keyOf(int node) const;
     void pick(int node);
     void addUncompiled(int offer);
 

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "parsers/input_file.h"
+#include "parsers/log/log_assembler.h"
+
+#include <QStringList>
+
+namespace jitlens {
+
+// Until a JVM exits, each compiler thread keeps its tasks in a file of its own, hs_c<thread>_pid<process>.log.
+class ThreadFiles
+{
+public:
+    explicit ThreadFiles(QString logFolder);
+
+    // Opens those that it has not opened before: beside the log, else where the log says.
+    std::vector<std::shared_ptr<const InputFile>> openNew(const LogCondition& condition);
+
+    std::size_t openedCount() const { return m_opened.size(); }
+    // Named by the log, but not found.
+    std::vector<std::string> missing(const LogCondition& condition) const;
+
+private:
+    QString m_logFolder;
+    QStringList m_opened; // file names
+};
+
+} // namespace jitlens

@@ -1,0 +1,12 @@
+add_executable(bench_baseline baseline.cpp)
+target_link_libraries(bench_baseline PRIVATE jitlens_options pugixml::pugixml)
+
+add_executable(bench_repeat_log repeat_log.cpp)
+target_link_libraries(bench_repeat_log PRIVATE jitlens_options)
+
+add_executable(bench_window window.cpp ../support/window_driver.cpp)
+target_link_libraries(bench_window PRIVATE jitlens_app Qt6::Test)
+
+set_target_properties(bench_baseline bench_repeat_log bench_window PROPERTIES
+    RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+add_custom_target(benchmarks DEPENDS jitlens bench_baseline bench_repeat_log bench_window)

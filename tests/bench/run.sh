@@ -1,0 +1,70 @@
+#!/usr/bin/env bash
+# Measures loading and the window on large real logs. docs/performance.md has the method.
+# Usage: run.sh BUILD_FOLDER
+set -euo pipefail
+export LC_ALL=C.UTF-8
+
+here=$(cd "$(dirname "$0")" && pwd)
+samples=$here/../../sample-logs
+build=$(cd "$1" && pwd)
+mkdir -p "$build/bench"
+cd "$build/bench"
+
+# The logs are kept for the next run.
+record() {
+    local log=$1
+    shift
+    [[ -f $log ]] && return
+    echo "recording $log" >&2
+    rm -rf scratch
+    mkdir scratch
+    javac -d scratch "$here/Tools.java"
+    (cd scratch && java -XX:+UnlockDiagnosticVMOptions -XX:+LogCompilation -XX:LogFile=log "$@" Tools "$samples" >/dev/null 2>&1)
+    mv scratch/log "$log"
+    rm -rf scratch
+}
+
+# Prints microseconds and peak KiB.
+measure() {
+    local start=${EPOCHREALTIME/./}
+    /usr/bin/time -o peak -f %M "$@" >/dev/null
+    echo "$((${EPOCHREALTIME/./} - start)) $(<peak)"
+}
+
+median() {
+    cut -d' ' -f"$2" "$1" | sort -n | awk '{ values[NR] = $1 } END { print values[int((NR + 1) / 2)] }'
+}
+
+record large.log -Xcomp
+record assembly.log -XX:+PrintAssembly -XX:-DisplayVMOutput
+"$build/bench_repeat_log" large.log 10 >tenfold.log
+trap 'rm -f tenfold.log peak ./*.runs' EXIT
+sync
+
+# In turns, so that a busy moment of the machine hits all alike.
+rm -f ./*.runs
+for _ in {1..9}; do
+    measure "$build/bench_baseline" large.log >>baseline.runs
+    for name in large tenfold assembly; do
+        measure "$build/jitlens" summary "$name.log" >>"$name.runs"
+    done
+done
+
+for name in baseline large tenfold assembly; do
+    echo "$name $(stat -c %s "${name/baseline/large}.log") $(median "$name.runs" 1) $(median "$name.runs" 2)"
+done | awk '
+    function verdict(what, value, limit) { printf "%-42s %6.2f  (at most %s)%s\n", what, value, limit, (value > limit ? "  MISSED" : "") }
+    BEGIN { printf "%-10s %8s %8s %8s %8s\n", "", "log MB", "seconds", "MB/s", "peak MB" }
+    { bytes[$1] = $2; time[$1] = $3; peak[$1] = $4 * 1024
+      printf "%-10s %8.0f %8.3f %8.0f %8.1f\n", $1, $2 / 1e6, $3 / 1e6, $2 / $3, peak[$1] / 1e6 }
+    END {
+        print ""
+        if (bytes["large"] < 200e6) print "This JDK gave a log of less than 200 MB."
+        verdict("summary time / baseline time", time["large"] / time["baseline"], 1.5)
+        verdict("summary peak memory / log size", peak["large"] / bytes["large"], 0.4)
+        verdict("tenfold log: time grows by", time["tenfold"] / time["large"], 11)
+        verdict("tenfold log: memory grows by", peak["tenfold"] / peak["large"], 11)
+        verdict("assembly time per byte / large log", time["assembly"] / bytes["assembly"] / (time["large"] / bytes["large"]), 1)
+        print ""
+    }'
+"$build/bench_window" large.log

@@ -1,0 +1,128 @@
+// Times what a user does in the real window, each step up to the end of its repaint.
+
+#include "tests/support/window_driver.h"
+#include "views/methods/method_tree.h"
+
+#include <fmt/core.h>
+
+#include <QApplication>
+#include <QElapsedTimer>
+#include <QSettings>
+#include <QTemporaryDir>
+#include <QTimer>
+
+using namespace jitlens;
+using namespace jitlens::test;
+
+namespace {
+
+class Stopwatch
+{
+public:
+    void time(const std::function<void()>& step)
+    {
+        QElapsedTimer timer;
+        timer.start();
+        step();
+        // Twice: a layout that is put off asks for its repaint in turn.
+        QCoreApplication::processEvents();
+        QCoreApplication::processEvents();
+        add(timer);
+    }
+
+    void add(const QElapsedTimer& timer) { m_milliseconds.push_back(static_cast<double>(timer.nsecsElapsed()) / 1e6); }
+
+    void report(std::string_view what, int limit)
+    {
+        std::sort(m_milliseconds.begin(), m_milliseconds.end());
+        fmt::print("{:<42} median {:5.1f} ms, worst {:5.1f} ms of {:3}  (under {}){}\n", what,
+                   m_milliseconds[m_milliseconds.size() / 2], m_milliseconds.back(), m_milliseconds.size(), limit,
+                   m_milliseconds.back() < limit ? "" : "  MISSED");
+    }
+
+private:
+    std::vector<double> m_milliseconds;
+};
+
+Session timeLoading(WindowDriver& user, const QString& path)
+{
+    Stopwatch pauses;
+    QElapsedTimer sinceTick;
+    QTimer tick;
+    QObject::connect(&tick, &QTimer::timeout, [&] {
+        pauses.add(sinceTick);
+        sinceTick.start();
+    });
+    sinceTick.start();
+    tick.start(2);
+    user.open(path);
+    pauses.add(sinceTick);
+    pauses.report("UI thread's pauses while loading", 100);
+    return user.window.session();
+}
+
+// The methods that cost most to show, by each measure, and an even spread of the rest.
+std::vector<MethodId> methodsToShow(const Session& session)
+{
+    const JitLog& log = *session.log;
+    auto entries = session.methods->matching({});
+    std::vector<MethodId> methods;
+    for (std::size_t i = 0; i < entries.size(); i += entries.size() / 50 + 1)
+        methods.push_back(entries[i]->method);
+    const auto addLargest = [&](auto size) {
+        std::sort(entries.begin(), entries.end(),
+                  [&](const auto* left, const auto* right) { return size(*left) > size(*right); });
+        for (std::size_t i = 0; i < std::min<std::size_t>(entries.size(), 5); ++i)
+            methods.push_back(entries[i]->method);
+    };
+    addLargest([&](const auto& entry) { return log.method(entry.method).bytes; });
+    addLargest([&](const auto& entry) { return entry.history.inlinedCopies; });
+    addLargest([&](const auto& entry) {
+        return entry.history.best ? log.compilation(*entry.history.best).decisions.events.size() : 0;
+    });
+    return methods;
+}
+
+void timeUse(WindowDriver& user, const Session& session)
+{
+    Stopwatch keystrokes;
+    user.press(Qt::Key_K, Qt::ControlModifier);
+    for (const QString search : {"hashmap.get", "e t", "javac attr visit"}) {
+        for (const QChar letter : search)
+            keystrokes.time([&] { user.type(letter); });
+        for (qsizetype i = 0; i < search.size(); ++i)
+            keystrokes.time([&] { user.press(Qt::Key_Backspace); });
+    }
+    keystrokes.report("search keystroke", 50);
+
+    Stopwatch selections;
+    Stopwatch panes;
+    Stopwatch expansions;
+    for (const MethodId method : methodsToShow(session)) {
+        const auto name = session.log->name(method);
+        selections.time([&] { emit user.find<MethodTree>().methodPicked(name); });
+        for (const auto key : {Qt::Key_3, Qt::Key_4, Qt::Key_2, Qt::Key_1})
+            panes.time([&] { user.press(key, Qt::ControlModifier); });
+        expansions.time([&] { user.bytecode().expandAllCalls(); });
+    }
+    selections.report("method selection", 50);
+    panes.report("opening Inlined into or the Journal", 100);
+    expansions.report("expanding all calls", 100);
+}
+
+} // namespace
+
+int main(int argc, char** argv)
+try {
+    if (!qEnvironmentVariableIsSet("JITLENS_SHOW_WINDOW"))
+        qputenv("QT_QPA_PLATFORM", "offscreen");
+    const QApplication application(argc, argv);
+    const QTemporaryDir settings;
+    QSettings::setPath(QSettings::IniFormat, QSettings::UserScope, settings.path());
+    qInstallMessageHandler([](QtMsgType, const QMessageLogContext&, const QString&) {});
+    WindowDriver user;
+    timeUse(user, timeLoading(user, QApplication::arguments().value(1)));
+} catch (const std::exception& error) {
+    std::fputs(error.what(), stderr);
+    return 2;
+}

@@ -1,0 +1,11 @@
+# Without JITLENS_FUZZ they are only compiled, which keeps them in step with the code.
+foreach(name IN ITEMS log class_file jdk_image)
+    if(JITLENS_FUZZ)
+        add_executable(fuzz_${name} ${name}.cpp)
+        target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+        set_target_properties(fuzz_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+    else()
+        add_library(fuzz_${name} OBJECT ${name}.cpp)
+    endif()
+    target_link_libraries(fuzz_${name} PRIVATE jitlens_parsers)
+endforeach()

@@ -1,0 +1,37 @@
+#!/usr/bin/env bash
+# Runs one fuzzer. Its corpus and what it finds stay in the build folder.
+# Usage: run.sh BUILD_FOLDER log|class_file|jdk_image SECONDS
+set -euo pipefail
+
+samples=$(cd "$(dirname "$0")/../../sample-logs" && pwd)
+name=$2
+mkdir -p "$1/corpus-$name"
+cd "$1/corpus-$name"
+
+seed_log() {
+    # Each C2 task of the sample's own code as a log of its own, the start of each log, and printed text.
+    awk '/^<task .*demo.Tour/ && !/level=/ { file = "task-" ++count } file { print >file } /^<\/task>/ { close(file); file = "" }' \
+        "$samples"/jdk{8,25}.log
+    for log in "$samples"/jdk*.log; do
+        { head -n 60 "$log"; grep -A 3 -m 2 -E '^<(uncommon_trap thread|make_not_entrant)' "$log"; grep -A 40 '^<tty_done' "$log"; } \
+            >"start-${log##*/}"
+    done
+    printf '%s\n' '    101    1 %     3       a.B::m @ 7 (9 bytes)' '    102    1 %     3       a.B::m @ 7 (9 bytes)   made not entrant' >printed
+    gzip -c task-1 >packed
+    find . -size +12k -name 'task-*' -delete
+}
+
+seed_jdk_image() {
+    # The header, two tables, two locations (a/B.class stored, a/a.class compressed), the strings, the contents.
+    printf '%b' '\xca\xfe\xda\xda\0\1\0\0\0\0\0\0\0\0\0\2\0\0\0\2\0\0\0\x1c\0\0\0\x11' '\0\0\0\0\0\0\0\0' '\0\0\0\0\0\0\0\x0d' \
+        '\x08\1\x10\3\x18\5\x20\7\x28\0\x38\4\0' '\x08\1\x10\3\x18\3\x20\7\x28\4\x30\x26\x38\1\0' '\0m\0a\0B\0class\0zip\0' \
+        '\xca\xfe\xba\xbe' '\xca\xfe\xfa\xfa\0\0\0\0\0\0\0\x09\0\0\0\0\0\0\0\1\0\0\0\x0d\0\0\0\0\1' '\x78\x9c\x4b\4\0\0\x62\0\x62' >image
+}
+
+seed_class_file() {
+    cp "$samples"/classes/demo/*.class .
+}
+
+"seed_$name"
+# qUncompress reports each corrupt stream on standard error.
+QT_LOGGING_RULES='default.warning=false' "../fuzz_$name" -max_total_time="$3" -max_len=12288 -timeout=10 -artifact_prefix=../ .
