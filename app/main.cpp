@@ -8,6 +8,23 @@
 
 using namespace jitlens;
 
+namespace {
+
+// Where no display answers, Qt would abort with the advice to reinstall the program.
+void exitWithoutDisplay(QtMsgType type, const QMessageLogContext& /*context*/, const QString& message)
+{
+    static QString cause;
+    if (cause.isEmpty() && type == QtWarningMsg)
+        cause = message.simplified();
+    if (type == QtFatalMsg) {
+        std::cerr << "jitlens: There is no display to open the window on (" << cause.toStdString()
+                  << "). \"jitlens annotate LOG METHOD\" and the other commands need none: see \"jitlens --help\".\n";
+        std::_Exit(static_cast<int>(ExitStatus::Unusable));
+    }
+}
+
+} // namespace
+
 int main(int argc, char** argv)
 {
     std::ios::sync_with_stdio(false);
@@ -20,14 +37,10 @@ int main(int argc, char** argv)
     const auto* request = std::get_if<WindowRequest>(&outcome);
     if (!request)
         return static_cast<int>(*std::get_if<ExitStatus>(&outcome));
-    if (!hasDisplay()) {
-        std::cerr
-            << "jitlens: There is no display to open the window on. \"jitlens annotate LOG METHOD\" and the other "
-               "commands need none: see \"jitlens --help\".\n";
-        return static_cast<int>(ExitStatus::Unusable);
-    }
 
+    qInstallMessageHandler(exitWithoutDisplay);
     const QApplication application(argc, argv);
+    qInstallMessageHandler(nullptr);
     QApplication::setApplicationName("jitlens");
     MainWindow window;
     window.show();

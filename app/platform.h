@@ -4,7 +4,5 @@
 namespace jitlens {
 
 bool standardOutputIsTerminal();
-// Without one, Qt would abort.
-bool hasDisplay();
 
 } // namespace jitlens

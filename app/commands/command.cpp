@@ -22,6 +22,7 @@ Invocation::Invocation(const QCommandLineParser& arguments, QStringList formats,
     : m_arguments(arguments)
     , m_console(console)
     , m_format(arguments.value("format"))
+    , m_additions(classPathAdditions(arguments))
 {
     const QFileInfo output(arguments.value("output"));
     if (!arguments.isSet("format")) {

@@ -29,6 +29,7 @@ public:
     // The METHOD argument, or * without one.
     std::string pattern() const { return m_arguments.positionalArguments().value(1, "*").toStdString(); }
     const QString& format() const { return m_format; }
+    const ClassPathAdditions& additions() const { return m_additions; }
     std::optional<int> compileId() const;
     bool usesColor() const;
 
@@ -44,6 +45,7 @@ private:
     const QCommandLineParser& m_arguments;
     Console& m_console;
     QString m_format;
+    ClassPathAdditions m_additions;
     std::shared_ptr<const JitLog> m_log;
 };
 

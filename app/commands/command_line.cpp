@@ -11,9 +11,9 @@
 namespace jitlens {
 namespace {
 
-constexpr std::string_view MethodHelp =
-    "METHOD is Class::name or Class.name, with * wildcards, an optional package and "
-    "an optional descriptor.\n";
+constexpr std::string_view ArgumentHelp = "LOG can be packed, or - for standard input.\nMETHOD is Class::name or "
+                                          "Class.name, with * wildcards, an optional package and "
+                                          "an optional descriptor.\n";
 
 QCommandLineOption helpOption()
 {
@@ -56,8 +56,7 @@ ExitStatus runCommand(const Command& command, const QStringList& arguments, Cons
 
     const auto usage = QStringLiteral("%1 %2 [OPTIONS]").arg(program, command.synopsis).toStdString();
     if (parser.isSet("help")) {
-        fmt::print(console.out, "Usage: {}\n\n{}\n{}", usage, command.purpose.toStdString(),
-                   command.name == u"summary" ? "" : MethodHelp);
+        fmt::print(console.out, "Usage: {}\n\n{}\n{}", usage, command.purpose.toStdString(), ArgumentHelp);
         writeOptions(console.out, options);
         return ExitStatus::Done;
     }
@@ -80,7 +79,7 @@ void writeHelp(std::ostream& out, const QList<QCommandLineOption>& options)
         fmt::print(out, "  jitlens {:<24}{}\n", (command.name + u' ' + command.synopsis).toStdString(),
                    command.purpose.toStdString());
     }
-    out << '\n' << MethodHelp << "Each command has its own --help.\n";
+    out << '\n' << ArgumentHelp << "Each command has its own --help.\n";
     writeOptions(out, options);
 }
 
@@ -116,6 +115,8 @@ std::variant<ExitStatus, WindowRequest> runCommandLine(const QStringList& argume
         for (const Command& command : commands()) {
             if (command.name == arguments.value(1))
                 return runCommand(command, arguments.mid(1), console);
+            if (arguments.value(1) == u"help" && command.name == arguments.value(2))
+                return runCommand(command, {command.name, "--help"}, console);
         }
         return requestWindow(arguments, console);
     } catch (const InputError& error) {

@@ -6,7 +6,7 @@
 #include "views/export/listing_export.h"
 #include "views/export/log_reports.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <QFileInfo>
 
@@ -57,7 +57,7 @@ ExitStatus reportNotInCompilation(Invocation& call, const std::vector<MethodId>&
 ExitStatus runAnnotate(Invocation& call)
 {
     const auto compileId = call.compileId();
-    const auto additions = classPathAdditions(call.arguments());
+
     const JitLog& log = *call.log();
     const auto choices = chooseListings(log, call.pattern(), compileId);
     if (choices.empty()) {
@@ -66,7 +66,7 @@ ExitStatus runAnnotate(Invocation& call)
     }
 
     const QFileInfo logFile(call.logPath());
-    const auto classPath = std::make_shared<ClassPath>(log, logFile.absolutePath(), additions);
+    const auto classPath = std::make_shared<ClassPath>(log, logFile.absolutePath(), call.additions());
     ListingBuilder builder(call.log(), classPath);
     const auto format = call.format() == u"html"   ? ListingFormat::Html
                         : call.format() == u"json" ? ListingFormat::Json
@@ -85,9 +85,10 @@ std::set<std::size_t> chosenNames(const Invocation& call, const QString& option,
     std::set<std::size_t> chosen;
     for (std::size_t i = 0; i < names.size() && !call.arguments().isSet(option); ++i)
         chosen.insert(i);
-    for (const auto& value : call.arguments().values(option).join(u',').split(u',', Qt::SkipEmptyParts)) {
+    for (const auto& value :
+         call.arguments().isSet(option) ? call.arguments().values(option).join(u',').split(u',') : QStringList()) {
         const auto found = std::find(names.begin(), names.end(), value.toLower().toStdString());
-        if (found == names.end()) {
+        if (found == names.end() || value.isEmpty()) {
             throw InputError(
                 fmt::format("There is no {} \"{}\". Choose from {}.", option.toStdString(), value.toStdString(),
                             fmt::join(names.begin() + (names.front().empty() ? 1 : 0), names.end(), ", ")));
@@ -105,6 +106,11 @@ ExitStatus runEvents(Invocation& call)
     const bool wantsOverruled = call.arguments().isSet("all");
     const JitLog& log = *call.log();
 
+    if (compileId && std::none_of(log.compilations().begin(), log.compilations().end(), [&](const Compilation& each) {
+            return each.compileId == compileId;
+        }))
+        return call.reportNoMatch(
+            QStringLiteral("The log has no compilation %1. \"jitlens methods\" lists ids.").arg(*compileId));
     std::set<MethodId> methods;
     for (const auto& pattern : call.arguments().values("method")) {
         const auto matches = matchingMethods(log, pattern.toStdString());

@@ -47,6 +47,18 @@ QString statusText(const JitLog& log)
                                    counted(std::ssize(log.deopts()), "deoptimisation")));
 }
 
+// Whether the earlier log's ids still name the same compilations.
+bool beginsWith(const JitLog& log, const JitLog& earlier)
+{
+    const auto& all = log.compilations();
+    const auto& first = earlier.compilations();
+    return first.size() <= all.size()
+           && std::equal(
+               first.begin(), first.end(), all.begin(), [](const Compilation& left, const Compilation& right) {
+                   return left.compileId == right.compileId && left.queued == right.queued && left.bytes == right.bytes;
+               });
+}
+
 bool holdsClasses(const QFileInfo& file)
 {
     return file.isDir() || QStringList{"jar", "war", "ear", "jmod", "class"}.contains(file.suffix());
@@ -105,6 +117,7 @@ MainWindow::MainWindow()
     connect(&m_exportJob, &ExportJob::failed, this, &MainWindow::showProblem);
     connect(&m_exportJob, &ExportJob::written, this, [this](const QString& path) {
         constexpr int milliseconds = 8000;
+        m_settings.setExportFolder(QFileInfo(path).absolutePath());
         statusBar()->showMessage(tr("Exported to %1").arg(path), milliseconds);
     });
 }
@@ -135,7 +148,8 @@ void MainWindow::chooseLog()
 
 void MainWindow::showSession(const Session& session)
 {
-    const bool isSameLog = session.log == m_session.log;
+    const bool isSameRun = m_navigation.current() && m_pendingPattern.isEmpty() && session.path == m_session.path
+                           && beginsWith(*session.log, *m_session.log);
     const bool isReload = session.path == m_session.path && m_navigation.current();
     const auto previous = isReload ? std::optional(*m_navigation.current()) : std::nullopt;
     m_session = session;
@@ -144,12 +158,12 @@ void MainWindow::showSession(const Session& session)
     showWarnings();
     m_pages->setCurrentIndex(1);
     m_code->setSession(session);
-    if (!isSameLog)
+    if (!isSameRun)
         m_navigation.clear();
-    if (!isSameLog && !isReload)
+    if (!isSameRun && !isReload)
         m_methods->clearFilters();
     m_methods->setSession(session);
-    if (isSameLog)
+    if (isSameRun)
         m_code->showCurrentLocation();
     else
         goToFirstMethod(previous);
@@ -238,7 +252,7 @@ void MainWindow::useClassPath(const ClassPathAdditions& additions)
 
 void MainWindow::exportListings()
 {
-    auto* dialog = new ExportDialog(m_session.log, *m_code->listing(), m_session.path, QDir::currentPath(), this);
+    auto* dialog = new ExportDialog(m_session.log, *m_code->listing(), m_session.path, m_settings.exportFolder(), this);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     connect(dialog, &QDialog::accepted, this,
             [this, dialog, session = m_session] { m_exportJob.start(session, m_additions, dialog->request()); });

@@ -23,8 +23,8 @@ QAction* MainWindow::createAction(const char* name, const QString& text, const Q
 void MainWindow::createMenus()
 {
     const auto& page = m_code->pageActions();
-    auto* search = createAction("searchMethods", tr("Search &Methods"), {tr("Ctrl+K"), tr("Ctrl+L")},
-                                [this] { m_methods->focusSearch(); });
+    auto* search =
+        createAction("searchMethods", tr("Search &Methods"), {tr("Ctrl+K")}, [this] { m_methods->focusSearch(); });
 
     auto* file = menuBar()->addMenu(tr("&File"));
     file->addAction(m_open);

@@ -1,5 +1,6 @@
 #include "app/window/settings.h"
 
+#include <QDir>
 #include <QMainWindow>
 #include <QSplitter>
 
@@ -52,6 +53,17 @@ void Settings::addRecentLog(const QString& path)
     QStringList logs = QStringList{path} + recentLogs();
     logs.removeDuplicates();
     m_store.setValue("recent/logs", logs.mid(0, mostKept));
+}
+
+QString Settings::exportFolder() const
+{
+    const auto folder = m_store.value("recent/exportFolder").toString();
+    return QFileInfo(folder).isDir() ? folder : QDir::currentPath();
+}
+
+void Settings::setExportFolder(const QString& folder)
+{
+    m_store.setValue("recent/exportFolder", folder);
 }
 
 std::map<QString, ClassPathAdditions> Settings::classPaths()

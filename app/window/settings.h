@@ -23,6 +23,9 @@ public:
     QStringList recentLogs() const;
     void addRecentLog(const QString& path);
 
+    QString exportFolder() const;
+    void setExportFolder(const QString& folder);
+
     // Kept for each folder of logs, since every run gives its log a new name.
     ClassPathAdditions classPath(const QString& logFolder);
     void setClassPath(const QString& logFolder, const ClassPathAdditions& additions);

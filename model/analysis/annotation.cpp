@@ -2,9 +2,10 @@
 
 #include "model/analysis/reasons.h"
 #include "model/analysis/refusal.h"
+#include "model/bytecode/opcodes.h"
 #include "model/log/wording.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -100,6 +101,19 @@ std::string briefOf(const Reason* reason, std::string_view jvmWords)
     return std::string(reason ? reason->brief : jvmWords);
 }
 
+std::string exceptionFor(std::string_view trap, const Instruction* instruction)
+{
+    if (trap == "array_check" || (instruction && instruction->opcode == Opcode::AAStore && trap == "class_check"))
+        return "ArrayStoreException";
+    if (trap == "class_check")
+        return "ClassCastException";
+    if (trap == "range_check")
+        return "ArrayIndexOutOfBoundsException";
+    return trap == "null_check"   ? "NullPointerException"
+           : trap == "div0_check" ? "ArithmeticException"
+                                  : "an exception";
+}
+
 Annotation wordDeopt(const JitLog& log, const EventView& view)
 {
     const auto reason = log.text(view.event->reason);
@@ -127,8 +141,8 @@ Annotation wordEvent(const JitLog& log, const EventView& view, const Instruction
         return wordDeopt(log, view);
     case EventKind::HotThrow:
         return {Mark::Throw, "hot throw:",
-                briefOf(trapReason(reason), reason)
-                    + (std::get<ThrowDetail>(event.detail).preallocated ? ", thrown without a stack trace" : ""),
+                exceptionFor(reason, instruction)
+                    + (std::get<ThrowDetail>(event.detail).preallocated ? " without a stack trace" : ""),
                 reason};
     case EventKind::EliminatedAllocation:
         return {Mark::Eliminated, "allocation eliminated:", className()};
@@ -213,9 +227,34 @@ std::vector<Annotation> annotate(const JitLog& log, const ListingLine& line)
     }
     for (Annotation& annotation : annotations)
         wordRepeats(log, annotation);
+    // Otherwise it would read as a call that remains.
+    const auto isCall = [](const EventView& each) { return each.event->call() != nullptr; };
+    const auto removed = std::find_if(line.overruled.begin(), line.overruled.end(), [](const EventView& each) {
+        return each.event->overruled == Overruled::NeverCarriedOut && each.compilation->taskState == TaskState::Whole;
+    });
+    if (removed != line.overruled.end() && std::none_of(line.events.begin(), line.events.end(), isCall))
+        annotations.push_back({.mark = Mark::Eliminated,
+                               .headline = "call removed",
+                               .detail = "before it was inlined",
+                               .events = {*removed}});
     std::stable_sort(annotations.begin(), annotations.end(),
                      [](const Annotation& left, const Annotation& right) { return left.mark < right.mark; });
     return annotations;
+}
+
+Annotation annotateDeoptsInside(const JitLog& log, const ListingLine& line)
+{
+    const auto& deopts = line.deoptsInside;
+    const Site first = deopts.front().site();
+    const bool isOneSite =
+        std::all_of(deopts.begin(), deopts.end(), [&](const EventView& each) { return each.site() == first; });
+    return {.mark = Mark::Deopt,
+            .headline = deopts.size() == 1 ? "deoptimised inside:"
+                                           : fmt::format("deoptimised {} times inside:", grouped(std::ssize(deopts))),
+            .detail =
+                fmt::format("{} @{}{}", log.name(first.method).brief(), first.bci, isOneSite ? "" : " and elsewhere"),
+            .aside = "expand the call",
+            .events = deopts};
 }
 
 } // namespace jitlens

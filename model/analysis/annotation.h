@@ -25,6 +25,8 @@ struct Annotation
 Annotation annotate(const JitLog& log, const EventView& event, const Instruction* instruction = nullptr);
 // Every final event of the line, the most telling first.
 std::vector<Annotation> annotate(const JitLog& log, const ListingLine& line);
+// Stands in for the rows of a collapsed call. Needs line.deoptsInside.
+Annotation annotateDeoptsInside(const JitLog& log, const ListingLine& line);
 // "Square 67%, Circle 22%, others 11%"
 std::string receiversText(const JitLog& log, const ReceiverProfile& profile);
 

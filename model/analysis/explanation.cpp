@@ -73,6 +73,9 @@ void explainDeopt(const JitLog& log, const Annotation& annotation, Explanation& 
 Explanation explain(const JitLog& log, const Annotation& annotation)
 {
     const EventView& view = annotation.events.front();
+    if (view.event->overruled == Overruled::NeverCarriedOut)
+        return {.meaning = "C2 put this inline off, and then had no need of the call: it was dead, made an unused box, "
+                           "or became part of a fused concatenation."};
     Explanation explanation;
     switch (view.event->kind) {
     case EventKind::Branch: {

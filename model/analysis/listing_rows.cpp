@@ -46,8 +46,13 @@ private:
     void addLine(ListingRow row)
     {
         row.annotations = annotate(m_builder.log(), *row.line);
+        const auto callees = row.inlinedFrames();
+        if (!row.line->deoptsInside.empty() && !callees.empty()
+            && !std::all_of(callees.begin(), callees.end(), m_isExpanded))
+            row.annotations.insert(row.annotations.begin() + std::ssize(callees),
+                                   annotateDeoptsInside(m_builder.log(), *row.line));
         rows.push_back(row);
-        for (const FrameId callee : row.inlinedFrames()) {
+        for (const FrameId callee : callees) {
             if (m_isExpanded(callee)) {
                 addListing(
                     std::make_shared<const Listing>(m_builder.build(FrameRef{row.listing->frame->compilation, callee})),

@@ -20,7 +20,7 @@ constexpr Reason C1Reasons[]{
      "C1MaxInlineSize"},
     {"callee uses too much stack", "needs too many stack slots and locals; {flag}",
      "C1 keeps its frames small. C2 has no such limit.", "C1InlineStackLimit"},
-    {"inlining too deep", "{depth} levels deep, and {flag}", "The chain of inlined calls is as long as C1 allows.",
+    {"inlining too deep", "{depth}, and {flag}", "The chain of inlined calls is as long as C1 allows.",
      "C1MaxInlineLevel"},
     {"recursive inlining too deep", "recursive, and {flag}", "The callee is already inlined further up this path.",
      "C1MaxRecursiveInlineLevel"},
@@ -58,7 +58,7 @@ constexpr Reason C2Reasons[]{
      "The callee was compiled first, and at a call that is not hot its machine code may be only a quarter of the "
      "flag's value.",
      "InlineSmallCode"},
-    {"inlining too deep", "{depth} levels deep, and {flag}",
+    {"inlining too deep", "{depth}, and {flag}",
      "The chain of inlined calls is as long as C2 allows. Method-handle frames do not count.", "MaxInlineLevel"},
     {"recursive inlining is too deep", "recursive, and {flag}", "The callee is already inlined further up this path.",
      "MaxRecursiveInlineLevel"},
@@ -76,7 +76,7 @@ constexpr Reason C2Reasons[]{
      "C2 does not inline a method with so few calls behind it.", "MinInliningThreshold"},
     {"low call site frequency", "the call is rare; {flag}",
      "The call runs less often, per call of its caller, than the flag asks.", "MinInlineFrequencyRatio"},
-    {"virtual call", "no receiver class dominates; {flag}",
+    {"virtual call", "{share}, and {flag}",
      "C2 inlines a virtual call that has seen one or two receiver classes, or one class with at least the flag's "
      "share of the calls. All callers of this method share one profile.",
      "TypeProfileMajorReceiverPercent"},

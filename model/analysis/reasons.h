@@ -8,8 +8,8 @@ namespace jitlens {
 struct Reason
 {
     std::string_view jvmWords;
-    // For the annotation. {size} stands for the callee's size, {depth} for the inline depth, {flag} for the flag's
-    // statement. Empty where the JVM's words are plain enough.
+    // For the annotation. refusalText fills in {size}, {native}, {depth}, {share} and {flag}.
+    // Empty where the JVM's words are plain enough.
     std::string_view brief;
     std::string_view meaning;
     std::string_view flag = {};

@@ -26,6 +26,27 @@ std::string nativeSizeText(const JitLog& log, const EventView& refusal)
                   : "already compiled to large code";
 }
 
+std::string depthText(const JitLog& log, const EventView& refusal)
+{
+    auto sites = refusal.path();
+    sites.push_back(refusal.site());
+    // C2 leaves some method-handle frames out of its count, and the log does not say which.
+    const bool passesHandles = std::any_of(sites.begin(), sites.end(), [&](const Site& site) {
+        return log.text(log.method(site.method).holder).starts_with("java.lang.invoke.");
+    });
+    return passesHandles ? "the caller is inlined too deep"
+                         : fmt::format("the caller is inlined {} levels deep", sites.size() - 1);
+}
+
+std::string shareText(const ReceiverProfile* profile)
+{
+    if (!profile || profile->calls <= 0)
+        return "no receiver class dominates";
+    // Rounded down, so that it never seems to reach the limit that it missed.
+    const auto permille = std::int64_t{std::min(profile->receivers[0].count, profile->calls)} * 1000 / profile->calls;
+    return fmt::format("the top receiver has {}.{}%", permille / 10, permille % 10);
+}
+
 std::string c1TooLargeText(const JitLog& log, const CallDetail& call, int depth)
 {
     const auto flag = flagValue(log.vm(), "C1MaxInlineSize");
@@ -69,7 +90,7 @@ std::string refusalText(const JitLog& log, const EventView& refusal)
     if (reason->jvmWords == "virtual call" && !refusal.profile())
         return "a virtual call with no receiver profile";
     return fmt::format(fmt::runtime(reason->brief), fmt::arg("size", counted(call.calleeBytes, "byte")),
-                       fmt::arg("depth", depth + 1),
+                       fmt::arg("depth", depthText(log, refusal)), fmt::arg("share", shareText(refusal.profile())),
                        fmt::arg("native", reason->flag == "InlineSmallCode" ? nativeSizeText(log, refusal) : ""),
                        fmt::arg("flag", reason->flag.empty() ? "" : flagValue(log.vm(), reason->flag).statement()));
 }

@@ -10,7 +10,7 @@ namespace {
 
 constexpr int FirstJdkWithC1Flags = 14;
 
-constexpr std::array<std::pair<std::string_view, double>, 13> DefaultsOfEveryJdk{{
+constexpr std::array<std::pair<std::string_view, double>, 12> DefaultsOfEveryJdk{{
     {"MaxInlineSize", 35},
     {"MaxTrivialSize", 6},
     {"MaxRecursiveInlineLevel", 1},
@@ -22,7 +22,7 @@ constexpr std::array<std::pair<std::string_view, double>, 13> DefaultsOfEveryJdk
     {"C1MaxTrivialSize", 6},
     {"C1MaxInlineLevel", 9},
     {"C1MaxRecursiveInlineLevel", 1},
-    {"C1InlineStackLimit", 5},
+
     {"DesiredMethodLimit", 8000},
 }};
 
@@ -34,6 +34,9 @@ std::optional<double> defaultOf(const VmInfo& vm, std::string_view name)
             return value;
     }
     const int jdk = vm.feature();
+    const auto mode = vm.flag("CompilationMode").value_or("");
+    if (name == "C1InlineStackLimit")
+        return mode == "quick-only" || vm.flag("TieredStopAtLevel").value_or("4") < "4" ? 10 : 5;
     const bool isX64 = vm.cpu == "amd64";
     if (jdk != 8 && jdk != 11 && jdk < 17)
         return name == "FreqInlineSize" && isX64 ? std::optional(325.0) : std::nullopt;
@@ -44,7 +47,7 @@ std::optional<double> defaultOf(const VmInfo& vm, std::string_view name)
     if (name == "FreqInlineSize")
         return 325;
     if (name == "InlineSmallCode")
-        return vm.flag("TieredCompilation") == "false" ? 1000 : jdk >= 17 ? 2500 : 2000;
+        return vm.flag("TieredCompilation") == "false" || mode == "high-only" ? 1000 : jdk >= 17 ? 2500 : 2000;
     return std::nullopt;
 }
 

@@ -43,7 +43,9 @@ struct ClassMethod
 struct ClassFile
 {
     std::string name;
+    std::uint16_t accessFlags = 0;
     std::string superName;
+    std::vector<std::string> interfaces;
     std::string sourceFile;
     ConstantPool pool;
     std::vector<ClassMethod> methods;

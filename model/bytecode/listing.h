@@ -22,6 +22,8 @@ struct ListingLine
     Instruction instruction;
     std::vector<EventView> events; // final ones
     std::vector<EventView> overruled;
+    // Traps that fired in what this call inlined, at any depth.
+    std::vector<EventView> deoptsInside;
 };
 
 // One method's instructions joined with the events of one inline frame. Every view and export renders this.

@@ -1,11 +1,12 @@
 #include "model/bytecode/listing_builder.h"
 
+#include "model/bytecode/class_hierarchy.h"
 #include "model/bytecode/opcodes.h"
-#include "model/bytecode/verification.h"
+
 #include "model/log/method_history.h"
 #include "model/log/wording.h"
 
-#include <fmt/core.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <set>
@@ -66,16 +67,55 @@ bool hasInlinedFrame(const Compilation& compilation, const Deopt& deopt)
     return true;
 }
 
+ListingLine* lineAt(Listing& listing, int bci)
+{
+    if (bci == EntryBci)
+        return &listing.entry;
+    const auto line =
+        std::lower_bound(listing.lines.begin(), listing.lines.end(), bci,
+                         [](const ListingLine& each, int wanted) { return each.instruction.bci < wanted; });
+    return line != listing.lines.end() && line->instruction.bci == bci ? &*line : nullptr;
+}
+
+void placeDeoptsInside(Listing& listing, const JitLog& log)
+{
+    const Compilation& compilation = log.compilation(listing.frame->compilation);
+    const auto path = inlinePath(compilation.decisions.frames, listing.frame->frame);
+    for (const Deopt* deopt : log.deoptsOf(listing.frame->compilation)) {
+        const EventView view{&compilation, &deopt->event, deopt};
+        const auto calls = view.path();
+        if (calls.size() <= path.size() || !std::equal(path.begin(), path.end(), calls.begin())
+            || calls[path.size()].method != log.frame(*listing.frame).method)
+            continue;
+        if (ListingLine* line = lineAt(listing, calls[path.size()].bci))
+            line->deoptsInside.push_back(view);
+    }
+}
+
+// The best compilation is often the one that replaced those in which the traps fired.
+std::string remarkOnOtherDeopts(const Compilation& compilation, const JitLog& log)
+{
+    constexpr std::size_t mostNamed = 8;
+    std::vector<std::string> others;
+    for (const CompilationId id : log.compilationsOf(compilation.method)) {
+        if (const auto deopts = log.deoptsOf(id); !deopts.empty() && id != log.idOf(compilation))
+            others.push_back(fmt::format("{} in #{}", grouped(std::ssize(deopts)), log.compilation(id).compileId));
+    }
+    if (others.size() > mostNamed) {
+        others[mostNamed] = "and more";
+        others.resize(mostNamed + 1);
+    }
+    return others.empty()
+               ? ""
+               : fmt::format("Traps fired in other compilations of this method: {}.", fmt::join(others, ", "));
+}
+
 void place(const std::vector<EventView>& events, Listing& listing, const JitLog& log)
 {
     for (const EventView& view : events) {
         const Event& event = *view.event;
-        const auto line = std::lower_bound(listing.lines.begin(), listing.lines.end(), event.bci,
-                                           [](const ListingLine& each, int bci) { return each.instruction.bci < bci; });
-        const bool hasLine = line != listing.lines.end() && line->instruction.bci == event.bci;
-        if (hasLine || event.bci == EntryBci) {
-            ListingLine& target = hasLine ? *line : listing.entry;
-            (event.isFinal() ? target.events : target.overruled).push_back(view);
+        if (ListingLine* line = lineAt(listing, event.bci)) {
+            (event.isFinal() ? line->events : line->overruled).push_back(view);
         } else if (event.isFinal()) {
             listing.notices.push_back(
                 {Notice::Kind::Doubt,
@@ -105,8 +145,10 @@ Listing ListingBuilder::build(FrameRef frame)
     listing.entry.instruction.bci = EntryBci;
 
     if (frame.frame == FrameId::Root) {
-        if (auto remark = remarkOn(compilation, *m_log); !remark.empty())
-            listing.notices.push_back({Notice::Kind::Info, std::move(remark)});
+        for (const auto& remark : {remarkOn(compilation, *m_log), remarkOnOtherDeopts(compilation, *m_log)}) {
+            if (!remark.empty())
+                listing.notices.push_back({Notice::Kind::Info, remark});
+        }
         if (compilation.unplaced > 0) {
             listing.notices.push_back(
                 {Notice::Kind::Info, fmt::format("Not shown: {} for which the log gives no certain instruction.",
@@ -121,6 +163,7 @@ Listing ListingBuilder::build(FrameRef frame)
     if (!listing.isFromClassFile())
         fillFromLog(listing, events);
     place(events, listing, *m_log);
+    placeDeoptsInside(listing, *m_log);
     return listing;
 }
 

@@ -41,8 +41,8 @@ struct OpcodeInfo
 const OpcodeInfo* opcodeInfo(int opcode);
 
 namespace Opcode {
+constexpr int AAStore = 83;
 constexpr int InvokeVirtual = 182;
-constexpr int InvokeSpecial = 183;
 constexpr int InvokeStatic = 184;
 constexpr int InvokeDynamic = 186;
 constexpr int New = 187;

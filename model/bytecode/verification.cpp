@@ -1,5 +1,6 @@
 #include "model/bytecode/verification.h"
 
+#include "model/bytecode/class_hierarchy.h"
 #include "model/bytecode/opcodes.h"
 
 #include <fmt/core.h>
@@ -90,9 +91,11 @@ private:
             return false;
         if (named.name == "<init>")
             return named.holder == logged.holder || isGeneratedClass(logged.holder);
-        // A virtual call may have been bound to any class that can receive it.
-        if (invoke.opcode != Opcode::InvokeStatic || named.holder == logged.holder)
+        if (named.holder == logged.holder)
             return true;
+        // A virtual call may have been bound to the method of any class that can receive it.
+        if (invoke.opcode != Opcode::InvokeStatic)
+            return mayShareAnInstance(m_classes, named.holder, logged.holder);
         return declaringClass(m_classes, named).value_or(logged.holder) == logged.holder;
     }
 
@@ -113,21 +116,6 @@ private:
 };
 
 } // namespace
-
-std::optional<std::string> declaringClass(ClassSource& classes, const MethodName& invoked)
-{
-    constexpr int deepestHierarchy = 100;
-    auto className = invoked.holder;
-    for (int depth = 0; depth < deepestHierarchy && !className.empty(); ++depth) {
-        const auto& candidates = classes.find(className);
-        if (candidates.empty() || !candidates.front().file)
-            break;
-        if (candidates.front().file->findMethod(invoked.name, invoked.descriptor))
-            return className;
-        className = candidates.front().file->superName;
-    }
-    return std::nullopt;
-}
 
 Difference differenceFromLog(const JitLog& log, MethodId method, int loggedBytes,
                              const std::vector<Instruction>& instructions, ClassSource& classes)
@@ -163,6 +151,9 @@ Difference changedSibling(const JitLog& log, MethodId method, const ClassFile& f
         if (id == method || sibling.bytes == 0)
             continue;
         const ClassMethod* inFile = file.findMethod(log.text(sibling.name), log.text(sibling.descriptor));
+        // The JVM adds bridges of its own, and two overloads of one size cannot be told apart.
+        if (!inFile && !(sibling.accessFlags & AccBridge) && !isSizeAsDescriptor(log.text(sibling.descriptor)))
+            return "it has no method " + log.name(id).javaMember();
         if (inFile && inFile->code.size() != sibling.bytes) {
             return fmt::format("{} has {} bytes in the file and {} in the log", log.name(id).javaMember(),
                                inFile->code.size(), sibling.bytes);

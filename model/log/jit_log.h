@@ -27,6 +27,7 @@ constexpr std::uint16_t AccStatic = 0x0008;
 constexpr std::uint16_t AccFinal = 0x0010;
 constexpr std::uint16_t AccBridge = 0x0040;
 constexpr std::uint16_t AccNative = 0x0100;
+constexpr std::uint16_t AccInterface = 0x0200;
 constexpr std::uint16_t AccAbstract = 0x0400;
 
 // Where the JVM said it loaded a class from.

@@ -128,9 +128,21 @@ bool isSizeAsDescriptor(std::string_view text)
 
 bool isJdkClass(std::string_view className)
 {
-    constexpr std::array prefixes{"java.",    "javax.",   "jdk.",     "sun.",      "com.sun.",
-                                  "org.w3c.", "org.xml.", "org.jcp.", "org.ietf.", "org.graalvm."};
-    return std::any_of(prefixes.begin(), prefixes.end(), [&](auto prefix) { return className.starts_with(prefix); });
+    const auto isIn = [&](std::string_view parent, std::initializer_list<std::string_view> packages) {
+        return className.starts_with(parent)
+               && std::any_of(packages.begin(), packages.end(), [&](std::string_view package) {
+                      return className.substr(parent.size()).starts_with(package);
+                  });
+    };
+    // Libraries live under javax and com.sun too.
+    return isIn("", {"java.", "jdk.", "sun.", "org.w3c.dom.", "org.xml.sax.", "org.jcp.xml.", "org.ietf.jgss.",
+                     "org.graalvm.compiler."})
+           || isIn("javax.", {"accessibility.", "annotation.processing.", "crypto.", "imageio.", "lang.model.",
+                              "management.", "naming.", "net.", "print.", "rmi.", "script.", "security.",
+                              "smartcardio.", "sound.", "sql.", "swing.", "tools.", "xml."})
+           || isIn("com.sun.", {"beans.", "crypto.", "imageio.", "java.", "jdi.", "jmx.", "jndi.", "management.",
+                                "media.", "naming.", "net.", "nio.", "org.", "proxy.", "rowset.", "security.",
+                                "source.", "tools.", "xml.internal."});
 }
 
 bool isGeneratedClass(std::string_view className)

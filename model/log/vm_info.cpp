@@ -1,7 +1,6 @@
 #include "model/log/vm_info.h"
 
 #include <charconv>
-#include <sstream>
 
 namespace jitlens {
 
@@ -43,10 +42,11 @@ std::optional<std::string> VmInfo::flag(std::string_view flagName) const
 std::vector<std::string> VmInfo::argumentsAfter(std::string_view prefix) const
 {
     std::vector<std::string> values;
-    std::istringstream words(arguments);
-    for (std::string word; words >> word;) {
-        if (word.starts_with(prefix))
-            values.push_back(word.substr(prefix.size()));
+    // The log quotes nothing, so a path with spaces ends only where the next option starts.
+    for (std::size_t start = 0, end = 0; start < arguments.size(); start = end + 1) {
+        end = std::min(arguments.find(" -", start), arguments.size());
+        if (const auto argument = std::string_view(arguments).substr(start, end - start); argument.starts_with(prefix))
+            values.emplace_back(argument.substr(prefix.size()));
     }
     return values;
 }

@@ -134,11 +134,11 @@ ClassFile readClassFile(std::string_view bytes)
 
     ClassFile file;
     file.pool.constants = readConstants(in);
-    in.u2(); // access flags
+    file.accessFlags = in.u2();
     file.name = file.pool.className(in.u2());
     if (const int superClass = in.u2())
         file.superName = file.pool.className(superClass);
-    readTable(in, [&] { in.u2(); }); // interfaces
+    readTable(in, [&] { file.interfaces.push_back(file.pool.className(in.u2())); });
     readTable(in, [&] { readMember(in, file.pool); });
     readTable(in, [&] { file.methods.push_back(readMember(in, file.pool)); });
     readAttributes(in, file.pool, [&](const std::string& name, ByteReader& body) {

@@ -149,7 +149,7 @@ bool BatchParser::readFiredTrap(pugi::xml_node tag)
     for (auto entry = tag.last_child(); entry; entry = entry.previous_sibling()) {
         if (entry.name() != std::string_view("jvms"))
             continue;
-        const auto bytes = codeBytesOf(entry);
+        const auto bytes = toCodeBytes(integerOf(entry, "bytes"));
         deopt.frames.push_back({symbols.internMethodText(textOf(entry, "method"), bytes),
                                 root ? toId<FrameId>(deopt.frames.size() - 1) : FrameId::None, bci, bytes});
         root = root ? root : entry;
@@ -213,7 +213,7 @@ std::optional<Compilation> BatchParser::readCompilation(pugi::xml_node tag, pugi
     const auto method = textOf(methodTag, "method");
     if (compilation.compileId < 0 || method.empty())
         return std::nullopt;
-    compilation.bytes = codeBytesOf(methodTag);
+    compilation.bytes = toCodeBytes(integerOf(methodTag, "bytes"));
     compilation.method = m_batch->symbols.internMethodText(method, compilation.bytes);
     compilation.kind = kindOf(tag);
     compilation.osrBci = compilation.kind == CompileKind::Osr ? integerOf(tag, "osr_bci") : Unknown;

@@ -38,19 +38,12 @@ void infer(Compilation& compilation, int highestTier, Compiler topCompiler)
 
 } // namespace
 
-std::uint64_t CompilationTable::keyOf(int compileId, CompileKind kind, std::uint8_t run)
-{
-    // JDK 7 counts OSR compilations on their own.
-    const std::uint64_t series = run * 2 + (kind == CompileKind::Osr ? 1 : 0);
-    return series * 0x100000101 + static_cast<std::uint32_t>(compileId);
-}
-
 template <typename Fits>
 CompilationId CompilationTable::entryFor(const Compilation& record, std::uint8_t& run, Fits fits)
 {
     for (;; ++run) {
         const auto fresh = toId<CompilationId>(m_compilations.size());
-        auto [slot, isNew] = m_ids.try_emplace(keyOf(record.compileId, record.kind, run), fresh);
+        auto [slot, isNew] = m_ids.try_emplace({record.compileId, record.kind == CompileKind::Osr, run}, fresh);
         if (!isNew && at(slot->second).method == record.method && fits(at(slot->second))) {
             Compilation& entry = at(slot->second);
             entry.osrBci = std::max(entry.osrBci, record.osrBci);
@@ -87,7 +80,7 @@ void CompilationTable::add(const Fact::Installed& fact, std::uint8_t& run)
 
 void CompilationTable::add(const Fact::Retired& fact, std::uint8_t& run)
 {
-    const auto known = m_ids.find(keyOf(fact.compileId, fact.kind, run));
+    const auto known = m_ids.find(Key{fact.compileId, fact.kind == CompileKind::Osr, run});
     if (known == m_ids.end() || at(known->second).isRetired)
         return;
     Compilation& entry = at(known->second);

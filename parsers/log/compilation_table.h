@@ -1,6 +1,7 @@
 #pragma once
 
 #include "parsers/log/batch.h"
+#include "parsers/log/hash_mix.h"
 
 #include <deque>
 
@@ -24,7 +25,19 @@ public:
     void moveInto(LogContents& contents) &&;
 
 private:
-    static std::uint64_t keyOf(int compileId, CompileKind kind, std::uint8_t run);
+    struct Key
+    {
+        int compileId = 0;
+        bool isOsr = false; // JDK 7 counts these on their own
+        std::uint8_t run = 0;
+
+        bool operator==(const Key&) const = default;
+    };
+    struct KeyHash
+    {
+        std::size_t operator()(const Key& key) const { return hashOf(key.compileId, key.isOsr, key.run); }
+    };
+
     // The entry that the record belongs to. If the run's own cannot be it, the record is from a later run.
     template <typename Fits>
     CompilationId entryFor(const Compilation& record, std::uint8_t& run, Fits fits);
@@ -32,7 +45,7 @@ private:
 
     std::deque<Compilation> m_compilations; // grows without a second copy at the peak
     std::vector<Deopt> m_deopts;
-    tsl::robin_map<std::uint64_t, CompilationId> m_ids;
+    tsl::robin_map<Key, CompilationId, KeyHash> m_ids;
     bool m_hasSecondJvm = false;
 };
 

@@ -1,12 +1,12 @@
 #include "parsers/log/decision_writer.h"
 
+#include "parsers/log/hash_mix.h"
+
 namespace jitlens {
 
 std::size_t DecisionWriter::FrameKeyHash::operator()(const FrameKey& key) const
 {
-    const std::uint64_t hash =
-        ((toIndex(key.call.frame) << 32 | toIndex(key.callee)) * 31 + key.call.bci) * 0x9e3779b97f4a7c15;
-    return hash ^ hash >> 32;
+    return hashOf(key.call.frame, key.call.bci, key.callee);
 }
 
 void DecisionWriter::startTask(MethodId root, std::uint16_t bytes)

@@ -25,14 +25,15 @@ void Definitions::startTask(Symbols& symbols)
     ++m_task;
 }
 
-Definitions::Entry* Definitions::define(pugi::xml_node tag, Kind kind)
+Definitions::Entry* Definitions::define(AttributeCursor& attributes, Kind kind)
 {
-    const int id = integerOf(tag, "id");
+    const int id = attributes.integer("id");
     if (id < 0 || id > HighestId)
         return nullptr;
     if (id >= std::ssize(m_entries))
         m_entries.resize(id + 1);
-    return &(m_entries[id] = {.task = m_task, .kind = kind, .name = textOf(tag, "name")});
+    return &(
+        m_entries[id] = {.task = m_task, .kind = kind, .name = kind == Kind::Method ? "" : attributes.text("name")});
 }
 
 bool Definitions::isDefined(int id) const
@@ -42,34 +43,39 @@ bool Definitions::isDefined(int id) const
 
 void Definitions::defineType(pugi::xml_node tag)
 {
-    define(tag, Kind::Primitive);
+    AttributeCursor attributes(tag);
+    define(attributes, Kind::Primitive);
 }
 
 void Definitions::defineClass(pugi::xml_node tag)
 {
-    if (Entry* entry = define(tag, Kind::Class))
-        entry->isFinalClass = (integerOf(tag, "flags", 0) & AccFinal) != 0;
+    AttributeCursor attributes(tag);
+    if (Entry* entry = define(attributes, Kind::Class))
+        entry->isFinalClass = (attributes.integer("flags", 0) & AccFinal) != 0;
 }
 
 void Definitions::defineMethod(pugi::xml_node tag)
 {
-    Entry* entry = define(tag, Kind::Method);
-    const int holder = integerOf(tag, "holder");
+    AttributeCursor attributes(tag);
+    Entry* entry = define(attributes, Kind::Method);
+    const int holder = attributes.integer("holder");
     if (!entry || className(holder) == StringId::Empty)
         return;
 
+    const std::string_view name = attributes.text("name");
+    const int returnType = attributes.integer("return");
+    const std::string_view arguments = attributes.text("arguments");
     m_descriptor = '(';
-    const auto arguments = textOf(tag, "arguments");
     for (std::size_t at = 0; at < arguments.size(); at = std::min(arguments.find(' ', at), arguments.size()) + 1)
         appendDescriptor(toInteger(&arguments[at]));
     m_descriptor += ')';
-    appendDescriptor(integerOf(tag, "return"));
+    appendDescriptor(returnType);
 
-    const int flags = integerOf(tag, "flags");
+    const int flags = attributes.integer("flags");
     const Method method{.holder = className(holder),
-                        .name = m_symbols->internName(entry->name),
+                        .name = m_symbols->internName(name),
                         .descriptor = m_symbols->internName(m_descriptor),
-                        .bytes = codeBytesOf(tag),
+                        .bytes = toCodeBytes(attributes.integer("bytes")),
                         .accessFlags = static_cast<std::uint16_t>(std::max(flags, 0)),
                         .isDefined = flags != Unknown};
     const bool isOverridable = !(method.accessFlags & (AccPrivate | AccStatic | AccFinal));

@@ -40,7 +40,7 @@ private:
         DefinedMethod method;
     };
 
-    Entry* define(pugi::xml_node tag, Kind kind);
+    Entry* define(AttributeCursor& attributes, Kind kind);
     bool isDefined(int id) const;
     void appendDescriptor(int typeId);
 

@@ -5,7 +5,7 @@
 #include "parsers/input_limits.h"
 #include "parsers/log/packed_stream.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <QDir>
 #include <QStringDecoder>

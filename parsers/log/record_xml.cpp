@@ -45,12 +45,6 @@ int toInteger(const char* text, int absent)
     return static_cast<int>(isNegative ? -value : value);
 }
 
-std::uint16_t codeBytesOf(pugi::xml_node node)
-{
-    const int bytes = integerOf(node, "bytes");
-    return bytes > 0 && bytes <= UINT16_MAX ? bytes : 0;
-}
-
 Millis stampOf(pugi::xml_node node)
 {
     const char* text = node.attribute("stamp").value();

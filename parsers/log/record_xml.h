@@ -63,8 +63,29 @@ inline int integerOf(pugi::xml_node node, const char* attribute, int absent = Un
     return toInteger(node.attribute(attribute).value(), absent);
 }
 
-// A code length, or 0 if the attribute holds none.
-std::uint16_t codeBytesOf(pugi::xml_node node);
+// For the most frequent tags: each search starts where the last one ended, so asking in the log's order is quick.
+class AttributeCursor
+{
+public:
+    explicit AttributeCursor(pugi::xml_node node)
+        : m_node(node)
+    {
+    }
+
+    const char* text(const char* name) { return m_node.attribute(name, m_hint).value(); }
+    int integer(const char* name, int absent = Unknown) { return toInteger(text(name), absent); }
+
+private:
+    pugi::xml_node m_node;
+    pugi::xml_attribute m_hint;
+};
+
+// A code length, or 0 if the number is none.
+constexpr std::uint16_t toCodeBytes(int bytes)
+{
+    return bytes > 0 && bytes <= UINT16_MAX ? bytes : 0;
+}
+
 // Reads a decimal point or a decimal comma.
 Millis stampOf(pugi::xml_node node);
 

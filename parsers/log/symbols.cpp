@@ -1,6 +1,7 @@
 #include "parsers/log/symbols.h"
 
 #include "parsers/java_text.h"
+#include "parsers/log/hash_mix.h"
 
 #include <fmt/core.h>
 
@@ -45,10 +46,7 @@ std::string_view Symbols::Arena::store(std::string_view text)
 
 std::size_t Symbols::MethodKeyHash::operator()(const MethodKey& key) const
 {
-    std::uint64_t hash = 0;
-    for (const StringId part : key)
-        hash = (hash ^ toIndex(part)) * 0x9e3779b97f4a7c15;
-    return hash ^ hash >> 32;
+    return hashOf(key[0], key[1], key[2]);
 }
 
 Symbols::Symbols()
@@ -93,6 +91,9 @@ MethodId Symbols::add(const Method& method)
 
 StringId Symbols::internName(std::string_view logged)
 {
+    // Most names are known already, and what is known needs no decoding.
+    if (const auto known = m_stringIds.find(logged); known != m_stringIds.end())
+        return known->second;
     return isPlainAscii(logged) ? intern(logged) : intern(fromLoggedName(logged));
 }
 

@@ -135,13 +135,14 @@ void TaskReader::readInstruction(pugi::xml_node tag)
     // C2 can flush a <bc> that it had pending when a parse ended. Outside a parse it names no method.
     if (m_depth == 0)
         return;
-    const int bci = integerOf(tag, "bci");
+    AttributeCursor attributes(tag);
+    const auto opcode = static_cast<std::uint8_t>(attributes.integer("code"));
+    const int bci = attributes.integer("bci");
     const FrameId frame = bci >= 0 && isValidBci(bci) ? site().place().frame : FrameId::None;
     site().reset({frame, bci});
     scope().hasInstruction = frame != FrameId::None;
     if (scope().hasInstruction) {
-        m_writer.decisions().instructions.push_back(
-            {frame, static_cast<std::uint16_t>(bci), static_cast<std::uint8_t>(integerOf(tag, "code"))});
+        m_writer.decisions().instructions.push_back({frame, static_cast<std::uint16_t>(bci), opcode});
     }
 }
 

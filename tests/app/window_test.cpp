@@ -122,6 +122,19 @@ private slots:
         VERIFY_CONTAINS(user.currentRow(), "C1MaxInlineSize is 35");
     }
 
+    void leadsToADeoptimisationAndKeepsItOnReload()
+    {
+        WindowDriver user;
+        user.open(sampleLog(17), "Tour::score");
+        VERIFY_CONTAINS(user.labelsIn("notices"), "Traps fired in other compilations");
+        QTest::keyClick(&user.find<QComboBox>("compilationChooser"), Qt::Key_Up);
+        user.clickRow("times inside: Tour.totalArea @27");
+        user.press(Qt::Key_Right);
+        user.clickRow("times: another class");
+        user.whileLoading([&] { user.press(Qt::Key_F5); });
+        VERIFY_CONTAINS(user.currentRow(), "times: another class");
+    }
+
     void filtersAndShowsUncompiledMethods()
     {
         WindowDriver user;
@@ -153,7 +166,7 @@ private slots:
             user.find<QWidget>("notices").findChild<QPushButton*>()->click();
             user.find<ClassPathDialog>().addPath(sourcePath("sample-logs/classes"));
             user.whileLoading([&] { user.find<ClassPathDialog>().accept(); });
-            QCOMPARE(user.labelsIn("notices"), "");
+            QVERIFY(!user.labelsIn("notices").contains("class file"));
             VERIFY_CONTAINS(user.currentRow(), "FreqInlineSize is 325");
             user.find<QSplitter>("methodSplitter").setSizes({1000, 1000});
             user.window.close();

@@ -77,7 +77,8 @@ private slots:
         VERIFY_CONTAINS(annotations("Tour::totalCorners"), "33%, others 33%");
         VERIFY_CONTAINS(annotations("Tour::distance"), "new: allocation eliminated: Point");
         VERIFY_CONTAINS(annotations("Tour::countTwice"), "monitorenter: lock eliminated: the object does not escape");
-        VERIFY_CONTAINS(annotations("Tour::elementOrZero"), "iaload: hot throw: an index out of range");
+        VERIFY_CONTAINS(annotations("Tour::elementOrZero"), "iaload: hot throw: ArrayIndexOutOfBoundsException");
+        VERIFY_CONTAINS(annotations("Tour::label"), "invokevirtual: call removed");
         VERIFY_CONTAINS(annotations("Tour::label"), "new: concatenation fused: 2 parts");
         VERIFY_CONTAINS(noticesOf(open.listing("java.lang.Object::<init>")), "is not on this machine");
 
@@ -120,6 +121,35 @@ private slots:
         VERIFY_CONTAINS(annotationsOf(*open.log, listing), "invokestatic: inlined App.left");
     }
 
+    void aVirtualCallToAnUnrelatedClassIsStale()
+    {
+        const QByteArray source =
+            R"(public class V { static class A { int f() { return 1; } } static class B { int f() { return 2; } }
+            static A a = new A(); static B b = new B(); static int hot() { return a.f(); } static int cold() { return 3; }
+            public static void main(String[] x) { for (int i = 0; i < 50_000; i++) { hot(); cold(); } } })";
+        const Workspace folder;
+        const Jdk jdk = jdksFrom(11).front();
+        folder.compile(jdk, "V", source);
+        const auto log = folder.record(jdk, {"-Xbatch", "-cp", "classes", "V"});
+        folder.compile(jdk, "V", QByteArray(source).replace("a.f()", "b.f()"));
+        VERIFY_CONTAINS(noticesOf(OpenLog(log).listing("V::hot")),
+                        "a call to V$A.f(), but the file has invokevirtual V$B.f()");
+        folder.compile(jdk, "V", QByteArray(source).replace("cold", "cool"));
+        VERIFY_CONTAINS(noticesOf(OpenLog(log).listing("V::hot")),
+                        "is not the class as it ran: it has no method cold()");
+    }
+
+    void aRefusalForDepthGivesTheLevelThatPassedTheLimit()
+    {
+        const Workspace folder;
+        OpenLog open(folder.record(jdksFrom(17).front(), {"-Xbatch", "-XX:MaxInlineLevel=1", "-cp",
+                                                          sourcePath("sample-logs/classes"), "demo.Tour"}));
+        QString all;
+        for (const FrameRef frame : open.log->framesOf(*open.log->findMethod({"demo.Point", "<init>", "(II)V"})))
+            all += annotationsOf(*open.log, open.builder.build(frame));
+        VERIFY_CONTAINS(all, "the caller is inlined 2 levels deep, and MaxInlineLevel is 1");
+    }
+
     void aMatchingCopyIsPreferredToAStaleOne()
     {
         compileApp("x");
@@ -138,7 +168,7 @@ private slots:
         QVERIFY(QFile::remove(m_app.path("classes/App.class")));
         const auto listing = OpenLog(m_appLog).listing("App::hot");
         VERIFY_CONTAINS(noticesOf(listing), "No class file for App was found in " + m_app.path("classes"));
-        QCOMPARE(listing.notices.front().kind, Notice::Kind::NeedsClassPath);
+        QCOMPARE(listing.notices.back().kind, Notice::Kind::NeedsClassPath);
     }
 
     void sourceLaunchSaysWhy()

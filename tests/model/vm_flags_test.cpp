@@ -19,13 +19,17 @@ class VmFlagsTest : public QObject
         int compared = 0;
         for (const auto& match :
              QRegularExpression(pattern, QRegularExpression::MultilineOption).globalMatch(printed)) {
+            // C2's flags do not matter in a run that has no C2.
+            if (match.captured(1) == u"InlineSmallCode"
+                && (vm.flag("TieredStopAtLevel") || vm.flag("CompilationMode") == "quick-only"))
+                continue;
             if (const auto ours = flagValue(vm, match.captured(1).toStdString()); ours.value) {
                 QVERIFY2(*ours.value == match.captured(2).toDouble(),
                          qPrintable(q(vm.javaVersion + vm.arguments) + match.captured()));
                 ++compared;
             }
         }
-        QVERIFY(compared >= (vm.cpu == "amd64" ? 9 : 7));
+        QVERIFY(compared >= (vm.cpu == "amd64" ? 8 : 7));
     }
 
 private slots:
@@ -45,7 +49,11 @@ private slots:
     {
         const Workspace folder;
         for (const Jdk& jdk : jdksFrom(8)) {
-            for (const char* tiering : {"-XX:+TieredCompilation", "-XX:-TieredCompilation"}) {
+            for (const char* tiering :
+                 {"-XX:+TieredCompilation", "-XX:-TieredCompilation", "-XX:TieredStopAtLevel=1",
+                  "-XX:TieredStopAtLevel=3", "-XX:CompilationMode=quick-only", "-XX:CompilationMode=high-only"}) {
+                if (jdk.feature() < 17 && QString(tiering).contains("Mode"))
+                    continue;
                 const auto vm = loadLog(folder.record(jdk, {tiering, "-version"})).log->vm();
                 const auto printed = folder.tool(
                     jdk, "java", {"-XX:+UnlockDiagnosticVMOptions", tiering, "-XX:+PrintFlagsFinal", "-version"});

@@ -51,10 +51,13 @@ void BytecodeDelegate::measure()
         lanes = std::max(lanes, std::min(arrow.lane + 1, MostArrowLanes));
     int highestLine = 0;
     int highestBci = 0;
+    int deepest = 1;
     for (const ListingRow& row : m_model.rows()) {
+        deepest = std::max(deepest, row.depth);
         highestLine = std::max(highestLine, row.line ? row.line->instruction.line : 0);
         highestBci = std::max(highestBci, row.line ? row.line->instruction.bci : 0);
     }
+    m_nestingStep = std::min(std::max(m_width / 5 / deepest, 3), m_indent);
     m_lineNumberRight = Padding + std::max(digitsOf(highestLine), 3) * m_charWidth;
     m_gutterRight = m_lineNumberRight + Padding + (lanes + 1) * m_charWidth;
     m_bciWidth = std::max(digitsOf(highestBci), 2) * m_charWidth;
@@ -124,7 +127,7 @@ int BytecodeDelegate::placeAnnotations(QPainter* painter, const ListingRow& row,
 void BytecodeDelegate::paintMargin(QPainter& painter, const ListingRow& row, const QRect& rect) const
 {
     for (int level = 0; level < row.depth; ++level)
-        painter.fillRect(m_gutterRight + level * m_indent + m_indent / 2, rect.top(), 1, rect.height(),
+        painter.fillRect(m_gutterRight + level * m_nestingStep + m_indent / 2, rect.top(), 1, rect.height(),
                          colorOf(Ink::Green, 0.45));
     if (!row.inlinedFrames().empty()) {
         const double side = m_indent * 0.85;

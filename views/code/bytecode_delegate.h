@@ -31,7 +31,7 @@ private:
     int placeAnnotations(QPainter* painter, const ListingRow& row, int top) const;
     void paintMargin(QPainter& painter, const ListingRow& row, const QRect& rect) const;
     void paintArrows(QPainter& painter, int row, const QRect& rect) const;
-    int expanderLeft(const ListingRow& row) const { return m_gutterRight + row.depth * m_indent; }
+    int expanderLeft(const ListingRow& row) const { return m_gutterRight + row.depth * m_nestingStep; }
     int codeLeft(const ListingRow& row) const;
 
     const BytecodeModel& m_model;
@@ -41,6 +41,7 @@ private:
     int m_lineHeight = 0;
     int m_charWidth = 0;
     int m_indent = 0;
+    int m_nestingStep = 0;
     int m_lineNumberRight = 0;
     int m_gutterRight = 0;
     int m_bciWidth = 0;

@@ -122,8 +122,8 @@ void BytecodeView::activateCurrent()
         setCallExpanded(currentIndex().row(), !m_model->isExpanded(row));
     else if (!row.line || row.line->instruction.jumpTargets.empty())
         emit calleeRequested();
-    else if (const int target = m_model->rowOf(frameOf(row), row.line->instruction.jumpTargets.back()); target >= 0)
-        selectRow(target);
+    else if (const int target = row.line->instruction.jumpTargets.back(); m_model->rowOf(frameOf(row), target) >= 0)
+        emit jumpRequested(target);
 }
 
 void BytecodeView::selectCaller()
@@ -183,9 +183,11 @@ void BytecodeView::resizeEvent(QResizeEvent* event)
 
 void BytecodeView::changeEvent(QEvent* event)
 {
-    if (event->type() == QEvent::FontChange)
-        relayout();
     QTreeView::changeEvent(event);
+    if (event->type() == QEvent::FontChange) {
+        relayout();
+        scrollTo(currentIndex());
+    }
 }
 
 void BytecodeView::currentChanged(const QModelIndex& current, const QModelIndex& previous)

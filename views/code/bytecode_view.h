@@ -30,6 +30,8 @@ signals:
     void placeChanged();
     // Enter or a double click on a call that was not inlined.
     void calleeRequested();
+    // The same on a jump. For a switch, the bci is its default's.
+    void jumpRequested(int bci);
 
 protected:
     void keyPressEvent(QKeyEvent* event) override;

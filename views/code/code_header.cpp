@@ -47,8 +47,9 @@ CodeHeader::CodeHeader(QAction* back, QAction* forward, QAction* exportListing)
     m_package->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     m_chooser->setObjectName("compilationChooser");
     m_chooser->setAccessibleName(tr("Compilation"));
-    m_chooser->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-    m_chooser->setMinimumContentsLength(24);
+    m_chooser->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+    m_chooser->setMinimumWidth(fontMetrics().averageCharWidth() * 16);
+    m_life->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     m_chooser->setMaxVisibleItems(20);
     auto* exportButton = toolButton(exportListing);
     exportButton->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
@@ -58,15 +59,19 @@ CodeHeader::CodeHeader(QAction* back, QAction* forward, QAction* exportListing)
     top->addWidget(toolButton(forward));
     top->addWidget(m_title);
     top->addWidget(m_package, 1);
-    top->addWidget(m_chooser);
+
     top->addWidget(exportButton);
+    auto* compilation = new QHBoxLayout;
+    compilation->addWidget(m_chooser);
+    compilation->addWidget(m_life, 1);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(8, 6, 8, 6);
     layout->setSpacing(3);
     layout->addLayout(top);
-    layout->addWidget(m_life);
+    layout->addLayout(compilation);
     layout->addWidget(m_origin);
     top->setSpacing(6);
+    compilation->setSpacing(8);
 
     connect(m_chooser, &QComboBox::activated, this, [this](int index) { emit frameChosen(m_choices[index]); });
 }

@@ -68,6 +68,11 @@ CodePage::CodePage(Navigation& navigation, QAction* exportListing, QAction* edit
     connect(m_view, &QWidget::customContextMenuRequested, this, &CodePage::showContextMenu);
     connect(m_view, &BytecodeView::placeChanged, this, &CodePage::onPlaceChanged);
     connect(m_view, &BytecodeView::calleeRequested, this, &CodePage::goToCallee);
+    connect(m_view, &BytecodeView::jumpRequested, this, [this](int bci) {
+        Location target = *m_navigation.current();
+        target.rowBci = bci;
+        m_navigation.go(target);
+    });
     connect(m_header, &CodeHeader::frameChosen, this, [this](FrameRef frame) {
         // The same instruction stays selected, so that two compilations are easy to compare.
         const ListingRow* row = m_view->currentRow();

@@ -19,15 +19,20 @@ QString tooltipText(std::string_view text)
 }
 
 RunLayout::RunLayout(const std::vector<TextRun>& runs, const QFont& font, int width, int lineHeight, Overflow overflow,
-                     const QString& highlight)
+                     const QString& searched)
     : m_lineHeight(lineHeight)
 {
+    // A long call then wraps before its parameters, not in the middle of one.
+    const auto withBreaks = [](QString text) {
+        return text.replace(u'(', QStringLiteral("(\u200b")).replace(QStringLiteral("(\u200b)"), QStringLiteral("()"));
+    };
+    const auto highlight = withBreaks(searched);
     // A constant can be 64 KB long, which would fill many screens. Copying and exports give it whole.
     constexpr int longestRun = 1000;
     QString text;
     QList<QTextLayout::FormatRange> formats;
     for (const TextRun& run : runs) {
-        auto part = QString::fromStdString(run.text);
+        auto part = withBreaks(QString::fromStdString(run.text));
         if (part.size() > longestRun)
             part = part.left(longestRun) + u'…';
         QTextCharFormat format;

@@ -18,7 +18,7 @@ public:
     enum class Overflow : std::uint8_t { Wrap, Elide };
 
     RunLayout(const std::vector<TextRun>& runs, const QFont& font, int width, int lineHeight, Overflow overflow,
-              const QString& highlight = {});
+              const QString& searched = {});
 
     int height() const { return m_layout.lineCount() * m_lineHeight; }
     int naturalWidth() const;

@@ -2,7 +2,7 @@
 
 #include "model/log/wording.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <iomanip>
 

@@ -46,8 +46,7 @@ bool writeTo(QFileDevice& file, const std::function<void(std::ostream&)>& write)
 QString writeWholeFile(const QString& path, const std::function<void(std::ostream&)>& write)
 {
     const auto failure = [&](const QFileDevice& file) {
-        return QStringLiteral("Cannot write %1: %2. Choose another place, or make room there.")
-            .arg(path, file.errorString());
+        return QStringLiteral("Cannot write %1: %2. Choose another place.").arg(path, file.errorString());
     };
     // A pipe or a device such as /dev/null must be written to, not replaced.
     if (const QFileInfo info(path); info.exists() && !info.isFile() && !info.isDir()) {

@@ -99,10 +99,14 @@ WelcomePage::WelcomePage(QAction* open, const QStringList& samples)
     cards->addWidget(m_recentCard);
     cards->addStretch(3);
 
-    auto* layout = new QHBoxLayout(this);
+    setFrameShape(QFrame::NoFrame);
+    setWidgetResizable(true);
+    auto* page = new QWidget;
+    auto* layout = new QHBoxLayout(page);
     layout->addStretch();
     layout->addWidget(content, 100);
     layout->addStretch();
+    setWidget(page);
     setFocusProxy(openButton);
 }
 

@@ -1,0 +1,60 @@
+#include "model/bytecode/class_hierarchy.h"
+
+#include "model/log/jit_log.h"
+
+#include <set>
+
+namespace jitlens {
+namespace {
+
+const ClassFile* fileOf(ClassSource& classes, const std::string& className)
+{
+    const auto& candidates = classes.find(className);
+    return candidates.empty() ? nullptr : candidates.front().file.get();
+}
+
+bool mayExtend(ClassSource& classes, const std::string& className, const std::string& ancestor)
+{
+    std::set<std::string> seen{"", "java.lang.Object"};
+    for (std::vector pending{className}; !pending.empty();) {
+        const auto name = pending.back();
+        pending.pop_back();
+        if (name == ancestor)
+            return true;
+        if (!seen.insert(name).second)
+            continue;
+        const ClassFile* file = fileOf(classes, name);
+        if (!file)
+            return true;
+        pending.push_back(file->superName);
+        pending.insert(pending.end(), file->interfaces.begin(), file->interfaces.end());
+    }
+    return false;
+}
+
+} // namespace
+
+std::optional<std::string> declaringClass(ClassSource& classes, const MethodName& invoked)
+{
+    std::set<std::string> seen; // Corrupt files can extend each other.
+    for (const ClassFile* file = fileOf(classes, invoked.holder); file && seen.insert(file->name).second;
+         file = fileOf(classes, file->superName)) {
+        if (file->findMethod(invoked.name, invoked.descriptor))
+            return file->name;
+    }
+    return std::nullopt;
+}
+
+bool mayShareAnInstance(ClassSource& classes, const std::string& first, const std::string& second)
+{
+    const ClassFile* one = fileOf(classes, first);
+    const ClassFile* other = fileOf(classes, second);
+    if (!one || !other)
+        return true;
+    // A third class can extend the one and implement the other.
+    const int flags = one->accessFlags | other->accessFlags;
+    return ((flags & AccInterface) && !(flags & AccFinal)) || mayExtend(classes, first, second)
+           || mayExtend(classes, second, first);
+}
+
+} // namespace jitlens
