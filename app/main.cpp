@@ -28,7 +28,7 @@ void exitWithoutDisplay(QtMsgType type, const QMessageLogContext& /*context*/, c
 int main(int argc, char** argv)
 {
     std::ios::sync_with_stdio(false);
-    Console console{std::cout, std::cerr, standardOutputIsTerminal()};
+    Console console{std::cout, std::cerr, isTerminal(1), isTerminal(2)};
     // Commands run without an application object, so that they need no display.
     QStringList arguments;
     for (int i = 0; i < argc; ++i)

@@ -10,9 +10,9 @@
 
 namespace jitlens {
 
-bool standardOutputIsTerminal()
+bool isTerminal(int descriptor)
 {
-    return isatty(1) != 0;
+    return isatty(descriptor) != 0;
 }
 
 } // namespace jitlens

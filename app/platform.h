@@ -3,6 +3,7 @@
 // What differs between operating systems.
 namespace jitlens {
 
-bool standardOutputIsTerminal();
+// 1 is standard output, 2 standard error.
+bool isTerminal(int descriptor);
 
 } // namespace jitlens

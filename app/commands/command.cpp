@@ -6,7 +6,10 @@
 #include "parsers/log/log_reader.h"
 #include "views/export/output_file.h"
 
+#include <QDeadlineTimer>
 #include <QDir>
+
+#include <utility>
 
 namespace jitlens {
 namespace {
@@ -15,6 +18,38 @@ namespace {
 {
     throw InputError(message.toStdString());
 }
+
+// Appears on a terminal once a load has taken long enough to make the user wonder.
+class ProgressLine
+{
+public:
+    explicit ProgressLine(Console& console)
+        : m_console(console)
+    {
+    }
+    ~ProgressLine() { erase(); }
+
+    bool operator()(std::uint64_t done, std::uint64_t total)
+    {
+        if (m_console.errIsTerminal && total > 0 && m_nextUpdate.hasExpired()) {
+            m_console.err << "\rReading " << 100 * std::min(done, total) / total << "%  " << std::flush;
+            m_isShown = true;
+            m_nextUpdate.setRemainingTime(100);
+        }
+        return true;
+    }
+
+    void erase()
+    {
+        if (std::exchange(m_isShown, false))
+            m_console.err << "\r              \r" << std::flush;
+    }
+
+private:
+    Console& m_console;
+    QDeadlineTimer m_nextUpdate{1000};
+    bool m_isShown = false;
+};
 
 } // namespace
 
@@ -55,7 +90,9 @@ bool Invocation::usesColor() const
 const std::shared_ptr<const JitLog>& Invocation::log()
 {
     if (!m_log) {
-        m_log = loadLog(logPath()).log;
+        ProgressLine progress(m_console);
+        m_log = loadLog(logPath(), {.progress = std::ref(progress)}).log;
+        progress.erase();
         warn(m_log->warnings());
     }
     return m_log;

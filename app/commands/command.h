@@ -16,6 +16,7 @@ struct Console
     std::ostream& out;
     std::ostream& err;
     bool outIsTerminal = false;
+    bool errIsTerminal = false;
 };
 
 // One run of a command: its arguments, its log and where its result goes. Mistakes throw InputError.

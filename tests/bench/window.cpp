@@ -44,7 +44,7 @@ private:
     std::vector<double> m_milliseconds;
 };
 
-Session timeLoading(WindowDriver& user, const QString& path)
+void timePauses(std::string_view what, const std::function<void()>& wait)
 {
     Stopwatch pauses;
     QElapsedTimer sinceTick;
@@ -55,10 +55,24 @@ Session timeLoading(WindowDriver& user, const QString& path)
     });
     sinceTick.start();
     tick.start(2);
-    user.open(path);
+    wait();
     pauses.add(sinceTick);
-    pauses.report("UI thread's pauses while loading", 100);
-    return user.window.session();
+    pauses.report(what, 100);
+}
+
+// The log's last tenth arrives while the window shows the rest.
+void timeFollowing(WindowDriver& user, const QString& path, const QString& growingPath)
+{
+    QFile whole(path);
+    QFile growing(growingPath);
+    if (!whole.open(QIODevice::ReadOnly) || !growing.open(QIODevice::WriteOnly | QIODevice::Unbuffered))
+        throw std::runtime_error("cannot copy the log");
+    growing.write(whole.read(whole.size() / 10 * 9));
+    user.open(growingPath);
+    timePauses("UI thread's pauses while following", [&] {
+        while (!whole.atEnd())
+            user.whileLoading([&] { growing.write(whole.read(whole.size() / 100 + 1)); });
+    });
 }
 
 // The methods that cost most to show, by each measure, and an even spread of the rest.
@@ -116,12 +130,15 @@ int main(int argc, char** argv)
 try {
     if (!qEnvironmentVariableIsSet("JITLENS_SHOW_WINDOW"))
         qputenv("QT_QPA_PLATFORM", "offscreen");
+    qInstallMessageHandler([](QtMsgType, const QMessageLogContext&, const QString&) {});
     const QApplication application(argc, argv);
     const QTemporaryDir settings;
     QSettings::setPath(QSettings::IniFormat, QSettings::UserScope, settings.path());
-    qInstallMessageHandler([](QtMsgType, const QMessageLogContext&, const QString&) {});
     WindowDriver user;
-    timeUse(user, timeLoading(user, QApplication::arguments().value(1)));
+    const auto path = QApplication::arguments().value(1);
+    timePauses("UI thread's pauses while loading", [&] { user.open(path); });
+    timeUse(user, user.window.session());
+    timeFollowing(user, path, settings.filePath("growing.log"));
 } catch (const std::exception& error) {
     std::fputs(error.what(), stderr);
     return 2;
