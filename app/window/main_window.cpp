@@ -110,7 +110,6 @@ MainWindow::MainWindow()
     connect(&m_loader, &SessionLoader::loaded, this, &MainWindow::showSession);
     connect(&m_loader, &SessionLoader::grew, this, &MainWindow::followSession);
     connect(&m_loader, &SessionLoader::replaced, this, [this] {
-        m_banners->clear();
         m_banners->add({tr("A new run has overwritten this log. You still see the old one."), true, m_reload, true});
     });
     connect(&m_loader, &SessionLoader::failed, this, &MainWindow::showProblem);

@@ -111,7 +111,7 @@ void SessionLoader::finishRequest()
     m_isRequesting = false;
     if (m_request.isCanceled())
         return;
-    Result result = m_request.future().takeResult();
+    Result result = m_request.result();
     if (auto* open = std::get_if<OpenLog>(&result)) {
         m_open = std::move(*open);
         emit loaded(m_open.session);
@@ -148,13 +148,13 @@ void SessionLoader::finishPoll()
 {
     m_isPolling = false;
     m_pollTimer.start();
-    Result result = m_poll.future().takeResult();
+    Result result = m_poll.result();
     if (auto* open = std::get_if<OpenLog>(&result)) {
         m_open = std::move(*open);
         emit grew(m_open.session);
     } else if (const auto* message = std::get_if<QString>(&result)) {
         m_open.reader.reset();
-        emit failed(*message);
+        emit failed(tr("%1 The log is no longer followed: reload it to go on.").arg(*message));
     } else if (std::holds_alternative<Replaced>(result)) {
         m_open.reader.reset();
         emit replaced();

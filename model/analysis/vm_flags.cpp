@@ -42,7 +42,7 @@ std::optional<double> defaultOf(const VmInfo& vm, std::string_view name)
         return name == "FreqInlineSize" && isX64 ? std::optional(325.0) : std::nullopt;
     if (name == "MaxInlineLevel")
         return jdk == 8 ? 9 : 15;
-    if (!isX64 && !(vm.cpu == "aarch64" && jdk >= 17))
+    if (!isX64 && (vm.cpu != "aarch64" || jdk < 17))
         return std::nullopt;
     if (name == "FreqInlineSize")
         return 325;

@@ -90,6 +90,9 @@ struct Compilation
     // Decisions for which the log gives no site.
     std::uint32_t unplaced = 0;
 
+    // The compiler thread, by the JVM's number; 0 if the log does not say.
+    std::uint64_t thread = 0;
+
     // A range, not a DOM: most tasks are never opened, and logs can outgrow memory.
     ByteRange task;
     Decisions decisions;

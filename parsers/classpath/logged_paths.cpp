@@ -14,7 +14,7 @@ bool isWindowsPath(const QString& path)
 
 QString toQString(std::string_view text)
 {
-    return QString::fromUtf8(text.data(), static_cast<qsizetype>(text.size()));
+    return QString::fromUtf8(QByteArrayView(text));
 }
 
 } // namespace

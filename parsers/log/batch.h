@@ -17,6 +17,12 @@ struct Header
     std::shared_ptr<const VmInfo> vm; // the fields of one header element
 };
 
+// The thread that writes the runtime events from here on.
+struct Writer
+{
+    std::uint64_t thread = 0;
+};
+
 struct ThreadFile
 {
     StringId path{};
@@ -26,6 +32,7 @@ struct ThreadStart
 {
     int process = Unknown;
     Compiler compiler = Compiler::None;
+    std::uint64_t thread = 0;
 };
 
 struct Queued
@@ -66,10 +73,12 @@ struct FiredTrap
 struct Printed
 {
     Compilation compilation;
+    bool isFromXlog = false;
 };
 
 struct RuntimeEventsDone
 {
+    Millis time = NoTime;
 };
 
 struct LogDone
@@ -81,7 +90,7 @@ struct Damage
     std::uint64_t offset = 0;
 };
 
-using Any = std::variant<LogStart, Header, ThreadFile, ThreadStart, Queued, Installed, Task, Retired, FiredTrap,
+using Any = std::variant<LogStart, Header, Writer, ThreadFile, ThreadStart, Queued, Installed, Task, Retired, FiredTrap,
                          Printed, ClassOrigin, RuntimeEventsDone, LogDone, Damage>;
 
 } // namespace Fact

@@ -98,11 +98,15 @@ bool BatchParser::readTag(RecordKind kind, pugi::xml_node tag)
     case RecordKind::VmArguments:
         facts.emplace_back(Fact::Header{std::make_shared<VmInfo>(readHeader(tag))});
         return true;
+    case RecordKind::Writer:
+        facts.emplace_back(Fact::Writer{tag.attribute("thread").as_ullong()});
+        return true;
     case RecordKind::ThreadFile:
         facts.emplace_back(Fact::ThreadFile{m_batch->symbols.intern(textOf(tag, "filename"))});
         return true;
     case RecordKind::ThreadStart:
-        facts.emplace_back(Fact::ThreadStart{integerOf(tag, "process"), compilerNamed(textOf(tag, "name"))});
+        facts.emplace_back(Fact::ThreadStart{integerOf(tag, "process"), compilerNamed(textOf(tag, "name")),
+                                             tag.attribute("thread").as_ullong()});
         return true;
     case RecordKind::Queued:
     case RecordKind::Installed: {
@@ -129,7 +133,7 @@ bool BatchParser::readTag(RecordKind kind, pugi::xml_node tag)
     case RecordKind::FiredTrap:
         return readFiredTrap(tag);
     case RecordKind::RuntimeEventsDone:
-        facts.emplace_back(Fact::RuntimeEventsDone{});
+        facts.emplace_back(Fact::RuntimeEventsDone{stampOf(tag)});
         return true;
     case RecordKind::LogDone:
         facts.emplace_back(Fact::LogDone{});
@@ -186,22 +190,24 @@ void BatchParser::readPrinted(std::string_view line)
         using enum PrintedCompilation::News;
         const auto bytes = static_cast<std::uint16_t>(printed.bytes);
         const auto reason = symbols.intern(printed.reason);
-        m_batch->facts.emplace_back(Fact::Printed{{
-            .compileId = printed.compileId,
-            .method = symbols.intern({symbols.internClassName(printed.holder), symbols.internName(printed.name),
-                                      symbols.intern(sizeAsDescriptor(bytes)), bytes}),
-            .osrBci = printed.osrBci,
-            .bytes = bytes,
-            .kind = printed.kind,
-            .tier = static_cast<std::int8_t>(printed.tier),
-            .outcome = printed.news == Failed ? Outcome::Failed : Outcome::Succeeded,
-            .isRetired = printed.news == Retired,
-            .started = printed.news == Started ? printed.time : NoTime,
-            .finished = printed.news == Failed ? printed.time : NoTime,
-            .retired = printed.news == Retired ? printed.time : NoTime,
-            .failure = printed.news == Failed ? reason : StringId::Empty,
-            .retireReason = printed.news == Retired ? reason : StringId::Empty,
-        }});
+        m_batch->facts.emplace_back(Fact::Printed{
+            {
+                .compileId = printed.compileId,
+                .method = symbols.intern({symbols.internClassName(printed.holder), symbols.internName(printed.name),
+                                          symbols.intern(sizeAsDescriptor(bytes)), bytes}),
+                .osrBci = printed.osrBci,
+                .bytes = bytes,
+                .kind = printed.kind,
+                .tier = static_cast<std::int8_t>(printed.tier),
+                .outcome = printed.news == Failed ? Outcome::Failed : Outcome::Succeeded,
+                .isRetired = printed.news == Retired,
+                .started = printed.news == Started ? printed.time : NoTime,
+                .finished = printed.news == Failed ? printed.time : NoTime,
+                .retired = printed.news == Retired ? printed.time : NoTime,
+                .failure = printed.news == Failed ? reason : StringId::Empty,
+                .retireReason = printed.news == Retired ? reason : StringId::Empty,
+            },
+            printed.isFromXlog});
     }
 }
 

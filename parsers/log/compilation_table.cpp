@@ -9,10 +9,13 @@ namespace {
 
 constexpr int TopTier = 4;
 
-bool installedDuring(Millis installed, const Compilation& task)
+// A compiler thread installs its own code, while its task runs.
+bool mayHaveInstalled(const Compilation& task, const Compilation& nmethod)
 {
-    return installed == NoTime
-           || (installed >= task.started && (task.finished == NoTime || installed <= task.finished));
+    if (nmethod.installed == NoTime || task.started == NoTime)
+        return true;
+    return nmethod.installed >= task.started && (task.finished == NoTime || nmethod.installed <= task.finished)
+           && (task.thread == nmethod.thread || task.thread == 0 || nmethod.thread == 0);
 }
 
 void infer(Compilation& compilation, int highestTier, Compiler topCompiler)
@@ -54,6 +57,7 @@ CompilationId CompilationTable::entryFor(const Compilation& record, std::uint8_t
         m_hasSecondJvm |= !isNew;
         if (isNew || run == UINT8_MAX) {
             slot.value() = fresh;
+            m_lastRun = std::max(m_lastRun, run);
             m_compilations.emplace_back(record).run = run;
             return fresh;
         }
@@ -70,10 +74,11 @@ void CompilationTable::add(const Fact::Installed& fact, std::uint8_t& run)
 {
     const Compilation& nmethod = fact.compilation;
     Compilation& entry = at(entryFor(nmethod, run, [&](const Compilation& known) {
-        return !known.hasNmethod && (!m_hasSecondJvm || installedDuring(nmethod.installed, known));
+        return !known.hasNmethod && (!m_hasSecondJvm || mayHaveInstalled(known, nmethod));
     }));
     entry.hasNmethod = true;
     entry.installed = nmethod.installed;
+    entry.thread = entry.thread == 0 ? nmethod.thread : entry.thread;
     if (entry.nativeBytes == Unknown)
         entry.nativeBytes = nmethod.nativeBytes;
 }
@@ -101,7 +106,13 @@ void CompilationTable::add(const Fact::FiredTrap& fact, std::uint8_t& run)
 void CompilationTable::add(const Fact::Printed& fact, std::uint8_t& run)
 {
     const Compilation& line = fact.compilation;
-    Compilation& entry = at(entryFor(line, run, [](const Compilation&) { return true; }));
+    const bool isStart = line.outcome != Outcome::Failed && !line.isRetired;
+    auto& starts = m_printedStarts[fact.isFromXlog ? 1 : 0];
+    const auto key = [&] { return Key{line.compileId, line.kind == CompileKind::Osr, run}; };
+    Compilation& entry =
+        at(entryFor(line, run, [&](const Compilation&) { return !isStart || !starts.contains(key()); }));
+    if (isStart)
+        starts.insert(key());
     if (line.outcome == Outcome::Failed) {
         entry.outcome = Outcome::Failed;
         entry.finished = line.finished;
@@ -117,12 +128,20 @@ void CompilationTable::add(const Fact::Printed& fact, std::uint8_t& run)
 
 void CompilationTable::addTask(const Compilation& task, std::uint8_t run)
 {
+    // Which JVM wrote a runtime event is a guess. The thread that installed the code settles it.
+    for (std::uint8_t other = 0; m_hasSecondJvm && task.thread != 0 && other <= m_lastRun && other < UINT8_MAX;
+         ++other) {
+        const auto known = m_ids.find(Key{task.compileId, task.kind == CompileKind::Osr, other});
+        if (known != m_ids.end() && at(known->second).taskState == TaskState::Absent
+            && at(known->second).thread == task.thread)
+            run = other;
+    }
     Compilation& entry = at(entryFor(task, run, [&](const Compilation& known) {
         // A task is read twice when an exiting JVM moves it from its thread's file into the log.
         if (known.taskState != TaskState::Absent)
             return known.started == task.started;
         // A thread's file is found by its process id, which an earlier JVM can have had too.
-        return (!m_hasSecondJvm && task.task.source == 0) || installedDuring(known.installed, task);
+        return (!m_hasSecondJvm && task.task.source == 0) || mayHaveInstalled(task, known);
     }));
     if (entry.taskState > task.taskState)
         return;
@@ -133,6 +152,7 @@ void CompilationTable::addTask(const Compilation& task, std::uint8_t run)
     entry.finished = task.finished;
     entry.failure = task.failure;
     entry.unplaced = task.unplaced;
+    entry.thread = task.thread;
     entry.task = task.task;
     entry.decisions = task.decisions;
     if (task.nativeBytes != Unknown)

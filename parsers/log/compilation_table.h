@@ -3,6 +3,8 @@
 #include "parsers/log/batch.h"
 #include "parsers/log/hash_mix.h"
 
+#include <tsl/robin_set.h>
+
 #include <deque>
 
 namespace jitlens {
@@ -47,6 +49,9 @@ private:
     std::vector<Deopt> m_deopts;
     tsl::robin_map<Key, CompilationId, KeyHash> m_ids;
     bool m_hasSecondJvm = false;
+    std::uint8_t m_lastRun = 0;
+    // One JVM can print a start in both forms, but in each only once.
+    std::array<tsl::robin_set<Key, KeyHash>, 2> m_printedStarts;
 };
 
 } // namespace jitlens

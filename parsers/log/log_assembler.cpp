@@ -78,6 +78,18 @@ void LogAssembler::take(const Fact::Header& fact)
     vm.properties.insert(fact.vm->properties.begin(), fact.vm->properties.end());
 }
 
+void LogAssembler::take(const Fact::Writer& fact)
+{
+    m_writer = fact.thread;
+}
+
+void LogAssembler::take(const Fact::Installed& fact)
+{
+    Fact::Installed byWriter = fact;
+    byWriter.compilation.thread = m_writer;
+    join(byWriter);
+}
+
 void LogAssembler::take(const Fact::ThreadFile& fact)
 {
     m_condition.threadFiles.emplace_back(m_symbols.strings()[toIndex(fact.path)]);
@@ -94,13 +106,15 @@ void LogAssembler::take(const Fact::ThreadStart& fact)
         if (run > 0)
             startSecondJvm();
     }
-    m_sources[m_source] = {fact.compiler, static_cast<std::uint8_t>(std::min<std::size_t>(run, UINT8_MAX))};
+    m_sources[m_source] = {fact.compiler, fact.thread,
+                           static_cast<std::uint8_t>(std::min<std::size_t>(run, UINT8_MAX))};
 }
 
 void LogAssembler::take(const Fact::Task& fact)
 {
     const SourceState& source = m_sources[m_source];
     Compilation task = fact.compilation;
+    task.thread = source.thread;
     if (source.threadCompiler != Compiler::None)
         task.compiler = source.threadCompiler;
     task.decisions = {takeFirst(m_unclaimed.frames, fact.frames), takeFirst(m_unclaimed.events, fact.events),
@@ -122,8 +136,9 @@ void LogAssembler::take(const ClassOrigin& fact)
     m_contents.classOrigins.push_back(fact);
 }
 
-void LogAssembler::take(const Fact::RuntimeEventsDone& /*fact*/)
+void LogAssembler::take(const Fact::RuntimeEventsDone& fact)
 {
+    m_condition.exitTime = fact.time;
     if (std::exchange(m_condition.runtimeEventsDone, true))
         startSecondJvm();
     else
@@ -144,7 +159,7 @@ void LogAssembler::take(const Fact::Damage& fact)
 }
 
 template <typename RuntimeEvent>
-void LogAssembler::take(const RuntimeEvent& fact)
+void LogAssembler::join(const RuntimeEvent& fact)
 {
     if (m_holdsLateEvents) {
         m_lateEvents.emplace_back(fact);
@@ -167,7 +182,7 @@ void LogAssembler::releaseLateEvents()
 {
     m_holdsLateEvents = false;
     for (const auto& event : std::exchange(m_lateEvents, {}))
-        std::visit([&](const auto& fact) { take(fact); }, event);
+        std::visit([&](const auto& fact) { join(fact); }, event);
 }
 
 } // namespace jitlens

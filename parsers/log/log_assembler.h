@@ -11,6 +11,7 @@ struct LogCondition
     bool hasStart = false;
     int process = Unknown;
     bool runtimeEventsDone = false;
+    Millis exitTime = NoTime;
     bool isDone = false;
     bool hasSecondJvm = false;
     std::size_t damagedRecords = 0;
@@ -32,12 +33,15 @@ private:
     struct SourceState
     {
         Compiler threadCompiler = Compiler::None;
+        std::uint64_t thread = 0;
         std::uint8_t taskRun = 0;
     };
 
     void take(const Fact::LogStart& fact);
     void take(const Fact::Header& fact);
+    void take(const Fact::Writer& fact);
     void take(const Fact::ThreadFile& fact);
+    void take(const Fact::Installed& fact);
     void take(const Fact::ThreadStart& fact);
     void take(const Fact::Task& fact);
     void take(const Fact::Printed& fact);
@@ -46,7 +50,12 @@ private:
     void take(const Fact::LogDone& fact);
     void take(const Fact::Damage& fact);
     template <typename RuntimeEvent>
-    void take(const RuntimeEvent& fact);
+    void take(const RuntimeEvent& fact)
+    {
+        join(fact);
+    }
+    template <typename RuntimeEvent>
+    void join(const RuntimeEvent& fact);
 
     void startSecondJvm();
     void releaseLateEvents();
@@ -61,6 +70,7 @@ private:
 
     std::vector<int> m_processes; // by run
     std::uint8_t m_runtimeRun = 0;
+    std::uint64_t m_writer = 0;
     // Runtime events after the end of <tty> are either a crashing JVM's own or a second JVM's. What follows tells.
     std::vector<std::variant<Fact::Queued, Fact::Installed, Fact::Retired, Fact::FiredTrap>> m_lateEvents;
     bool m_holdsLateEvents = false;

@@ -78,30 +78,50 @@ std::shared_ptr<const InputFile> copyToTemporaryFile(EntryText& text, PackedStre
 void takeLogFromArchive(PackedStream& stream, LogInput& input, const ReadOptions& options)
 {
     constexpr std::size_t mostNamed = 5;
+    constexpr std::size_t mostThreadFiles = 256;
     std::vector<std::string> rivals;
     LogKind kind = LogKind::Empty;
     int entries = 0;
-    for (auto entry = stream.entryName(); entry && rivals.size() < mostNamed; entry = stream.nextEntry()) {
+    for (auto entry = stream.entryName(); entry; entry = stream.nextEntry()) {
         EntryText text(stream);
         kind = text.kind();
         ++entries;
+        const auto fileName = QFileInfo(QString::fromStdString(*entry)).fileName();
+        const bool isThreadFile =
+            kind == LogKind::LogPart && fileName.startsWith("hs_c") && input.threadFiles.size() < mostThreadFiles;
         // A whole log wins over a part, that over printed lines, and those over other text.
-        if (!mayHoldCompilations(kind) || (input.file && kind > input.kind))
-            continue;
-        if (!input.file || kind < input.kind) {
-            input.file = copyToTemporaryFile(text, stream, input.name, options);
+        const bool isBest = mayHoldCompilations(kind) && (!input.file || kind < input.kind);
+        const auto copy = isBest || isThreadFile ? copyToTemporaryFile(text, stream, input.name, options) : nullptr;
+        if (isThreadFile)
+            input.threadFiles[fileName] = copy;
+        if (isBest) {
+            input.file = copy;
             input.kind = kind;
             rivals.clear();
         }
-        if (kind <= LogKind::PrintedText)
+        if (input.file && kind == input.kind && kind <= LogKind::PrintedText)
             rivals.push_back(*entry);
     }
     if (rivals.size() > 1) {
+        rivals.resize(std::min(rivals.size(), mostNamed));
         throw InputError(fmt::format("{} holds several logs ({}). Unpack it and open one of them.", input.name,
                                      fmt::join(rivals, ", ")));
     }
     if (!input.file && stream.problem().empty())
         entries == 1 ? refuseInput(input.name, kind) : refuseInput(input.name, "holds no compilation log");
+}
+
+// A log can start late in a file: after a program's output, or after the zeros that rotating it leaves.
+LogKind kindFurtherOn(const LogInput& input, const ReadOptions& options)
+{
+    constexpr std::size_t overlap = 4096;
+    for (std::uint64_t offset = 0, size = input.file->size(); offset < size; offset += Limits::MiB - overlap) {
+        if (const LogKind kind = kindOfLog(input.file->read(offset, Limits::MiB)); kind <= LogKind::PrintedText)
+            return kind;
+        if (options.progress && !options.progress(offset, size))
+            throw Cancelled();
+    }
+    refuseInput(input.name, input.kind);
 }
 
 } // namespace
@@ -115,11 +135,12 @@ LogInput openLogInput(const QString& path, const ReadOptions& options)
         refuseInput(input.name, info.isDir() ? "is a folder" : "does not exist");
 
     PackedStream stream(path);
-    if (stream.isArchive()) {
+    // Zeros at the start read as a tar with no files.
+    if (stream.isArchive() && (stream.entryName() || !stream.problem().empty())) {
         takeLogFromArchive(stream, input, options);
     } else {
         EntryText text(stream);
-        input.kind = text.kind();
+        input.kind = stream.isArchive() ? LogKind::OtherText : text.kind();
         input.isCopy = isStandardInput || !info.isFile() || stream.isCompressed() || text.isRecoded();
         if (mayHoldCompilations(input.kind))
             input.file = input.isCopy ? copyToTemporaryFile(text, stream, input.name, options)
@@ -131,10 +152,12 @@ LogInput openLogInput(const QString& path, const ReadOptions& options)
             fmt::format("{} cannot be unpacked: {}. Copy or pack it again.", input.name, stream.problem()));
     if (!input.file)
         refuseInput(input.name, input.kind);
+    if (input.kind > LogKind::PrintedText)
+        input.kind = kindFurtherOn(input, options);
     if (!stream.problem().empty()) {
         input.warnings.push_back(
             fmt::format("The packed file is cut off or corrupt ({}). The {} that could be unpacked "
-                        "were read. Copy or pack it again.",
+                        "were read, but corrupt ones can be wrong. Copy or pack it again.",
                         stream.problem(), counted(static_cast<std::int64_t>(input.file->size()), "byte")));
     }
     return input;

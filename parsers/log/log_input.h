@@ -13,6 +13,8 @@ struct LogInput
     std::string name; // for messages
     // Unpacked or piped into a temporary file, which no JVM adds to.
     bool isCopy = false;
+    // Compiler threads' files that were packed with the log, by name.
+    std::map<QString, std::shared_ptr<const InputFile>> threadFiles;
     std::vector<std::string> warnings;
 };
 

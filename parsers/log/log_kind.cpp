@@ -48,7 +48,8 @@ void refuseInput(std::string_view name, LogKind kind)
 {
     switch (kind) {
     case LogKind::Empty:
-        refuseInput(name, "is empty");
+        refuseInput(name, "is empty. If its JVM has only just started, try again; if it was killed early, open its "
+                          "hs_c files in /tmp");
     case LogKind::GcLog:
         refuseInput(name, "is a garbage collection log, not a compilation log");
     case LogKind::CrashReport:

@@ -11,7 +11,7 @@ LogReader::LogReader(const QString& path, const ReadOptions& options)
     : m_path(path)
     , m_input(openLogInput(path, options))
     , m_sources{{.file = m_input.file, .isPrintedText = !hasTags(m_input.kind)}}
-    , m_threadFiles(QFileInfo(path).absolutePath())
+    , m_threadFiles(path, m_input.threadFiles)
 {
 }
 
@@ -63,8 +63,7 @@ LoadedLog LogReader::snapshot(LogAssembler assembler) const
     }
     const auto condition = assembler.condition();
     auto contents = std::move(assembler).finish();
-    if (m_sources.front().isPrintedText && contents.compilations.empty())
-        refuseInput(m_input.name, m_input.kind);
+
     contents.warnings = warningsAbout(contents, condition, m_threadFiles);
     contents.warnings.insert(contents.warnings.begin(), m_input.warnings.begin(), m_input.warnings.end());
     return {std::make_shared<const JitLog>(std::move(contents)), std::make_shared<JournalReader>(std::move(files))};

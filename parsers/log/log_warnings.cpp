@@ -4,6 +4,8 @@
 
 #include <fmt/ranges.h>
 
+#include <algorithm>
+
 namespace jitlens {
 namespace {
 
@@ -41,6 +43,15 @@ std::string aboutMissingEnd(const LogCondition& condition, const ThreadFiles& th
         missing.empty() ? "hs_c*.log" : fmt::format("{}", fmt::join(missing, ", ")));
 }
 
+std::int64_t lostTasks(const LogContents& contents, const LogCondition& condition)
+{
+    return std::count_if(contents.compilations.begin(), contents.compilations.end(), [&](const Compilation& each) {
+        // Wrappers have no task, nor does what Truffle installs through JVMCI.
+        return each.hasNmethod && each.taskState == TaskState::Absent && each.installed < condition.exitTime
+               && (each.compiler == Compiler::C1 || each.compiler == Compiler::C2);
+    });
+}
+
 } // namespace
 
 std::vector<std::string> warningsAbout(const LogContents& contents, const LogCondition& condition,
@@ -60,16 +71,27 @@ std::vector<std::string> warningsAbout(const LogContents& contents, const LogCon
             contents.vm.flag("LogCompilation") == "true"
                 ? "The JVM compiled nothing: the program was too short, or ran with -Xint. Let it run longer."
                 : fmt::format("This JVM logged no compilations. Run it with {}.", LoggingFlags));
+    } else if (const auto lost = lostTasks(contents, condition);
+               lost > 0 && !condition.hasSecondJvm && condition.damagedRecords == 0) {
+        warnings.push_back(
+            fmt::format("The decisions of {} are not in the log. Until it exits, the JVM keeps them in hs_c files in "
+                        "/tmp: see that nothing deletes those and that the disk has room, and record again.",
+                        counted(lost, "compilation")));
     }
-    if (condition.hasSecondJvm) {
+    if (condition.hasSecondJvm && condition.isPrintedText) {
+        warnings.emplace_back(
+            "Two JVMs or more printed into this file, and the text does not say which wrote a line. Compile ids "
+            "repeat, and a retirement can be taken for the wrong JVM's. Give each JVM's output a file of its own.");
+    } else if (condition.hasSecondJvm) {
         warnings.emplace_back(
             "Two JVMs or more wrote to this file, as a launcher and its fork do under JMH, Maven or "
             "Gradle, and parts of each may be lost. Their compilations are kept apart, so compile ids "
             "can repeat. Give each its own file with -XX:LogFile=jit-%p.log.");
     }
     if (condition.damagedRecords > 0) {
-        warnings.push_back(fmt::format("Damage was found in {}, the first at byte {}. Each is read up to the damage, "
-                                       "and the rest of it is left out. Record the log again to get it whole.",
+        warnings.push_back(fmt::format("Damage was found in {}, the first at byte {}, as when a crashing JVM's threads "
+                                       "or two JVMs write over each other. Each is read up to the damage, and the rest "
+                                       "of it is left out. Record the log again to get it whole.",
                                        counted(static_cast<std::int64_t>(condition.damagedRecords), "record"),
                                        grouped(static_cast<std::int64_t>(condition.firstDamage))));
     }

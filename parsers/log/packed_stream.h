@@ -1,17 +1,20 @@
 #pragma once
 
 #include <QByteArray>
-#include <QFile>
+#include <QString>
 
+#include <array>
 #include <memory>
 #include <optional>
 #include <string>
 
 struct archive;
+struct gzFile_s;
 
 namespace jitlens {
 
-// A file or standard input ("-") through libarchive, which unpacks it if it is packed.
+// A file or standard input ("-"), unpacked if it is packed. zlib comes first and passes through all but gzip, whose
+// checksum libarchive would not check.
 class PackedStream
 {
 public:
@@ -31,15 +34,20 @@ public:
 
     std::uint64_t packedBytesRead() const;
     // 0 for a pipe.
-    std::uint64_t packedSize() const { return m_file.size(); }
+    std::uint64_t packedSize() const { return m_size; }
 
 private:
-    void noteProblem();
+    std::size_t fillBuffer();
+    void fail();
+    void noteProblem(const char* text);
 
-    QFile m_file;
+    std::uint64_t m_size = 0;
+    std::unique_ptr<gzFile_s, int (*)(gzFile_s*)> m_gzip;
+    std::array<char, 16 << 10> m_buffer{};
     std::unique_ptr<archive, int (*)(archive*)> m_archive;
     std::optional<std::string> m_entryName;
     std::string m_problem;
+    bool m_hasFailed = false;
 };
 
 } // namespace jitlens

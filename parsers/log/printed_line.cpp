@@ -33,12 +33,12 @@ std::vector<PrintedCompilation> readPrintedLine(std::string_view line)
 {
     // Only the widths of the columns tell the time from the id, and the id from the tier.
     static const QRegularExpression entry(QStringLiteral(
-        R"((?<!\d)(?:(?<time>\d{1,12}) {1,4})?(?<id>\d{1,9}) (?<osr>[% ])[s ][! ][b ](?<native>[n ]) (?:(?<tier>[0-4-]) )? {4,6})"
-        R"((?<holder>[^ :][^:]{0,1000}+)::(?<name>(?:(?!::| {5}).){1,1000}?)(?: @ (?<bci>\d+))? \((?:(?<bytes>\d+) bytes|native)\))"
+        R"((?<!\d)(?:(?<time>\d{1,12}) {1,4})?(?<id>\d{1,9}) (?:(?<osr>%)| )[s ][! ][b ](?<native>[n ]) (?:(?<tier>[0-4-]) )? {4,6})"
+        R"((?<holder>[^ :][^:]{0,1000}+)::(?<name>(?:(?!::| {5}).){1,1000}?)(?(osr) @ (?<bci>-?\d+)) \((?:(?<bytes>\d+) bytes|native)\))"
         R"((?: +\(static\))? *(?:(?<retired>made not entrant)(?:: (?<why>[\w ]*\w))?|(?<zombie>made zombie))"
         R"(|(?<failed>COMPILE SKIPPED)(?:: (?<cause>[^\r]*))?)?)"));
     line = line.substr(line.size() - std::min(line.size(), LongestLine));
-    const auto text = QString::fromUtf8(line.data(), std::ssize(line));
+    const auto text = QString::fromUtf8(QByteArrayView(line));
     std::vector<PrintedCompilation> found;
     for (const auto& match : entry.globalMatch(text)) {
         const auto has = [&](QStringView group) { return match.capturedLength(group) > 0; };
@@ -51,9 +51,10 @@ std::vector<PrintedCompilation> readPrintedLine(std::string_view line)
         found.push_back({.news = has(u"retired")  ? Retired
                                  : has(u"failed") ? Failed
                                                   : Started,
+                         .isFromXlog = !has(u"time"),
                          .time = has(u"time") ? match.captured(u"time").toLongLong() : decoratedTime(text),
                          .compileId = number(u"id", 0),
-                         .kind = match.captured(u"osr") == u"%"      ? CompileKind::Osr
+                         .kind = has(u"osr")                         ? CompileKind::Osr
                                  : match.captured(u"native") == u"n" ? CompileKind::NativeWrapper
                                                                      : CompileKind::Normal,
                          .tier = match.captured(u"tier") == u"-" ? Unknown : number(u"tier", Unknown),

@@ -11,6 +11,7 @@ struct PrintedCompilation
     enum class News : std::uint8_t { Started, Failed, Retired };
 
     News news{};
+    bool isFromXlog = false;
     Millis time = NoTime;
     int compileId = 0;
     CompileKind kind{};

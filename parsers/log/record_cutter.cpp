@@ -19,7 +19,7 @@ struct Opening
 
 // What any thread can write at any time, so that it can land inside a task.
 constexpr std::array RuntimeOpenings{
-    Opening{"writer ", RecordKind::Ignored},
+    Opening{"writer ", RecordKind::Writer},
     Opening{"task_queued ", RecordKind::Queued},
     Opening{"nmethod ", RecordKind::Installed},
     Opening{"make_not_entrant ", RecordKind::Retired},

@@ -13,6 +13,7 @@ enum class RecordKind : std::uint8_t {
     LogStart,
     VmVersion,
     VmArguments,
+    Writer,
     ThreadFile,
     ThreadStart,
     Queued,

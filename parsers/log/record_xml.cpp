@@ -23,12 +23,16 @@ pugi::xml_parse_result RecordXml::load(std::string_view text)
 
 pugi::xml_node RecordXml::parse(std::string_view text)
 {
-    const auto result = load(text);
+    auto result = load(text);
     m_wasWhole = result;
-    if (!m_wasWhole) {
-        // pugixml keeps the tree up to an error, but with the broken tag half built. Cut before that tag.
-        const auto lastWholeTag = text.rfind('>', static_cast<std::size_t>(std::max<std::ptrdiff_t>(result.offset, 0)));
-        load(std::string(text.substr(0, lastWholeTag + 1)) + '\n');
+    // pugixml keeps the tree up to an error, but with the broken tag half built. Cut before that tag. That takes a
+    // second cut where an unclosed value swallowed the tags after it.
+    for (int cuts = 0; !result && (cuts == 0 || result.status != pugi::status_end_element_mismatch) && !text.empty();
+         ++cuts) {
+        const auto error = static_cast<std::size_t>(std::max<std::ptrdiff_t>(result.offset, 0));
+        const auto searched = cuts == 0 ? text : text.substr(0, cuts < 4 ? text.size() - 1 : 0);
+        text = text.substr(0, searched.rfind('>', error) + 1);
+        result = load(std::string(text) + '\n');
     }
     return m_document.document_element();
 }

@@ -11,9 +11,11 @@ namespace jitlens {
 class ThreadFiles
 {
 public:
-    explicit ThreadFiles(QString logFolder);
+    using Files = std::map<QString, std::shared_ptr<const InputFile>>;
 
-    // Opens those that it has not opened before: beside the log, else where the log says.
+    ThreadFiles(QString logPath, Files packedWithLog);
+
+    // Opens those that it has not opened before: packed with the log, beside it, or where it says.
     std::vector<std::shared_ptr<const InputFile>> openNew(const LogCondition& condition);
 
     std::size_t openedCount() const { return m_opened.size(); }
@@ -21,8 +23,9 @@ public:
     std::vector<std::string> missing(const LogCondition& condition) const;
 
 private:
-    QString m_logFolder;
-    QStringList m_opened; // file names
+    QString m_logPath;
+    Files m_packedWithLog;
+    QStringList m_opened; // names without their endings
 };
 
 } // namespace jitlens

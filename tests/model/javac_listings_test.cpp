@@ -12,7 +12,7 @@ namespace {
 // The instructions at which an event can happen, by the JVM specification. Loop checks and the like stand anywhere.
 QString allowedMnemonics(const Event& event, std::string_view reason)
 {
-    const QString dereferences =
+    static const QString dereferences =
         "^(invoke|.aload$|.astore$|getfield|putfield|arraylength|athrow|monitor|checkcast|instanceof|a?newarray)";
     switch (event.kind) {
     case EventKind::Branch:

@@ -5,6 +5,7 @@
 #include "tests/support/workspace.h"
 
 #include <QRegularExpression>
+#include <QStringEncoder>
 
 using namespace jitlens;
 using namespace jitlens::test;
@@ -63,6 +64,8 @@ private slots:
         QTest::newRow("unescaped witness")
             << replaced("<task_done ", "<dependency_failed witness='M$a'&<b'/>\n<task_done ")
                    .replace("<tty>\n", "<tty>\n<dependency_failed witness='M$a'&<b'/>\n");
+        QTest::newRow("after other text") << QByteArray("chatter\n").repeated(200'000) + clean;
+        QTest::newRow("after zeros") << QByteArray(100'000, '\0') + clean;
         QTest::newRow("a hole of zeros") << replaced("<tty>\n", "<tty>\n" + QByteArray(3 << 20, '\0'));
     }
 
@@ -87,7 +90,7 @@ private slots:
 
     void aCrashSplicesEventsAtAnyByteOfATask()
     {
-        const auto events = "<writer thread='5'/>\n" + nmethod(1, "m") + FiredTrap;
+        const auto events = "<writer thread='7'/>\n" + nmethod(1, "m") + FiredTrap;
         const auto whole = task(1, "m");
         const auto expected = describeLog(*loadText(logText(events, whole)));
         for (qsizetype at = 0; at < whole.size(); ++at) {
@@ -108,6 +111,23 @@ private slots:
         QCOMPARE(describeEvents(*log), (QStringList{"T.m@1 inline_fail T.m first", "T.n@1 inline_fail T.n first",
                                                     "T.n@4 inline_fail T.n second"}));
         VERIFY_CONTAINS(warningsOf(*log), "Damage was found in 1 record");
+    }
+
+    // A crashing JVM also splices in pieces of a line. This one leaves the bci's value open.
+    void aHalfReadTagIsLeftOut()
+    {
+        const auto text = task(1, "m").replace("</parse>", "<uncommon_trap bci='1</parse>\n<x a='17' reason='r'/>");
+        QCOMPARE(describeEvents(*loadText(logText("", text))).size(), 2);
+    }
+
+    // Same id, method and times in both JVMs. Only the installing thread tells whose the nmethod is.
+    void theInstallingThreadSettlesWhoseAnNmethodIs()
+    {
+        for (const QByteArray thread : {"7", "8"}) {
+            const auto text = logText(
+                "<tty_done stamp='1.000'/>\n<writer thread='" + thread + "'/>\n" + nmethod(1, "m"), task(1, "m"));
+            QCOMPARE(loadText(text)->compilations().size(), thread == "7" ? 1U : 2U);
+        }
     }
 
     void twoJvmsAreNeverJoined_data()
@@ -140,8 +160,9 @@ private slots:
 
     void jdk7CountsOsrOnItsOwn()
     {
-        const auto log = loadText(
-            logText(nmethod(1, "m") + nmethod(1, "n").replace("compiler=", "compile_kind='osr' compiler="), ""));
+        const auto log =
+            loadText(logText(nmethod(1, "m") + nmethod(1, "n").replace("compiler=", "compile_kind='osr' compiler="),
+                             task(1, "m") + task(1, "n").replace(" method='T n", " compile_kind='osr' method='T n")));
         QCOMPARE(summarise(*log).nmethods, 2);
         QCOMPARE(warningsOf(*log), "");
     }
@@ -156,6 +177,7 @@ private slots:
         QTest::newRow("beginning is missing") << whole.mid(whole.indexOf("<nmethod") - 9);
         QTest::newRow("one compiler thread's hs_c file")
             << "<start_compile_thread name='C2' thread='7' process='100'/>\n" + task(1, "m");
+        QTest::newRow("The decisions of 1 compilation are not in the log") << logText(nmethod(1, "m"), "");
         QTest::newRow("logged no compilations. Run it with") << logText("", "");
     }
 

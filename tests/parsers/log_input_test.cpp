@@ -88,6 +88,35 @@ private slots:
         QVERIFY(summarise(*log).tasks > 10);
     }
 
+    void aWrongChecksumIsReported()
+    {
+        for (const char* format : {"raw", "ustar"}) {
+            auto bytes = packed(m_log, "gzip", format);
+            bytes[bytes.size() - 6] = static_cast<char>(~bytes[bytes.size() - 6]);
+            VERIFY_CONTAINS(warningsOf(*loadText(bytes)), "cut off or corrupt");
+        }
+    }
+
+    void findsPackedThreadFiles()
+    {
+        const auto head = m_log.left(m_log.indexOf("<tty_done"));
+        const auto tasks = m_log.mid(m_log.indexOf("<start_compile_thread"),
+                                     m_log.indexOf("</compilation_log>") - m_log.indexOf("<start_compile_thread"));
+        const auto name = "hs_c1_pid" + QRegularExpression("process='(\\d+)'").match(m_log).captured(1) + ".log";
+        QCOMPARE(summarise(*loadText(zipOf({{name, tasks}, {"run.log", head}}))).tasks, tasks.count("</task>"));
+        const Workspace folder;
+        folder.write(name + ".gz", packed(tasks, "gzip"));
+        QCOMPARE(summarise(*loadLog(folder.write("run.log.gz", packed(head, "gzip"))).log).tasks,
+                 tasks.count("</task>"));
+    }
+
+    void printedRunsAreKeptApart()
+    {
+        const auto log = loadText((QByteArray(Printed) + '\n').repeated(2));
+        QCOMPARE(log->compilations().size(), 10U);
+        VERIFY_CONTAINS(warningsOf(*log), "Two JVMs or more printed");
+    }
+
     void leavesNoTemporaryFileEvenWhenKilled()
     {
         const Workspace folder;

@@ -9,7 +9,7 @@ bool registerTest(const char* file, TestMaker make) noexcept;
 
 inline QString q(std::string_view text)
 {
-    return QString::fromUtf8(text.data(), std::ssize(text));
+    return QString::fromUtf8(QByteArrayView(text));
 }
 
 } // namespace jitlens::test

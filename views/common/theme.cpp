@@ -78,7 +78,7 @@ void applyTheme(Theme theme)
     QFile file(":/style/window.qss");
     auto sheet = QString::fromUtf8(file.open(QIODevice::ReadOnly) ? file.readAll() : "");
     for (const InkValues& ink : Inks)
-        sheet.replace(u'@' + QString::fromUtf8(ink.name.data(), std::ssize(ink.name)), dark ? ink.dark : ink.light);
+        sheet.replace(u'@' + QString::fromUtf8(QByteArrayView(ink.name)), dark ? ink.dark : ink.light);
     qApp->setStyleSheet({});
     QApplication::setStyle("Fusion");
     QApplication::setPalette(paletteFor(dark));
@@ -108,7 +108,7 @@ void paintGlyph(QPainter& painter, const QRectF& box, std::string_view path, con
 {
     QSvgRenderer renderer(QStringLiteral("<svg viewBox='0 0 16 16'><path d='%1' fill='none' stroke='%2' "
                                          "stroke-width='1.7' stroke-linecap='round' stroke-linejoin='round'/></svg>")
-                              .arg(QLatin1String(path.data(), std::ssize(path)), color.name())
+                              .arg(QString::fromUtf8(QByteArrayView(path)), color.name())
                               .toUtf8());
     renderer.render(&painter, box);
 }

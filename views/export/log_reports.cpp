@@ -57,7 +57,7 @@ void writeTextSummary(std::ostream& out, const JitLog& log, const LogSummary& su
     count("  as native wrappers", summary.nmethodsByCompiler[toIndex(Compiler::None)]);
     count("tasks finished", summary.tasks, true);
     count("  failed or dropped", summary.failedTasks);
-    count("tasks unfinished where the log ends", summary.unfinishedTasks);
+    count("tasks unfinished, cut off or damaged", summary.unfinishedTasks);
     count("deoptimisations", std::ssize(log.deopts()), true);
 
     out << "\nEvents\n";
