@@ -78,9 +78,9 @@ void SessionLoader::open(const QString& path, const ClassPathAdditions& addition
                 return !promise.isCanceled();
             }};
         };
-        OpenLog open{.session = {.path = path},
-                     .reader = std::make_shared<LogReader>(path, optionsFrom(0)),
-                     .additions = additions};
+        OpenLog open{.session = {.path = path}, .additions = additions};
+        // Not in the braces: if this throws there, GCC 12 destroys the nested session twice.
+        open.reader = std::make_shared<LogReader>(path, optionsFrom(0));
         take(open.session, open.reader->read(optionsFrom(steps / 2)));
         return withClassPath(std::move(open));
     });

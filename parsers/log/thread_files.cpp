@@ -27,7 +27,7 @@ QFileInfoList candidates(const QFileInfo& log, const LogCondition& condition, co
         found += QDir(folder).entryInfoList({pattern}, QDir::Files, QDir::Name);
     // In containers, every run's files have the same names. This run's were written when its log was.
     const auto distance = [&](const QFileInfo& file) {
-        return std::abs(file.lastModified().secsTo(log.lastModified()));
+        return std::abs(file.lastModified().msecsTo(log.lastModified()));
     };
     std::stable_sort(found.begin(), found.end(),
                      [&](const auto& left, const auto& right) { return distance(left) < distance(right); });
