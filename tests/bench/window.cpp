@@ -70,8 +70,8 @@ void timeFollowing(WindowDriver& user, const QString& path, const QString& growi
     growing.write(whole.read(whole.size() / 10 * 9));
     user.open(growingPath);
     timePauses("UI thread's pauses while following", [&] {
-        while (!whole.atEnd())
-            user.whileLoading([&] { growing.write(whole.read(whole.size() / 100 + 1)); });
+        for (int pieces = 10; pieces > 0; --pieces)
+            user.whileLoading([&] { growing.write(whole.read(whole.bytesAvailable() / pieces)); });
     });
 }
 
