@@ -10,6 +10,7 @@ constexpr std::uint64_t MiB = std::uint64_t{1} << 20;
 constexpr std::uint64_t RecordBytes = 64 * MiB;
 constexpr int TagDepth = 1000;
 constexpr std::uint64_t ClassBytes = 64 * MiB;
+constexpr std::uint64_t SourceBytes = 16 * MiB;
 constexpr std::uint64_t NestedJarBytes = 1024 * MiB;
 constexpr int JarDepth = 4;
 constexpr std::uint64_t UnpackedBytes = 32768 * MiB;

@@ -17,9 +17,11 @@ mkdir classes
 for home in "${homes[@]}"; do
     feature=$("$home/bin/java" -XshowSettings:properties -version 2>&1 | sed -n 's/.*java.specification.version = \(1\.\)\?//p')
     log=jdk$feature.log
+    print=()
+    ((feature < 13)) || print=(-XX:CompilerDirectivesFile=print-c2.json -XX:+DebugNonSafepoints)
     # -Xbatch makes the program wait for each compilation, so every run decides alike.
     env -u LD_LIBRARY_PATH "$home/bin/java" -XX:+UnlockDiagnosticVMOptions -XX:+LogCompilation -XX:LogFile="$log" \
-        -Xbatch -cp classes demo.Tour >/dev/null
+        -Xbatch "${print[@]}" -cp classes demo.Tour >/dev/null
     # The header names the JDK's folder, which means nothing on another machine.
     sed -i "s|$home|/opt/jdk-$feature|g" "$log"
 

@@ -82,6 +82,18 @@ std::optional<int> Invocation::compileId() const
     return id;
 }
 
+AssemblyBuilder Invocation::assembly()
+{
+    const auto name = m_arguments.value("syntax").toLower().toStdString();
+    const auto* syntax = std::find(SyntaxNames.begin(), SyntaxNames.end(), name);
+    if (syntax == SyntaxNames.end())
+        refuse(QStringLiteral("There is no syntax \"%1\". Choose intel or att.").arg(m_arguments.value("syntax")));
+    const auto loaded = log();
+    AssemblyBuilder builder(loaded, m_machineCode);
+    builder.setSyntax(toId<Syntax>(syntax - SyntaxNames.begin()));
+    return builder;
+}
+
 bool Invocation::usesColor() const
 {
     return m_console.outIsTerminal && !m_arguments.isSet("output") && qEnvironmentVariableIsEmpty("NO_COLOR");
@@ -91,7 +103,9 @@ const std::shared_ptr<const JitLog>& Invocation::log()
 {
     if (!m_log) {
         ProgressLine progress(m_console);
-        m_log = loadLog(logPath(), {.progress = std::ref(progress)}).log;
+        const auto loaded = loadLog(logPath(), {.progress = std::ref(progress)});
+        m_log = loaded.log;
+        m_machineCode = loaded.machineCode;
         progress.erase();
         warn(m_log->warnings());
     }
@@ -140,16 +154,21 @@ QList<QCommandLineOption> classPathOptions()
         {"classpath", "More places with classes: folders and jars, separated as for java. Can be repeated.", "PATH"},
         {"jdk", "A JDK to read classes from, if the one that ran is not found.", "HOME"},
         {"class-load-log", "The output of -Xlog:class+load, which says where each class came from.", "FILE"},
-        {"sourcepath", "Accepted for scripts' sake; no output shows source text yet.", "PATH"}};
+        {"sourcepath", "More places with source files: folders and archives, separated likewise.", "PATH"}};
 }
 
 ClassPathAdditions classPathAdditions(const QCommandLineParser& arguments)
 {
     ClassPathAdditions additions;
-    for (const auto& list : arguments.values("classpath")) {
-        for (const auto& path : list.split(QDir::listSeparator(), Qt::SkipEmptyParts))
-            additions.paths += QFileInfo(path).absoluteFilePath();
-    }
+    const auto pathsOf = [&](const QString& option) {
+        QStringList paths;
+        for (const auto& path :
+             arguments.values(option).join(QDir::listSeparator()).split(QDir::listSeparator(), Qt::SkipEmptyParts))
+            paths += QFileInfo(path).absoluteFilePath();
+        return paths;
+    };
+    additions.paths = pathsOf("classpath");
+    additions.sourcePaths = pathsOf("sourcepath");
     for (const auto& home : arguments.values("jdk")) {
         if (!jdkAt(home))
             refuse(

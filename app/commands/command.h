@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/assembly/assembly_builder.h"
 #include "parsers/classpath/class_path.h"
 
 #include <QCommandLineParser>
@@ -36,6 +37,8 @@ public:
 
     // Loads the log on first use, and prints its warnings.
     const std::shared_ptr<const JitLog>& log();
+    // The log's machine code, in the syntax that was asked for.
+    AssemblyBuilder assembly();
     void warn(const std::vector<std::string>& warnings) const;
     // Names the nearest methods.
     ExitStatus reportNoMatch(const std::string& pattern);
@@ -48,6 +51,7 @@ private:
     QString m_format;
     ClassPathAdditions m_additions;
     std::shared_ptr<const JitLog> m_log;
+    std::shared_ptr<const MachineCodeSource> m_machineCode;
 };
 
 struct Command
@@ -62,7 +66,7 @@ struct Command
 
 const std::vector<Command>& commands();
 
-// The options that say where classes are. The window takes them too.
+// The options that say where classes and sources are. The window takes them too.
 QList<QCommandLineOption> classPathOptions();
 // Throws InputError for a JDK or a class-load log that is none.
 ClassPathAdditions classPathAdditions(const QCommandLineParser& arguments);

@@ -3,6 +3,7 @@
 #include "model/log/method_history.h"
 #include "model/log/method_pattern.h"
 #include "parsers/input_error.h"
+#include "parsers/source/source_path.h"
 #include "views/export/listing_export.h"
 #include "views/export/log_reports.h"
 
@@ -37,10 +38,13 @@ ExitStatus runMethods(Invocation& call)
     return ExitStatus::Done;
 }
 
-ExitStatus reportNotInCompilation(Invocation& call, const std::vector<MethodId>& methods)
+ExitStatus reportNoListing(Invocation& call)
 {
     constexpr std::size_t mostIds = 20;
     const JitLog& log = *call.log();
+    const auto methods = matchingMethods(log, call.pattern());
+    if (methods.empty())
+        return call.reportNoMatch(call.pattern());
     std::vector<int> ids;
     for (const MethodId method : methods) {
         for (const CompilationId id : log.compilationsOf(method))
@@ -54,27 +58,49 @@ ExitStatus reportNotInCompilation(Invocation& call, const std::vector<MethodId>&
                     ids.empty() ? "" : fmt::format(" These do: {}.", fmt::join(ids, ", ")))));
 }
 
+ListingFormat listingFormat(const Invocation& call)
+{
+    return call.format() == u"html"   ? ListingFormat::Html
+           : call.format() == u"json" ? ListingFormat::Json
+           : call.usesColor()         ? ListingFormat::ColoredText
+                                      : ListingFormat::Text;
+}
+
 ExitStatus runAnnotate(Invocation& call)
 {
     const auto compileId = call.compileId();
-
+    auto assembly = call.assembly();
     const JitLog& log = *call.log();
     const auto choices = chooseListings(log, call.pattern(), compileId);
-    if (choices.empty()) {
-        const auto methods = matchingMethods(log, call.pattern());
-        return methods.empty() ? call.reportNoMatch(call.pattern()) : reportNotInCompilation(call, methods);
-    }
+    if (choices.empty())
+        return reportNoListing(call);
 
     const QFileInfo logFile(call.logPath());
     const auto classPath = std::make_shared<ClassPath>(log, logFile.absolutePath(), call.additions());
     ListingBuilder builder(call.log(), classPath);
-    const auto format = call.format() == u"html"   ? ListingFormat::Html
-                        : call.format() == u"json" ? ListingFormat::Json
-                        : call.usesColor()         ? ListingFormat::ColoredText
-                                                   : ListingFormat::Text;
-    call.output(
-        [&](std::ostream& out) { exportListings(out, format, builder, choices, logFile.fileName().toStdString()); });
+    SourcePath sources(call.additions().sourcePaths, logFile.absolutePath());
+    const ExportPanes panes{builder, call.arguments().isSet("source") ? &sources : nullptr,
+                            call.arguments().isSet("asm") ? &assembly : nullptr};
+    call.output([&](std::ostream& out) {
+        exportListings(out, listingFormat(call), panes, choices, logFile.fileName().toStdString());
+    });
     call.warn(classPath->warnings());
+    return ExitStatus::Done;
+}
+
+ExitStatus runAsm(Invocation& call)
+{
+    const auto compileId = call.compileId();
+    auto assembly = call.assembly();
+    const auto choices = chooseListings(*call.log(), call.pattern(), compileId);
+    if (choices.empty())
+        return reportNoListing(call);
+    std::vector<std::string> warnings;
+    call.output([&](std::ostream& out) {
+        warnings = exportAssembly(out, listingFormat(call), assembly, choices,
+                                  QFileInfo(call.logPath()).fileName().toStdString());
+    });
+    call.warn(warnings);
     return ExitStatus::Done;
 }
 
@@ -133,6 +159,10 @@ ExitStatus runEvents(Invocation& call)
 
 const std::vector<Command>& commands()
 {
+    static const QCommandLineOption compilation("compile-id", "Show this compilation instead of each method's best.",
+                                                "N");
+    static const QCommandLineOption syntax("syntax", "Of x86 machine code: intel, the default, or att.", "NAME",
+                                           "intel");
     static const std::vector<Command> all{
         {"summary", "LOG", "Count a log's compilations and events.", {"text", "json"}, {}, runSummary},
         {"methods",
@@ -145,8 +175,15 @@ const std::vector<Command>& commands()
          "LOG METHOD",
          "Print bytecode with the JIT's decisions beside it.",
          {"text", "html", "json"},
-         {{"compile-id", "Show this compilation instead of each method's best.", "N"}},
+         {compilation, QCommandLineOption("source", "Add the source, with a summary on each line."),
+          QCommandLineOption("asm", "Add the machine code."), syntax},
          runAnnotate},
+        {"asm",
+         "LOG METHOD",
+         "Print machine code with the bytecode that it came from.",
+         {"text", "html", "json"},
+         {compilation, syntax},
+         runAsm},
         {"events",
          "LOG",
          "Print each decision and fired trap, one on a line.",

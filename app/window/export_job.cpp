@@ -30,10 +30,15 @@ void ExportJob::start(const Session& session, const ClassPathAdditions& addition
     m_path = request.path;
     m_watcher.setFuture(QtConcurrent::run([session, additions, request](QPromise<QString>& promise) {
         promise.setProgressRange(0, static_cast<int>(request.choices.size()));
-        // The session's own builder belongs to the UI thread.
+        // The session's own builders belong to the UI thread.
         ListingBuilder builder(session.log, classPathFor(session, additions));
+        AssemblyBuilder assembly(session.log, session.machineCode);
+        assembly.setSyntax(request.panes.syntax);
+        const auto sources = sourcesFor(session, additions);
+        const ExportPanes panes{builder, request.panes.source ? sources.get() : nullptr,
+                                request.panes.assembly ? &assembly : nullptr};
         promise.addResult(writeWholeFile(request.path, [&](std::ostream& out) {
-            exportListings(out, request.format, builder, request.choices,
+            exportListings(out, request.format, panes, request.choices,
                            QFileInfo(session.path).fileName().toStdString(), [&](std::size_t done) {
                                promise.setProgressValue(static_cast<int>(done));
                                return !promise.isCanceled();

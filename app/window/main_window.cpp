@@ -70,7 +70,7 @@ MainWindow::MainWindow()
     : m_open(createAction("open", tr("&Open Log…"), {QKeySequence::Open}, [this] { chooseLog(); }))
     , m_reload(createAction("reload", tr("Re&load"), {tr("F5")}, [this] { openLog(m_session.path, {}, m_additions); }))
     , m_export(createAction("export", tr("&Export…"), {tr("Ctrl+E")}, [this] { exportListings(); }))
-    , m_editClassPath(createAction("editClassPath", tr("&Class Path…"), {}, [this] { editClassPath(); }))
+    , m_editClassPath(createAction("editClassPath", tr("&Class and Source Paths…"), {}, [this] { editClassPath(); }))
     , m_banners(new Banners)
     , m_loadProgress(new ProgressStrip(m_loader.work()))
     , m_status(new ElidedLabel)
@@ -134,6 +134,7 @@ void MainWindow::openLog(const QString& path, const QString& methodPattern, cons
     m_pendingAdditions = m_settings.classPath(file.absolutePath());
     (m_pendingAdditions.paths = additions.paths + m_pendingAdditions.paths).removeDuplicates();
     (m_pendingAdditions.classLoadLogs += additions.classLoadLogs).removeDuplicates();
+    (m_pendingAdditions.sourcePaths = additions.sourcePaths + m_pendingAdditions.sourcePaths).removeDuplicates();
     m_loadProgress->setText(tr("Reading %1").arg(file.fileName()));
     m_loader.open(path == u"-" ? path : file.absoluteFilePath(), m_pendingAdditions);
 }
@@ -157,6 +158,9 @@ void MainWindow::showSession(const Session& session)
     showWarnings();
     m_pages->setCurrentIndex(1);
     m_code->setSession(session);
+    // Until the user decides, the assembly takes room only where there is some.
+    if (QAction* assembly = m_code->paneActions().showAssembly; !isReload && !m_settings.toggle(assembly->objectName()))
+        assembly->setChecked(hasMachineCode(*session.log));
     if (!isSameRun)
         m_navigation.clear();
     if (!isSameRun && !isReload)
@@ -234,10 +238,15 @@ void MainWindow::showProblem(const QString& message)
 
 void MainWindow::editClassPath()
 {
-    auto* dialog = new ClassPathDialog(m_additions.paths, m_additions.classLoadLogs, logFolder(), this);
+    auto* dialog = new ClassPathDialog(logFolder(), this);
+    dialog->add(ClassPathDialog::Classes, m_additions.paths);
+    dialog->add(ClassPathDialog::ClassLoadLog, m_additions.classLoadLogs);
+    dialog->add(ClassPathDialog::Sources, m_additions.sourcePaths);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
-    connect(dialog, &QDialog::accepted, this,
-            [this, dialog] { useClassPath({dialog->paths(), dialog->classLoadLogs()}); });
+    connect(dialog, &QDialog::accepted, this, [this, dialog] {
+        useClassPath({dialog->entries(ClassPathDialog::Classes), dialog->entries(ClassPathDialog::ClassLoadLog),
+                      dialog->entries(ClassPathDialog::Sources)});
+    });
     dialog->open();
 }
 
@@ -251,7 +260,11 @@ void MainWindow::useClassPath(const ClassPathAdditions& additions)
 
 void MainWindow::exportListings()
 {
-    auto* dialog = new ExportDialog(m_session.log, *m_code->listing(), m_session.path, m_settings.exportFolder(), this);
+    const auto& shown = m_code->paneActions();
+    const PaneChoice panes{shown.showSource->isChecked(), shown.showAssembly->isChecked(),
+                           shown.attSyntax->isChecked() ? Syntax::Att : Syntax::Intel};
+    auto* dialog =
+        new ExportDialog(m_session.log, *m_code->listing(), panes, m_session.path, m_settings.exportFolder(), this);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     connect(dialog, &QDialog::accepted, this,
             [this, dialog, session = m_session] { m_exportJob.start(session, m_additions, dialog->request()); });
@@ -289,9 +302,10 @@ void MainWindow::dropEvent(QDropEvent* event)
         const QFileInfo file(url.toLocalFile());
         if (!m_session.log || !holdsClasses(file))
             return openLog(file.filePath());
-        additions.paths += file.filePath();
+        (file.fileName().endsWith("-sources.jar") ? additions.sourcePaths : additions.paths) += file.filePath();
     }
     additions.paths.removeDuplicates();
+    additions.sourcePaths.removeDuplicates();
     useClassPath(additions);
 }
 

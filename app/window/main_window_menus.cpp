@@ -49,6 +49,7 @@ void MainWindow::createMenus()
     createViewMenu();
     auto* go = menuBar()->addMenu(tr("&Go"));
     go->addActions({page.back, page.forward, page.goToCallee, page.chooseCompilation, search});
+    go->addActions({m_code->paneActions().nextCounterpart, m_code->paneActions().previousCounterpart});
     go->addSeparator();
     go->addActions(page.panes);
 
@@ -66,6 +67,14 @@ void MainWindow::createMenus()
 void MainWindow::createViewMenu()
 {
     auto* view = menuBar()->addMenu(tr("&View"));
+    const auto& panes = m_code->paneActions();
+    for (QAction* toggle : {panes.showAssembly, panes.showSource, panes.showBytecode, panes.attSyntax}) {
+        toggle->setChecked(m_settings.toggle(toggle->objectName()).value_or(toggle->isChecked()));
+        connect(toggle, &QAction::triggered, this,
+                [this, toggle] { m_settings.setToggle(toggle->objectName(), toggle->isChecked()); });
+    }
+    view->addActions({panes.showSource, panes.showBytecode, panes.showAssembly, panes.attSyntax});
+    view->addSeparator();
     view->addActions({m_code->pageActions().expandAll, m_code->pageActions().collapseAll});
     view->addSeparator();
     view->addActions(

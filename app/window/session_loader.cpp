@@ -2,6 +2,7 @@
 
 #include "parsers/input_error.h"
 #include "parsers/log/log_reader.h"
+#include "parsers/source/source_path.h"
 
 #include <QFileInfo>
 #include <QtConcurrentRun>
@@ -17,6 +18,8 @@ void take(Session& session, const LoadedLog& loaded)
 {
     session.log = loaded.log;
     session.journals = loaded.journals;
+    session.machineCode = loaded.machineCode;
+    session.assemblies = std::make_shared<AssemblyBuilder>(loaded.log, loaded.machineCode);
     session.methods = std::make_shared<const MethodIndex>(*loaded.log);
 }
 
@@ -25,6 +28,11 @@ void take(Session& session, const LoadedLog& loaded)
 std::shared_ptr<ClassPath> classPathFor(const Session& session, const ClassPathAdditions& additions)
 {
     return std::make_shared<ClassPath>(*session.log, QFileInfo(session.path).absolutePath(), additions);
+}
+
+std::shared_ptr<SourceFinder> sourcesFor(const Session& session, const ClassPathAdditions& additions)
+{
+    return std::make_shared<SourcePath>(additions.sourcePaths, QFileInfo(session.path).absolutePath());
 }
 
 SessionLoader::SessionLoader()
@@ -60,6 +68,10 @@ SessionLoader::OpenLog SessionLoader::withClassPath(OpenLog open)
     if (!open.classPath) {
         open.classPath = classPathFor(open.session, open.additions);
         open.session.classPathWarnings = open.classPath->warnings();
+        open.session.sources = sourcesFor(open.session, open.additions);
+        // The JDK's src.zip takes a moment to open, which the UI thread should not spend.
+        for (const ClassCandidate& object : open.classPath->find("java.lang.Object"))
+            open.session.sources->find("java.lang.Object", "Object.java", object.origin);
     }
     open.session.listings = std::make_shared<ListingBuilder>(open.session.log, open.classPath);
     return open;

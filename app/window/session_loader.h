@@ -71,5 +71,6 @@ private:
 };
 
 std::shared_ptr<ClassPath> classPathFor(const Session& session, const ClassPathAdditions& additions);
+std::shared_ptr<SourceFinder> sourcesFor(const Session& session, const ClassPathAdditions& additions);
 
 } // namespace jitlens

@@ -42,6 +42,17 @@ void Settings::setZoom(int steps)
     m_store.setValue("view/zoom", steps);
 }
 
+std::optional<bool> Settings::toggle(const QString& name) const
+{
+    const auto value = m_store.value("view/" + name);
+    return value.isValid() ? std::optional(value.toBool()) : std::nullopt;
+}
+
+void Settings::setToggle(const QString& name, bool isOn)
+{
+    m_store.setValue("view/" + name, isOn);
+}
+
 QStringList Settings::recentLogs() const
 {
     return m_store.value("recent/logs").toStringList();
@@ -74,7 +85,8 @@ std::map<QString, ClassPathAdditions> Settings::classPaths()
         if (!m_store.contains("folder"))
             break;
         byFolder[m_store.value("folder").toString()] = {m_store.value("paths").toStringList(),
-                                                        m_store.value("classLoadLogs").toStringList()};
+                                                        m_store.value("classLoadLogs").toStringList(),
+                                                        m_store.value("sourcePaths").toStringList()};
     }
     m_store.endArray();
     return byFolder;
@@ -101,6 +113,8 @@ void Settings::setClassPath(const QString& logFolder, const ClassPathAdditions& 
             m_store.setValue("paths", each.paths);
         if (!each.classLoadLogs.isEmpty())
             m_store.setValue("classLoadLogs", each.classLoadLogs);
+        if (!each.sourcePaths.isEmpty())
+            m_store.setValue("sourcePaths", each.sourcePaths);
     }
     m_store.endArray();
 }

@@ -20,6 +20,10 @@ public:
     int zoom() const;
     void setZoom(int steps);
 
+    // A switch of the View menu; nothing if the user has never set it.
+    std::optional<bool> toggle(const QString& name) const;
+    void setToggle(const QString& name, bool isOn);
+
     QStringList recentLogs() const;
     void addRecentLog(const QString& path);
 

@@ -58,12 +58,18 @@ std::string pathText(const JitLog& log, const std::vector<Site>& path)
     return text;
 }
 
-std::string listingContext(const JitLog& log, const Listing& listing)
+std::string placeText(const JitLog& log, FrameRef frame)
 {
-    if (!listing.frame)
+    const Compilation& compilation = log.compilation(frame.compilation);
+    return compilationLabel(compilation) + " of " + log.name(compilation.method).java();
+}
+
+std::string frameContext(const JitLog& log, std::optional<FrameRef> frame)
+{
+    if (!frame)
         return "not compiled";
-    const Compilation& compilation = log.compilation(listing.frame->compilation);
-    const auto path = inlinePath(compilation.decisions.frames, listing.frame->frame);
+    const Compilation& compilation = log.compilation(frame->compilation);
+    const auto path = inlinePath(compilation.decisions.frames, frame->frame);
     return compilationLabel(compilation) + (path.empty() ? "" : ", inlined at " + pathText(log, path));
 }
 

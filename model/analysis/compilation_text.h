@@ -12,7 +12,9 @@ std::string compilationLabel(const Compilation& compilation);
 // "queued 1.801 s · installed 1.820 s · 1,208 bytes of machine code · retired 2.004 s"
 std::string compilationLife(const JitLog& log, const Compilation& compilation);
 // Which compilation a listing shows, and for an inlined method through which calls.
-std::string listingContext(const JitLog& log, const Listing& listing);
+std::string frameContext(const JitLog& log, std::optional<FrameRef> frame);
+// "#412 C2 of Reader.readAll()"
+std::string placeText(const JitLog& log, FrameRef frame);
 // "Reader.readAll @7 › Reader.next @31"
 std::string pathText(const JitLog& log, const std::vector<Site>& path);
 // "42 bytes of bytecode from /app/Reader.class"

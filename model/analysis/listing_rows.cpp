@@ -66,29 +66,6 @@ private:
     std::set<std::string> m_doubtsShown;
 };
 
-void assignLanes(std::vector<JumpArrow>& arrows)
-{
-    const auto span = [](const JumpArrow& arrow) {
-        return std::pair<int, int>(std::minmax(arrow.fromRow, arrow.toRow));
-    };
-    std::stable_sort(arrows.begin(), arrows.end(), [](const JumpArrow& left, const JumpArrow& right) {
-        return std::abs(left.toRow - left.fromRow) < std::abs(right.toRow - right.fromRow);
-    });
-    // Short arrows go first, and so lie inside long ones. Arrows to one target share a lane.
-    std::vector<std::vector<const JumpArrow*>> lanes;
-    for (JumpArrow& arrow : arrows) {
-        const auto collides = [&](const JumpArrow* other) {
-            return other->toRow != arrow.toRow && span(*other).first <= span(arrow).second
-                   && span(arrow).first <= span(*other).second;
-        };
-        while (arrow.lane < std::ssize(lanes)
-               && std::any_of(lanes[arrow.lane].begin(), lanes[arrow.lane].end(), collides))
-            ++arrow.lane;
-        lanes.resize(std::max<std::size_t>(lanes.size(), arrow.lane + 1));
-        lanes[arrow.lane].push_back(&arrow);
-    }
-}
-
 } // namespace
 
 std::vector<FrameId> ListingRow::inlinedFrames() const

@@ -1,7 +1,9 @@
 #pragma once
 
 #include "model/analysis/annotation.h"
+#include "model/analysis/jump_arrows.h"
 #include "model/bytecode/listing_builder.h"
+#include "model/source/source_file.h"
 
 #include <functional>
 
@@ -13,6 +15,7 @@ struct ListingRow
     enum class Kind : std::uint8_t {
         Callee, // heads an inlined callee's rows
         Notice,
+        Source, // a line of a callee's source
         Entry,
         Instruction,
     };
@@ -25,6 +28,8 @@ struct ListingRow
     std::vector<Annotation> annotations;
     // The first instruction of a source line.
     bool startsSourceLine = false;
+    std::shared_ptr<const SourceFile> source;
+    int sourceLine = 0;
 
     // The frames that this row's call inlined.
     std::vector<FrameId> inlinedFrames() const;
@@ -33,14 +38,6 @@ struct ListingRow
 // The outermost listing's notices are left to its header.
 std::vector<ListingRow> listingRows(ListingBuilder& builder, const std::shared_ptr<const Listing>& listing,
                                     const std::function<bool(FrameId)>& isExpanded);
-
-// A jump between two rows. Arrows that overlap get different lanes; lane 0 is nearest to the code.
-struct JumpArrow
-{
-    int fromRow = 0;
-    int toRow = 0;
-    int lane = 0;
-};
 
 std::vector<JumpArrow> jumpArrows(const std::vector<ListingRow>& rows);
 

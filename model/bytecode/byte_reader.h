@@ -33,6 +33,8 @@ public:
         return m_bytes.substr(m_position - count, count);
     }
 
+    std::string_view rest() { return take(m_bytes.size() - m_position); }
+
     std::uint64_t number(std::size_t width)
     {
         std::uint64_t value = 0;

@@ -47,6 +47,7 @@ struct ClassFile
     std::string superName;
     std::vector<std::string> interfaces;
     std::string sourceFile;
+    std::string sourceMap; // the SourceDebugExtension
     ConstantPool pool;
     std::vector<ClassMethod> methods;
 

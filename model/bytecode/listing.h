@@ -10,7 +10,7 @@ struct Notice
     enum class Kind : std::uint8_t {
         Info,
         Doubt,
-        NeedsClassPath, // the right class file would give the whole bytecode
+        NeedsClassPath, // the user can add the right class or source file
     };
 
     Kind kind = Kind::Info;
@@ -34,6 +34,7 @@ struct Listing
     int bytes = 0;
     // The verified class file. Empty when the lines are only those that the log names.
     std::string origin;
+    std::shared_ptr<const ClassFile> classFile;
     std::string sourceFile;
     std::vector<Notice> notices;
     ListingLine entry; // bci -1

@@ -20,6 +20,7 @@ void fillFromClassFile(Listing& listing, const FoundCode& code)
     if (!code.method)
         return;
     listing.origin = code.candidate->origin;
+    listing.classFile = code.candidate->file;
     listing.sourceFile = code.candidate->file->sourceFile;
     listing.bytes = static_cast<int>(code.method->code.size());
     listing.handlers = code.method->handlers;

@@ -93,10 +93,16 @@ struct Compilation
     // The compiler thread, by the JVM's number; 0 if the log does not say.
     std::uint64_t thread = 0;
 
+    // The nmethod's, in the JVM's memory; 0 if the log does not say.
+    std::uint64_t address = 0;
+    // Where in the log the JVM starts to print the nmethod; 0 if it does not.
+    std::uint64_t printedAt = 0;
+
     // A range, not a DOM: most tasks are never opened, and logs can outgrow memory.
     ByteRange task;
     Decisions decisions;
 
+    bool isPrinted() const { return printedAt != 0; }
     // The root frame exists even where the log holds no task.
     Frame frame(FrameId id) const
     {

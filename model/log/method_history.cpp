@@ -53,6 +53,16 @@ std::optional<CompilationId> bestCompilation(const JitLog& log, MethodId method)
     return best && log.compilation(*best).outcome == Outcome::Succeeded ? best : std::nullopt;
 }
 
+std::optional<CompilationId> bestPrintedCompilation(const JitLog& log, MethodId method)
+{
+    std::optional<CompilationId> best;
+    for (const CompilationId id : log.compilationsOf(method)) {
+        if (log.compilation(id).isPrinted() && (!best || rank(log.compilation(id)) > rank(log.compilation(*best))))
+            best = id;
+    }
+    return best;
+}
+
 MethodHistory historyOf(const JitLog& log, MethodId method)
 {
     MethodHistory history;

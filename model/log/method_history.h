@@ -22,6 +22,8 @@ struct MethodHistory
 
 MethodHistory historyOf(const JitLog& log, MethodId method);
 std::optional<CompilationId> bestCompilation(const JitLog& log, MethodId method);
+// The best of those whose machine code the JVM printed.
+std::optional<CompilationId> bestPrintedCompilation(const JitLog& log, MethodId method);
 
 // Where to read a method: its best compilation, else the best caller's that inlined it, else its last attempt.
 std::optional<FrameRef> bestFrame(const JitLog& log, MethodId method);

@@ -33,6 +33,16 @@ std::string seconds(Millis time)
     return fmt::format("{}.{:03} s", time / 1000, time % 1000);
 }
 
+std::string_view trimmed(std::string_view text)
+{
+    const auto isBlank = [](char c) { return c == ' ' || c == '\t' || c == '\r'; };
+    while (!text.empty() && isBlank(text.front()))
+        text.remove_prefix(1);
+    while (!text.empty() && isBlank(text.back()))
+        text.remove_suffix(1);
+    return text;
+}
+
 std::string printable(std::string_view text)
 {
     std::string result;

@@ -15,6 +15,7 @@ std::string counted(std::int64_t number, std::string_view noun);
 std::string percent(double part, double whole);
 // "1.820 s"
 std::string seconds(Millis time);
+std::string_view trimmed(std::string_view text);
 // Control characters as \uXXXX, so that a name can neither break a line nor steer a terminal.
 std::string printable(std::string_view text);
 

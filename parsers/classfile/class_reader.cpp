@@ -144,6 +144,8 @@ ClassFile readClassFile(std::string_view bytes)
     readAttributes(in, file.pool, [&](const std::string& name, ByteReader& body) {
         if (name == "SourceFile") {
             file.sourceFile = file.pool.utf8(body.u2());
+        } else if (name == "SourceDebugExtension") {
+            file.sourceMap = fromModifiedUtf8(body.rest());
         } else if (name == "BootstrapMethods") {
             readTable(body, [&] {
                 BootstrapMethod& method = file.pool.bootstrapMethods.emplace_back();

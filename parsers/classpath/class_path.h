@@ -13,6 +13,7 @@ struct ClassPathAdditions
 {
     QStringList paths; // folders, jars, class files or JDKs
     QStringList classLoadLogs;
+    QStringList sourcePaths; // folders, projects or archives
 
     bool operator==(const ClassPathAdditions&) const = default;
 };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "parsers/log/code_header.h"
 #include "parsers/log/symbols.h"
 
 namespace jitlens {
@@ -43,6 +44,13 @@ struct Queued
 struct Installed
 {
     Compilation compilation;
+};
+
+struct CodeStart
+{
+    CodeHeaderLine header;
+    std::uint64_t offset = 0;
+    std::uint64_t thread = 0;
 };
 
 struct Task
@@ -90,8 +98,8 @@ struct Damage
     std::uint64_t offset = 0;
 };
 
-using Any = std::variant<LogStart, Header, Writer, ThreadFile, ThreadStart, Queued, Installed, Task, Retired, FiredTrap,
-                         Printed, ClassOrigin, RuntimeEventsDone, LogDone, Damage>;
+using Any = std::variant<LogStart, Header, Writer, ThreadFile, ThreadStart, Queued, Installed, CodeStart, Task, Retired,
+                         FiredTrap, Printed, ClassOrigin, RuntimeEventsDone, LogDone, Damage>;
 
 } // namespace Fact
 

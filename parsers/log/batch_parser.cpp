@@ -55,6 +55,11 @@ void BatchParser::readRecord(const Record& record)
         return readLoadedClass(record.text);
     if (record.kind == RecordKind::PrintedLine)
         return readPrinted(record.text);
+    if (record.kind == RecordKind::CodeHeader) {
+        if (const auto header = readCodeHeader(record.text))
+            m_batch->facts.emplace_back(Fact::CodeStart{*header, offsetOf(record)});
+        return;
+    }
     const bool isHeader = record.kind == RecordKind::VmVersion || record.kind == RecordKind::VmArguments;
     const auto tag = m_xml.parse(record.text);
     const bool isUsable = m_xml.wasWhole() || isHeader || record.kind == RecordKind::LogStart;
@@ -116,6 +121,7 @@ bool BatchParser::readTag(RecordKind kind, pugi::xml_node tag)
             facts.emplace_back(Fact::Queued{*compilation});
         } else if (compilation) {
             compilation->installed = stampOf(tag);
+            compilation->address = tag.attribute("address").as_ullong();
             const int start = integerOf(tag, "insts_offset");
             const int end = integerOf(tag, "stub_offset");
             compilation->nativeBytes = start >= 0 && end >= start ? end - start : Unknown;

@@ -81,6 +81,18 @@ void CompilationTable::add(const Fact::Installed& fact, std::uint8_t& run)
     entry.thread = entry.thread == 0 ? nmethod.thread : entry.thread;
     if (entry.nativeBytes == Unknown)
         entry.nativeBytes = nmethod.nativeBytes;
+    entry.address = nmethod.address;
+    if (const auto early = m_earlyCode.extract(nmethod.thread); early && early.mapped().header.isOf(entry))
+        entry.printedAt = early.mapped().offset;
+}
+
+void CompilationTable::add(const Fact::CodeStart& fact, std::uint8_t& run)
+{
+    const auto known = m_ids.find(Key{fact.header.compileId, fact.header.isOsr, run});
+    if (known == m_ids.end() || !at(known->second).hasNmethod)
+        m_earlyCode[fact.thread] = fact;
+    else if (Compilation& entry = at(known->second); entry.thread == fact.thread && entry.printedAt == 0)
+        entry.printedAt = fact.offset;
 }
 
 void CompilationTable::add(const Fact::Retired& fact, std::uint8_t& run)

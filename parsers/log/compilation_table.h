@@ -15,6 +15,7 @@ class CompilationTable
 public:
     void add(const Fact::Queued& fact, std::uint8_t& run);
     void add(const Fact::Installed& fact, std::uint8_t& run);
+    void add(const Fact::CodeStart& fact, std::uint8_t& run);
     void add(const Fact::Retired& fact, std::uint8_t& run);
     void add(const Fact::FiredTrap& fact, std::uint8_t& run);
     void add(const Fact::Printed& fact, std::uint8_t& run);
@@ -48,6 +49,8 @@ private:
     std::deque<Compilation> m_compilations; // grows without a second copy at the peak
     std::vector<Deopt> m_deopts;
     tsl::robin_map<Key, CompilationId, KeyHash> m_ids;
+    // By thread: code that was printed before its <nmethod>, as on JDK 8.
+    std::map<std::uint64_t, Fact::CodeStart> m_earlyCode;
     bool m_hasSecondJvm = false;
     std::uint8_t m_lastRun = 0;
     // One JVM can print a start in both forms, but in each only once.

@@ -90,6 +90,12 @@ void LogAssembler::take(const Fact::Installed& fact)
     join(byWriter);
 }
 
+void LogAssembler::take(const Fact::CodeStart& fact)
+{
+    if (m_source == 0)
+        join(Fact::CodeStart{fact.header, fact.offset, m_writer});
+}
+
 void LogAssembler::take(const Fact::ThreadFile& fact)
 {
     m_condition.threadFiles.emplace_back(m_symbols.strings()[toIndex(fact.path)]);

@@ -42,6 +42,7 @@ private:
     void take(const Fact::Writer& fact);
     void take(const Fact::ThreadFile& fact);
     void take(const Fact::Installed& fact);
+    void take(const Fact::CodeStart& fact);
     void take(const Fact::ThreadStart& fact);
     void take(const Fact::Task& fact);
     void take(const Fact::Printed& fact);
@@ -72,7 +73,8 @@ private:
     std::uint8_t m_runtimeRun = 0;
     std::uint64_t m_writer = 0;
     // Runtime events after the end of <tty> are either a crashing JVM's own or a second JVM's. What follows tells.
-    std::vector<std::variant<Fact::Queued, Fact::Installed, Fact::Retired, Fact::FiredTrap>> m_lateEvents;
+    std::vector<std::variant<Fact::Queued, Fact::Installed, Fact::CodeStart, Fact::Retired, Fact::FiredTrap>>
+        m_lateEvents;
     bool m_holdsLateEvents = false;
 };
 

@@ -1,5 +1,6 @@
 #include "parsers/log/log_reader.h"
 
+#include "parsers/assembly/machine_code_reader.h"
 #include "parsers/log/journal_reader.h"
 #include "parsers/log/log_warnings.h"
 
@@ -66,7 +67,8 @@ LoadedLog LogReader::snapshot(LogAssembler assembler) const
 
     contents.warnings = warningsAbout(contents, condition, m_threadFiles);
     contents.warnings.insert(contents.warnings.begin(), m_input.warnings.begin(), m_input.warnings.end());
-    return {std::make_shared<const JitLog>(std::move(contents)), std::make_shared<JournalReader>(std::move(files))};
+    return {std::make_shared<const JitLog>(std::move(contents)), std::make_shared<JournalReader>(std::move(files)),
+            std::make_shared<MachineCodeReader>(m_input.file)};
 }
 
 // The start, which names the process and its time, and the last bytes that were read.

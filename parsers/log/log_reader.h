@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/assembly/machine_code.h"
 #include "model/log/journal.h"
 #include "parsers/log/log_input.h"
 #include "parsers/log/thread_files.h"
@@ -10,6 +11,7 @@ struct LoadedLog
 {
     std::shared_ptr<const JitLog> log;
     std::shared_ptr<const JournalSource> journals;
+    std::shared_ptr<const MachineCodeSource> machineCode;
 };
 
 // Reads a log, and then whatever its JVM adds. Everything here throws InputError and Cancelled.

@@ -1,5 +1,7 @@
 #include "parsers/log/record_cutter.h"
 
+#include "parsers/log/code_header.h"
+
 #include <algorithm>
 #include <array>
 #include <optional>
@@ -130,14 +132,13 @@ std::optional<Record> cutElement(std::string_view text, const Opening& opening)
     return std::nullopt;
 }
 
-void cutLoadedLines(std::string_view text, std::vector<Record>& records)
+void cutLines(std::string_view text, std::string_view start, RecordKind kind, std::vector<Record>& records)
 {
-    constexpr std::string_view start = "[Loaded ";
     for (auto at = text.find(start); at != npos; at = text.find(start, at)) {
         const auto lineEnd = text.find('\n', at);
         if (lineEnd == npos)
             return;
-        records.push_back({RecordKind::LoadedClass, text.substr(at, lineEnd - at)});
+        records.push_back({kind, text.substr(at, lineEnd - at)});
         at = lineEnd;
     }
 }
@@ -156,8 +157,11 @@ std::size_t cutRecords(std::string_view text, bool isEnd, std::vector<Record>& r
     while (true) {
         const auto tag = text.find('<', done);
         const auto gap = text.substr(done, tag - done);
-        if (gap.size() > 2)
-            cutLoadedLines(gap, records);
+        if (gap.size() > 2) {
+            cutLines(gap, "[Loaded ", RecordKind::LoadedClass, records);
+            cutLines(gap, HeaderWithId, RecordKind::CodeHeader, records);
+            cutLines(gap, HeaderWithAddress, RecordKind::CodeHeader, records);
+        }
         if (tag == npos)
             return isEnd ? text.size() : done + endOfWholeLines(gap);
 

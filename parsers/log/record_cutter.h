@@ -23,6 +23,7 @@ enum class RecordKind : std::uint8_t {
     RuntimeEventsDone,
     LogDone,
     LoadedClass, // JDK 8's "[Loaded NAME from PLACE]"
+    CodeHeader,  // the line that starts an nmethod's machine code
     PrintedLine, // of -XX:+PrintCompilation
     Ignored,     // a runtime event that the model does not keep
 };

@@ -68,7 +68,8 @@ private:
     static constexpr bool IsOneOf = (std::is_same_v<Type, Types> || ...);
     template <typename Type>
         requires IsOneOf<Type, std::monostate, BranchDetail, ThrowDetail, ConcatDetail, Fact::LogStart, Fact::Header,
-                         Fact::Writer, Fact::ThreadStart, Fact::RuntimeEventsDone, Fact::LogDone, Fact::Damage>
+                         Fact::Writer, Fact::ThreadStart, Fact::CodeStart, Fact::RuntimeEventsDone, Fact::LogDone,
+                         Fact::Damage>
     void apply(Type& /*holdsNoIds*/)
     {
     }

@@ -1,7 +1,7 @@
 "use strict";
 
 /**
- * Hides the rows under each collapsed call, and the arrows among them.
+ * Hides the rows under each collapsed call or heading, and the arrows among them.
  * @param {Element} listing
  */
 function fold(listing) {
@@ -27,3 +27,5 @@ document.addEventListener("click", (event) => {
         fold(listing);
     }
 });
+
+document.querySelectorAll(".assembly").forEach(fold);

@@ -45,6 +45,48 @@ private slots:
         }
     }
 
+    void asmGivesBytesTextAndFrames()
+    {
+        const auto compilation = json({"asm", m_log, "Tour::score"})["compilations"][0];
+        QCOMPARE(compilation["method"], "demo.Tour::score([Ldemo/Shape;I)D");
+        QStringList found;
+        std::uint64_t next = compilation["instructions"][0]["address"].toString().toULongLong(nullptr, 0);
+        for (const auto& each : compilation["instructions"].toArray()) {
+            const QJsonValue instruction = each;
+            QCOMPARE(instruction["address"].toString(), "0x" + QString::number(next, 16));
+            next += instruction["bytes"].toString().size() / 2;
+            QString line = instruction["bytes"].toString().left(2) + u' ' + instruction["text"].toString().left(4);
+            for (const auto& frame : instruction["frames"].toArray())
+                line += u' ' + frame[u"method"].toString() + u'@' + QString::number(frame[u"bci"].toInt());
+            found += line;
+        }
+        VERIFY_CONTAINS(found.join(u'\n'), "e8 call demo.Tour::score([Ldemo/Shape;I)D@21\n");
+        VERIFY_CONTAINS(found.join(u'\n'), "demo.Point::length()D@4 demo.Tour::distance(II)D@9 demo.Tour::score(");
+        VERIFY_CONTAINS(m_folder.jitlens({"asm", m_log, "Tour::score", "--syntax", "att"}).out, "%rbp");
+        QCOMPARE(m_folder.jitlens({"asm", m_log, "Tour::score", "--syntax", "masm"}).status, 2);
+        QCOMPARE(m_folder.jitlens({"asm", m_log, "Tour::nothing"}).status, 1);
+
+        const auto without = m_folder.jitlens({"asm", sampleLog(11), "Tour::score"});
+        QCOMPARE(without.status, 0);
+        VERIFY_CONTAINS(without.err, "hsdis");
+    }
+
+    void annotateAddsSourceAndAssembly()
+    {
+        const QStringList arguments{"annotate", m_log, "Tour::score", "--source", "--asm"};
+        const auto listing = json(arguments)["listings"][0];
+        QVERIFY(listing["source"]["file"].toString().endsWith("Tour.java"));
+        QCOMPARE(listing["assembly"], json({"asm", m_log, "Tour::score"})["compilations"][0]);
+        const auto text = m_folder.jitlens(arguments).out;
+        VERIFY_CONTAINS(text, "int hash = Hash.scramble(round);");
+        VERIFY_CONTAINS(text, "safepoint poll");
+
+        m_folder.write("edited/demo/Tour.java",
+                       readFile(sourcePath("sample-logs/src/demo/Tour.java")).replace("0) {", "0) { // <script>"));
+        const auto html = m_folder.jitlens(arguments + QStringList{"--sourcepath", "edited", "--format", "html"}).out;
+        VERIFY_CONTAINS(html, "// &lt;script&gt;");
+    }
+
     void eventsHaveTheirSiteAndPath()
     {
         const auto lines = m_folder

@@ -79,7 +79,7 @@ private slots:
         QTest::keyClick(&user.find<QLineEdit>("path"), Qt::Key_Return);
         QTRY_VERIFY_WITH_TIMEOUT(QFile::exists(folder.path("tour.txt")), 60'000);
         QCOMPARE(QString(readFile(folder.path("tour.txt"))),
-                 folder.jitlens({"annotate", sampleLog(17), "demo.Tour::*"}).out);
+                 folder.jitlens({"annotate", sampleLog(17), "demo.Tour::*", "--source", "--asm"}).out);
     }
 
     void thePanesLeadToCode()
@@ -164,7 +164,7 @@ private slots:
             VERIFY_CONTAINS(user.labelsIn("notices"), "No class file for demo.Tour");
             user.clickRow("FreqInlineSize is 325");
             user.find<QWidget>("notices").findChild<QPushButton*>()->click();
-            user.find<ClassPathDialog>().addPath(sourcePath("sample-logs/classes"));
+            user.find<ClassPathDialog>().add(ClassPathDialog::Classes, {sourcePath("sample-logs/classes")});
             user.whileLoading([&] { user.find<ClassPathDialog>().accept(); });
             QVERIFY(!user.labelsIn("notices").contains("class file"));
             VERIFY_CONTAINS(user.currentRow(), "FreqInlineSize is 325");

@@ -4,6 +4,10 @@
 #include "model/analysis/explanation.h"
 #include "model/analysis/listing_rows.h"
 #include "model/analysis/method_index.h"
+#include "model/assembly/assembly_builder.h"
+#include "model/assembly/assembly_rows.h"
+#include "model/assembly/code_positions.h"
+#include "model/assembly/machine_help.h"
 #include "parsers/input_error.h"
 #include "parsers/log/log_reader.h"
 #include "tests/fuzz/input.h"
@@ -26,9 +30,10 @@ private:
 
 extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size)
 try {
-    const auto [log, journals] = loadLog(fileWith(data, size), {.threads = 1, .blockBytes = 4096});
+    const auto [log, journals, machineCode] = loadLog(fileWith(data, size), {.threads = 1, .blockBytes = 4096});
     const MethodIndex index(*log);
     ListingBuilder builder(log, std::make_shared<NoClasses>());
+    AssemblyBuilder assemblies(log, machineCode);
     for (const Compilation& compilation : log->compilations()) {
         journals->journal(compilation);
         compilationLife(*log, compilation);
@@ -36,6 +41,12 @@ try {
                           [&](const EventView& event) { explain(*log, annotate(*log, event)); });
         const auto listing = std::make_shared<const Listing>(builder.build(FrameRef{log->idOf(compilation)}));
         jumpArrows(listingRows(builder, listing, [](FrameId) { return true; }));
+        assemblies.whyMissing(listing->method, listing->frame);
+        const auto code = assemblies.build(log->idOf(compilation));
+        nearJumps(*code, assemblyRows(*code, true));
+        bytesByFrame(*code, compilation.decisions.frames.size());
+        for (const MachineInstruction& instruction : code->instructions)
+            mnemonicHelp(instruction, code->architecture);
     }
     return 0;
 } catch (const InputError&) {

@@ -17,6 +17,12 @@ seed_log() {
             >"start-${log##*/}"
     done
     printf '%s\n' '    101    1 %     3       a.B::m @ 7 (9 bytes)' '    102    1 %     3       a.B::m @ 7 (9 bytes)   made not entrant' >printed
+    # Each piece of machine code, under its log's header.
+    for log in "$samples"/../tests/fixtures/logs/*.log; do
+        awk -v name="code-${log##*/}-" '!isPast { head = head $0 "\n"; isPast = /^<tty>/ }
+            /^<print_nmethod|^Decoding/ && !file { file = name (++count); printf "%s", head >file }
+            file { print >file } /^<nmethod/ { close(file); file = "" }' "$log"
+    done
     gzip -c task-1 >packed
     find . -size +12k -name 'task-*' -delete
 }

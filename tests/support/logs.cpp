@@ -89,9 +89,15 @@ try {
 }
 
 OpenLog::OpenLog(const QString& path, const ClassPathAdditions& additions)
-    : log(loadLog(path).log)
+    : OpenLog(loadLog(path), path, additions)
+{
+}
+
+OpenLog::OpenLog(const LoadedLog& loaded, const QString& path, const ClassPathAdditions& additions)
+    : log(loaded.log)
     , classPath(std::make_shared<ClassPath>(*log, QFileInfo(path).path(), additions))
     , builder(log, classPath)
+    , assemblies(log, loaded.machineCode)
 {
 }
 
@@ -101,6 +107,11 @@ Listing OpenLog::listing(const std::string& pattern)
     if (methods.size() != 1)
         throw std::runtime_error(pattern + " matches " + std::to_string(methods.size()) + " methods");
     return builder.build(methods.front());
+}
+
+std::shared_ptr<const MachineCode> OpenLog::code(const std::string& pattern)
+{
+    return assemblies.build(listing(pattern).frame.value().compilation);
 }
 
 QString annotationsOf(const JitLog& log, const Listing& listing)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/assembly/assembly_builder.h"
 #include "model/bytecode/listing_builder.h"
 #include "parsers/classpath/class_path.h"
 #include "parsers/log/log_reader.h"
@@ -28,10 +29,15 @@ public:
 
     // Of the one method that matches.
     Listing listing(const std::string& pattern);
+    std::shared_ptr<const MachineCode> code(const std::string& pattern);
 
     std::shared_ptr<const JitLog> log;
     std::shared_ptr<ClassPath> classPath;
     ListingBuilder builder;
+    AssemblyBuilder assemblies;
+
+private:
+    OpenLog(const LoadedLog& loaded, const QString& path, const ClassPathAdditions& additions);
 };
 
 // A line for each annotation: "invokestatic: inlined Tour.distance  [13 bytes · inline (hot)]".

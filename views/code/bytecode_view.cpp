@@ -17,16 +17,7 @@ BytecodeView::BytecodeView()
 {
     setObjectName("bytecode");
     setAccessibleName(tr("Annotated bytecode"));
-    // A tree view, although the model is flat: it alone measures just the rows that it shows.
-    setRootIsDecorated(false);
-    setHeaderHidden(true);
-    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    // Row heights depend on the width, so a scroll bar that came and went could do so for ever.
-    setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOn);
-    setVerticalScrollMode(ScrollPerItem);
-    setSelectionMode(ExtendedSelection);
     setItemDelegate(m_delegate);
-    connect(m_model, &QAbstractItemModel::modelReset, m_delegate, &BytecodeDelegate::measure);
     setModel(m_model);
 }
 
@@ -47,18 +38,44 @@ void BytecodeView::select(FrameId frame, std::optional<int> bci)
     selectRow(std::max(bci ? m_model->rowOf(frame, *bci) : 0, 0));
 }
 
-void BytecodeView::selectRow(int row)
+CodeSpot BytecodeView::spotAt(int row) const
 {
-    const QModelIndex index = m_model->index(row);
-    const bool wasInSight = viewport()->rect().contains(visualRect(index).bottomLeft());
-    selectionModel()->setCurrentIndex(index, QItemSelectionModel::ClearAndSelect);
-    scrollTo(index, wasInSight ? EnsureVisible : PositionAtCenter);
+    if (row < 0 || row >= m_model->rowCount())
+        return {};
+    const ListingRow& content = m_model->rows()[row];
+    return {frameOf(content), {content.line ? content.line->instruction.bci : EntryBci}};
 }
 
-void BytecodeView::setHighlight(const QString& text)
+int BytecodeView::mark(Cause cause, CodeSpot spot)
 {
-    m_delegate->setHighlight(text);
-    viewport()->update();
+    const auto& rows = m_model->rows();
+    const auto frames = m_model->frames();
+    std::vector<Kinship> marks(rows.size());
+    int first = -1;
+    for (Kinship kinship = Kinship::Close; !spot.bcis.empty(); kinship = Kinship::Loose) {
+        for (int row = m_model->rowCount() - 1; row >= 0; --row) {
+            if (frameOf(rows[row]) == spot.frame
+                && std::count(spot.bcis.begin(), spot.bcis.end(), spotAt(row).bcis.front()) > 0) {
+                marks[row] = kinship;
+                first = row;
+            }
+        }
+        if (first >= 0 || toIndex(spot.frame) >= frames.size())
+            break;
+        spot = {frames[toIndex(spot.frame)].parent, {frames[toIndex(spot.frame)].callerBci}};
+    }
+    setMarks(cause, std::move(marks));
+    return first;
+}
+
+QString BytecodeView::unsearched() const
+{
+    const auto isCollapsed = [&](const ListingRow& row) {
+        return !row.inlinedFrames().empty() && !m_model->isExpanded(row);
+    };
+    return std::any_of(m_model->rows().begin(), m_model->rows().end(), isCollapsed)
+               ? tr("collapsed calls are not searched")
+               : QString();
 }
 
 void BytecodeView::expandAllCalls()
@@ -105,11 +122,9 @@ void BytecodeView::setExpandedFrames(std::set<FrameId> expanded)
 
 void BytecodeView::copySelection() const
 {
-    auto selected = selectionModel()->selectedRows();
-    std::sort(selected.begin(), selected.end());
     std::vector<ListingRow> rows;
-    for (const QModelIndex& index : selected)
-        rows.push_back(m_model->rows()[index.row()]);
+    for (const int row : selectedRows())
+        rows.push_back(m_model->rows()[row]);
     std::ostringstream text;
     writeTextRows(text, rows, false);
     QGuiApplication::clipboard()->setText(QString::fromStdString(text.str()));
@@ -130,6 +145,8 @@ void BytecodeView::selectCaller()
 {
     const auto& rows = m_model->rows();
     int row = currentIndex().row();
+    if (row < 0)
+        return;
     for (const int depth = rows[row].depth; depth > 0 && rows[row].depth >= depth;)
         --row;
     selectRow(row);
@@ -139,18 +156,14 @@ void BytecodeView::keyPressEvent(QKeyEvent* event)
 {
     const ListingRow* row = currentRow();
     const int key = row ? event->key() : 0;
-    if (event == QKeySequence::Copy)
-        copySelection();
-    else if (key == Qt::Key_Return || key == Qt::Key_Enter)
-        activateCurrent();
-    else if (key == Qt::Key_Right && !row->inlinedFrames().empty())
+    if (key == Qt::Key_Right && !row->inlinedFrames().empty())
         setCallExpanded(currentIndex().row(), true);
     else if (key == Qt::Key_Left && m_model->isExpanded(*row))
         setCallExpanded(currentIndex().row(), false);
     else if (key == Qt::Key_Left)
         selectCaller();
     else
-        QTreeView::keyPressEvent(event);
+        LinkedView::keyPressEvent(event);
 }
 
 void BytecodeView::mousePressEvent(QMouseEvent* event)
@@ -159,48 +172,8 @@ void BytecodeView::mousePressEvent(QMouseEvent* event)
     if (event->button() == Qt::LeftButton && row >= 0
         && m_delegate->isOnExpander(m_model->rows()[row], event->pos().x()))
         setCallExpanded(row, !m_model->isExpanded(m_model->rows()[row]));
-    else if (event->button() == Qt::BackButton || event->button() == Qt::ForwardButton)
-        event->ignore();
     else
-        QTreeView::mousePressEvent(event);
-}
-
-void BytecodeView::mouseDoubleClickEvent(QMouseEvent* event)
-{
-    const QModelIndex index = indexAt(event->pos());
-    if (event->button() == Qt::LeftButton && index.isValid() && index == currentIndex())
-        activateCurrent();
-    else
-        mousePressEvent(event);
-}
-
-void BytecodeView::resizeEvent(QResizeEvent* event)
-{
-    QTreeView::resizeEvent(event);
-    if (event->size().width() != event->oldSize().width())
-        relayout();
-}
-
-void BytecodeView::changeEvent(QEvent* event)
-{
-    QTreeView::changeEvent(event);
-    if (event->type() == QEvent::FontChange) {
-        relayout();
-        scrollTo(currentIndex());
-    }
-}
-
-void BytecodeView::currentChanged(const QModelIndex& current, const QModelIndex& previous)
-{
-    QTreeView::currentChanged(current, previous);
-    viewport()->update(); // for the arrows
-    emit placeChanged();
-}
-
-void BytecodeView::relayout()
-{
-    m_delegate->measure();
-    scheduleDelayedItemsLayout();
+        LinkedView::mousePressEvent(event);
 }
 
 } // namespace jitlens

@@ -1,13 +1,12 @@
 #pragma once
 
 #include "views/code/bytecode_delegate.h"
-
-#include <QTreeView>
+#include "views/code/linked_view.h"
 
 namespace jitlens {
 
 // The annotated bytecode. Inlined calls expand in place.
-class BytecodeView : public QTreeView
+class BytecodeView : public LinkedView
 {
     Q_OBJECT
 
@@ -18,35 +17,32 @@ public:
     const ListingRow* currentRow() const;
     // Expands the calls that lead to the instruction. Without a bci, or if it has no row, selects the first row.
     void select(FrameId frame, std::optional<int> bci);
-    void selectRow(int row);
-    void setHighlight(const QString& text);
+    void selectCaller();
+
+    CodeSpot spotAt(int row) const;
+    // Marks the spot's rows, or the collapsed call that holds them. Gives the first, or -1.
+    int mark(Cause cause, CodeSpot spot);
 
     void expandAllCalls();
     void collapseAllCalls();
-    void copySelection() const;
+    QString unsearched() const override;
+    void copySelection() const override;
 
 signals:
-    // The current row or the set of expanded calls.
-    void placeChanged();
     // Enter or a double click on a call that was not inlined.
     void calleeRequested();
     // The same on a jump. For a switch, the bci is its default's.
     void jumpRequested(int bci);
 
 protected:
+    void measure() override { m_delegate->measure(); }
+    void activateCurrent() override;
     void keyPressEvent(QKeyEvent* event) override;
     void mousePressEvent(QMouseEvent* event) override;
-    void mouseDoubleClickEvent(QMouseEvent* event) override;
-    void resizeEvent(QResizeEvent* event) override;
-    void changeEvent(QEvent* event) override;
-    void currentChanged(const QModelIndex& current, const QModelIndex& previous) override;
 
 private:
     void setCallExpanded(int row, bool isExpanded);
     void setExpandedFrames(std::set<FrameId> expanded);
-    void activateCurrent();
-    void selectCaller();
-    void relayout();
 
     BytecodeModel* m_model;
     BytecodeDelegate* m_delegate;

@@ -28,12 +28,12 @@ std::string choiceText(const JitLog& log, FrameRef choice)
 
 } // namespace
 
-CodeHeader::CodeHeader(QAction* back, QAction* forward, QAction* exportListing)
+CodeHeader::CodeHeader(QAction* back, QAction* forward, const QList<QAction*>& paneToggles, QAction* exportListing)
     : m_package(new ElidedLabel(Qt::ElideLeft))
     , m_title(new ElidedLabel)
     , m_chooser(new QComboBox)
     , m_life(new ElidedLabel)
-    , m_origin(new ElidedLabel(Qt::ElideMiddle))
+
 {
     setObjectName("codeHeader");
     m_title->setObjectName("methodTitle");
@@ -41,7 +41,7 @@ CodeHeader::CodeHeader(QAction* back, QAction* forward, QAction* exportListing)
     titleFont.setPointSizeF(titleFont.pointSizeF() * 1.2);
     titleFont.setWeight(QFont::DemiBold);
     m_title->setFont(titleFont);
-    for (auto* label : {m_package, m_life, m_origin})
+    for (auto* label : {m_package, m_life})
         label->setProperty("dim", true);
     // The package gives way before the method does.
     m_package->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
@@ -59,7 +59,11 @@ CodeHeader::CodeHeader(QAction* back, QAction* forward, QAction* exportListing)
     top->addWidget(toolButton(forward));
     top->addWidget(m_title);
     top->addWidget(m_package, 1);
-
+    for (QAction* toggle : paneToggles) {
+        auto* chip = toolButton(toggle);
+        chip->setProperty("chip", true);
+        top->addWidget(chip);
+    }
     top->addWidget(exportButton);
     auto* compilation = new QHBoxLayout;
     compilation->addWidget(m_chooser);
@@ -69,7 +73,6 @@ CodeHeader::CodeHeader(QAction* back, QAction* forward, QAction* exportListing)
     layout->setSpacing(3);
     layout->addLayout(top);
     layout->addLayout(compilation);
-    layout->addWidget(m_origin);
     top->setSpacing(6);
     compilation->setSpacing(8);
 
@@ -81,13 +84,12 @@ void CodeHeader::showListing(const JitLog& log, const Listing& listing)
     clear();
     m_title->setText(displayText(listing.method.java()));
     m_package->setText(displayText(packageOf(listing.method.holder)));
-    m_origin->setText(displayText(bytecodeOrigin(listing)));
     if (!listing.frame) {
         m_chooser->addItem(tr("Not compiled"));
         return;
     }
     const bool isInlined = listing.frame->frame != FrameId::Root;
-    m_life->setText(displayText(isInlined ? listingContext(log, listing)
+    m_life->setText(displayText(isInlined ? frameContext(log, listing.frame)
                                           : compilationLife(log, log.compilation(listing.frame->compilation))));
 
     for (const CompilationId id : log.compilationsOf(log.frame(*listing.frame).method))
@@ -104,7 +106,7 @@ void CodeHeader::showListing(const JitLog& log, const Listing& listing)
 
 void CodeHeader::clear()
 {
-    for (auto* label : {m_package, m_title, m_life, m_origin})
+    for (auto* label : {m_package, m_title, m_life})
         label->clear();
     m_choices.clear();
     m_chooser->clear();

@@ -14,7 +14,7 @@ class CodeHeader : public QFrame
     Q_OBJECT
 
 public:
-    CodeHeader(QAction* back, QAction* forward, QAction* exportListing);
+    CodeHeader(QAction* back, QAction* forward, const QList<QAction*>& paneToggles, QAction* exportListing);
 
     void showListing(const JitLog& log, const Listing& listing);
     void clear();
@@ -28,7 +28,6 @@ private:
     ElidedLabel* m_title;
     QComboBox* m_chooser;
     ElidedLabel* m_life;
-    ElidedLabel* m_origin;
     std::vector<FrameRef> m_choices;
 };
 

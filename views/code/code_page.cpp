@@ -3,6 +3,7 @@
 #include "views/code/code_header.h"
 #include "views/code/details_pane.h"
 #include "views/code/find_bar.h"
+#include "views/code/pane_links.h"
 #include "views/code/side_panes.h"
 #include "views/common/run_layout.h"
 #include "views/common/theme.h"
@@ -23,7 +24,7 @@ namespace {
 // Changes whenever the method's listing or its chooser would.
 auto newsOf(const JitLog& log, const MethodName& name)
 {
-    std::vector<std::tuple<Outcome, TaskState, bool, bool, std::size_t, std::size_t>> news;
+    std::vector<std::tuple<Outcome, TaskState, bool, bool, bool, std::size_t, std::size_t>> news;
     const auto method = log.findMethod(name);
     if (!method)
         return news;
@@ -33,8 +34,8 @@ auto newsOf(const JitLog& log, const MethodName& name)
         ids.push_back(best->compilation);
     for (const CompilationId id : ids) {
         const Compilation& each = log.compilation(id);
-        news.emplace_back(each.outcome, each.taskState, each.hasNmethod, each.isRetired, each.decisions.events.size(),
-                          log.deoptsOf(id).size());
+        news.emplace_back(each.outcome, each.taskState, each.hasNmethod, each.isRetired, each.isPrinted(),
+                          each.decisions.events.size(), log.deoptsOf(id).size());
     }
     return news;
 }
@@ -44,29 +45,33 @@ auto newsOf(const JitLog& log, const MethodName& name)
 CodePage::CodePage(Navigation& navigation, QAction* exportListing, QAction* editClassPath)
     : m_navigation(navigation)
     , m_editClassPath(editClassPath)
-    , m_view(new BytecodeView)
-    , m_findBar(new FindBar(*m_view))
+    , m_code(new CodePanes(navigation, editClassPath))
+    , m_view(&m_code->bytecode())
+    , m_findBar(new FindBar(*m_code))
     , m_notices(new Banners)
     , m_tabs(new QTabWidget)
     , m_details(new DetailsPane)
 {
     createActions();
     createPanes();
-    m_header = new CodeHeader(m_actions.back, m_actions.forward, exportListing);
+    m_header = new CodeHeader(m_actions.back, m_actions.forward,
+                              {paneActions().showSource, paneActions().showBytecode, paneActions().showAssembly},
+                              exportListing);
     m_notices->setObjectName("notices");
-    setFocusProxy(m_view);
+    setFocusProxy(m_code);
 
     auto* detailsTab = new QTabWidget;
     detailsTab->addTab(m_details, tr("Details"));
     auto* below = splitter("paneSplitter", Qt::Horizontal, {{m_tabs, 3}, {detailsTab, 2}});
-    auto* body = splitter("codeSplitter", Qt::Vertical, {{column({m_view, m_findBar}, m_view), 5}, {below, 2}});
+    auto* body = splitter("codeSplitter", Qt::Vertical, {{column({m_code, m_findBar}, m_code), 5}, {below, 2}});
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->addWidget(column({m_header, m_notices, body}, body));
 
     m_view->setContextMenuPolicy(Qt::CustomContextMenu);
     connect(m_view, &QWidget::customContextMenuRequested, this, &CodePage::showContextMenu);
-    connect(m_view, &BytecodeView::placeChanged, this, &CodePage::onPlaceChanged);
+    connect(m_view, &LinkedView::rowPicked, this, &CodePage::onPlaceChanged);
+    connect(new PaneLinks(*m_code), &PaneLinks::instructionPicked, m_details, &DetailsPane::showInstruction);
     connect(m_view, &BytecodeView::calleeRequested, this, &CodePage::goToCallee);
     connect(m_view, &BytecodeView::jumpRequested, this, [this](int bci) {
         Location target = *m_navigation.current();
@@ -109,8 +114,8 @@ void CodePage::createActions()
         action("expandAll", tr("&Expand All Calls"), tr("Ctrl+Shift+Right"), m_view, &BytecodeView::expandAllCalls);
     actions.collapseAll = action("collapseAll", tr("&Collapse All Calls"), tr("Ctrl+Shift+Left"), m_view,
                                  &BytecodeView::collapseAllCalls);
-    actions.copy =
-        action("copy", tr("&Copy with Annotations"), QKeySequence::Copy, m_view, &BytecodeView::copySelection);
+    actions.copy = action("copy", tr("&Copy with Annotations"), QKeySequence::Copy, this,
+                          [this] { m_code->activeView().copySelection(); });
     // The other panes copy their own rows.
     actions.copy->setShortcutContext(Qt::WidgetShortcut);
     actions.find = action("find", tr("&Find"), QKeySequence::Find, m_findBar, &FindBar::open);
@@ -127,7 +132,10 @@ void CodePage::createPanes()
         connect(action, &QAction::triggered, this, [this, pane] {
             if (m_tabs->indexOf(pane) >= 0)
                 m_tabs->setCurrentWidget(pane);
-            pane->setFocus();
+            if (auto* view = qobject_cast<LinkedView*>(pane))
+                m_code->focusView(*view);
+            else
+                pane->setFocus();
         });
         m_actions.panes += action;
     };
@@ -144,6 +152,8 @@ void CodePage::createPanes()
     addPane(new InlinedIntoPane(m_navigation), tr("Inlined into"));
     addPane(new JournalPane, tr("Journal"));
     addFocusAction(m_details, tr("Details"));
+    addFocusAction(&m_code->source(), tr("Source"));
+    addFocusAction(&m_code->assembly(), tr("Assembly"));
 }
 
 void CodePage::setSession(const Session& session)
@@ -183,7 +193,7 @@ void CodePage::showCurrentLocation()
 
 void CodePage::showListing(const std::shared_ptr<const Listing>& listing, const std::set<FrameId>& expanded)
 {
-    m_view->listingModel().setListing(m_session.listings, listing, expanded);
+    m_code->showListing(m_session, listing, expanded);
     onPlaceChanged();
     for (SidePane* pane : m_panes)
         pane->setListing(m_session, listing);
@@ -203,7 +213,8 @@ void CodePage::setZoom(int steps)
 {
     QFont zoomed = QApplication::font();
     zoomed.setPointSizeF(zoomed.pointSizeF() * std::pow(1.1, steps));
-    m_view->setFont(zoomed);
+    for (auto* view : m_code->findChildren<LinkedView*>())
+        view->setFont(zoomed);
     m_details->setFont(zoomed);
     for (SidePane* pane : m_panes)
         pane->setFont(zoomed);

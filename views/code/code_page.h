@@ -1,8 +1,6 @@
 #pragma once
 
-#include "views/code/bytecode_view.h"
-#include "views/common/navigation.h"
-#include "views/common/session.h"
+#include "views/code/code_panes.h"
 
 class QTabWidget;
 
@@ -14,7 +12,7 @@ class DetailsPane;
 class FindBar;
 class SidePane;
 
-// The current location's annotated bytecode, with the panes that explain it.
+// The current location's source, bytecode and assembly, with the panes that explain them.
 class CodePage : public QWidget
 {
     Q_OBJECT
@@ -39,6 +37,7 @@ public:
     CodePage(Navigation& navigation, QAction* exportListing, QAction* editClassPath);
 
     const Actions& pageActions() const { return m_actions; }
+    const CodePanes::Actions& paneActions() const { return m_code->paneActions(); }
     // Shows nothing until the navigation next moves.
     void setSession(const Session& session);
     // A later snapshot of the same run.
@@ -61,6 +60,7 @@ private:
     Session m_session; // that of the listing shown
     Session m_newest;
     Actions m_actions;
+    CodePanes* m_code;
     BytecodeView* m_view;
     FindBar* m_findBar;
     CodeHeader* m_header = nullptr;

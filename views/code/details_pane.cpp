@@ -2,9 +2,12 @@
 
 #include "model/analysis/compilation_text.h"
 #include "model/analysis/explanation.h"
+#include "model/assembly/code_positions.h"
+#include "model/assembly/machine_help.h"
 #include "model/bytecode/opcodes.h"
 #include "views/common/theme.h"
-#include "views/export/html_listing.h"
+#include "views/export/assembly_text.h"
+#include "views/export/html_page.h"
 
 #include <fmt/core.h>
 
@@ -73,11 +76,38 @@ void DetailsPane::showRow(const JitLog* log, const ListingRow* row)
         html = instructionHtml(*log, *row) + decisionsHtml(*log, *row);
     } else if (row) {
         html = heading(row->listing->method.java(), {}, Ink::Text)
-               + paragraph(listingContext(*log, *row->listing), Ink::Dim)
+               + paragraph(frameContext(*log, row->listing->frame), Ink::Dim)
                + paragraph(bytecodeOrigin(*row->listing), Ink::Dim);
         for (const Notice& notice : row->listing->notices)
             html += paragraph(notice.text, inkOf(notice));
     }
+    m_html = QString::fromStdString(html);
+    render();
+}
+
+void DetailsPane::showInstruction(const MachineCode& code, const MachineInstruction& instruction)
+{
+    auto html = fmt::format("<p><b>{}</b> {}</p>", htmlText(instruction.mnemonic),
+                            htmlText(mnemonicHelp(instruction, code.architecture)));
+    html += paragraph(fmt::format("{:#x} · {}{}{}", instruction.address, instruction.text(),
+                                  instruction.bytes.empty() ? "" : " · ", hexText(instruction.bytes)),
+                      Ink::Dim);
+    if (const auto help = roleHelp(instruction.role); !help.empty())
+        html += heading(instruction.remark, help, inkOf(instruction.role));
+    for (const auto help : registerHelp(instruction, code.architecture))
+        html += paragraph(help);
+    for (PositionId id = instruction.position; id != PositionId::None; id = code.position(id).caller) {
+        const CodePosition& position = code.position(id);
+        const auto place =
+            positionText(position) + (position.line == Unknown ? "" : fmt::format(", line {}", position.line));
+        html += id == instruction.position ? heading(position.bytecode, place, Ink::Text)
+                                           : paragraph("inlined at " + place, Ink::Dim);
+    }
+    html += paragraph(instruction.position == PositionId::None ? "The JVM names no bytecode for this instruction."
+                                                               : certaintyHelp(instruction.certainty),
+                      Ink::Dim);
+    for (const auto& comment : instruction.comments)
+        html += paragraph(comment, Ink::Dim);
     m_html = QString::fromStdString(html);
     render();
 }

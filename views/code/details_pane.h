@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/analysis/listing_rows.h"
+#include "model/assembly/machine_code.h"
 
 #include <QTextBrowser>
 
@@ -16,6 +17,7 @@ public:
 
     // A null row empties the pane.
     void showRow(const JitLog* log, const ListingRow* row);
+    void showInstruction(const MachineCode& code, const MachineInstruction& instruction);
 
 protected:
     void changeEvent(QEvent* event) override;

@@ -11,14 +11,14 @@
 
 namespace jitlens {
 
-FindBar::FindBar(BytecodeView& view)
-    : m_view(view)
+FindBar::FindBar(CodePanes& panes)
+    : m_panes(panes)
+    , m_view(&panes.bytecode())
     , m_text(new QLineEdit)
     , m_count(plainLabel({}, true))
 {
     setObjectName("findBar");
     m_text->setObjectName("findText");
-    m_text->setPlaceholderText(tr("Find in this listing"));
     m_text->setMaximumWidth(320);
     m_count->setObjectName("findCount");
     const auto button = [this](std::string_view shape, const QString& text, void (FindBar::*slot)()) {
@@ -36,10 +36,12 @@ FindBar::FindBar(BytecodeView& view)
     hide();
 
     connect(m_text, &QLineEdit::textChanged, this, [this] { find(0); });
-    connect(&view, &BytecodeView::placeChanged, this, [this] {
-        if (!isHidden())
-            updateCount();
-    });
+    for (const auto* view : panes.findChildren<LinkedView*>()) {
+        connect(view, &LinkedView::rowPicked, this, [this] {
+            if (!isHidden())
+                updateCount();
+        });
+    }
 }
 
 void FindBar::open()
@@ -63,32 +65,32 @@ void FindBar::keyPressEvent(QKeyEvent* event)
 void FindBar::find(int direction)
 {
     show();
-    m_view.setHighlight(m_text->text());
+    m_view->setHighlight({});
+    m_view = &m_panes.activeView();
+    m_text->setPlaceholderText(tr("Find in the %1").arg(m_view->objectName()));
+    m_view->setHighlight(m_text->text());
     const auto matches = updateCount();
     if (matches.empty())
         return;
     const auto next =
-        std::lower_bound(matches.begin(), matches.end(), m_view.currentIndex().row() + std::max(direction, 0));
+        std::lower_bound(matches.begin(), matches.end(), m_view->currentIndex().row() + std::max(direction, 0));
     const auto position = next - matches.begin() + std::min(direction, 0) + std::ssize(matches);
-    m_view.selectRow(matches[position % std::ssize(matches)]);
+    m_view->selectRow(matches[position % std::ssize(matches)]);
 }
 
 std::vector<int> FindBar::updateCount()
 {
-    const BytecodeModel& model = m_view.listingModel();
+    const QAbstractItemModel& model = *m_view->model();
     std::vector<int> matches;
-    bool hasCollapsedCalls = false;
     for (int i = 0; i < model.rowCount() && !m_text->text().isEmpty(); ++i) {
-        const ListingRow& row = model.rows()[i];
-        if (plainText(row).contains(m_text->text(), Qt::CaseInsensitive))
+        if (model.index(i, 0).data().toString().contains(m_text->text(), Qt::CaseInsensitive))
             matches.push_back(i);
-        hasCollapsedCalls |= !row.inlinedFrames().empty() && !model.isExpanded(row);
     }
-    const auto current = std::find(matches.begin(), matches.end(), m_view.currentIndex().row());
+    const auto current = std::find(matches.begin(), matches.end(), m_view->currentIndex().row());
     auto count = current != matches.end() ? tr("%1 of %2").arg(current - matches.begin() + 1).arg(matches.size())
                                           : tr("%1 found").arg(matches.size());
-    if (hasCollapsedCalls)
-        count += tr("; collapsed calls are not searched");
+    if (const auto unsearched = m_view->unsearched(); !unsearched.isEmpty())
+        count += "; " + unsearched;
     m_count->setText(m_text->text().isEmpty() ? QString() : count);
     return matches;
 }
@@ -96,8 +98,8 @@ std::vector<int> FindBar::updateCount()
 void FindBar::dismiss()
 {
     hide();
-    m_view.setHighlight({});
-    m_view.setFocus();
+    m_view->setHighlight({});
+    m_view->setFocus();
 }
 
 } // namespace jitlens

@@ -1,19 +1,19 @@
 #pragma once
 
-#include "views/code/bytecode_view.h"
+#include "views/code/code_panes.h"
 
 class QLabel;
 class QLineEdit;
 
 namespace jitlens {
 
-// Searches the instructions and annotations that the bytecode view shows.
+// Searches the rows that the active pane shows.
 class FindBar : public QFrame
 {
     Q_OBJECT
 
 public:
-    explicit FindBar(BytecodeView& view);
+    explicit FindBar(CodePanes& panes);
 
     void open();
     void findNext() { find(1); }
@@ -28,7 +28,8 @@ private:
     std::vector<int> updateCount();
     void dismiss();
 
-    BytecodeView& m_view;
+    CodePanes& m_panes;
+    LinkedView* m_view;
     QLineEdit* m_text;
     QLabel* m_count;
 };

@@ -1,6 +1,7 @@
 #include "views/code/side_panes.h"
 
 #include "model/analysis/compilation_text.h"
+#include "model/assembly/code_positions.h"
 #include "model/log/wording.h"
 #include "views/common/run_layout.h"
 
@@ -88,14 +89,22 @@ void InlineTreePane::fill(const Session& session, const Listing& listing)
             parents.push_back(parent);
         }
     }
-    nodes().setNodes(parents, [this, &log](int node) {
+    const auto code = session.assemblies->build(listing.frame->compilation);
+    const auto bytes =
+        code->hasAllPositions ? bytesByFrame(*code, compilation.decisions.frames.size()) : std::vector<int>();
+    nodes().setNodes(parents, [this, &log, bytes](int node) {
         const EventView& call = m_calls[node];
         Cell cell = decisionCell(log, call);
         const auto callee = log.name(call.event->call()->callee);
         // The decision's words name the callee only where it was inlined.
         if (joined(cell.runs).find(printable(callee.brief())) == std::string::npos)
             cell.runs.insert(cell.runs.begin(), {printable(callee.brief()) + "  "});
-        cell.badges = {{"@" + std::to_string(call.event->bci), Ink::Dim}};
+        if (const auto frame = toIndex(call.event->call()->inlined); frame < bytes.size()) {
+            cell.badges = {{grouped(bytes[frame]) + " B native", Ink::Dim, true}};
+            cell.tooltip = joined(cell.runs) + ". About " + counted(bytes[frame], "byte")
+                           + " of machine code, with what it inlined.";
+        }
+        cell.badges.push_back({"@" + std::to_string(call.event->bci), Ink::Dim});
         return cell;
     });
     unfold(*this);

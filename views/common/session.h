@@ -1,8 +1,10 @@
 #pragma once
 
 #include "model/analysis/method_index.h"
+#include "model/assembly/assembly_builder.h"
 #include "model/bytecode/listing_builder.h"
 #include "model/log/journal.h"
+#include "model/source/source_file.h"
 
 #include <QString>
 
@@ -14,8 +16,11 @@ struct Session
     QString path;
     std::shared_ptr<const JitLog> log;
     std::shared_ptr<const JournalSource> journals;
+    std::shared_ptr<const MachineCodeSource> machineCode;
     std::shared_ptr<const MethodIndex> methods;
     std::shared_ptr<ListingBuilder> listings;
+    std::shared_ptr<AssemblyBuilder> assemblies;
+    std::shared_ptr<SourceFinder> sources;
     std::vector<std::string> classPathWarnings;
 };
 

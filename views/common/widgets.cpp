@@ -65,7 +65,7 @@ ElidedLabel::ElidedLabel(Qt::TextElideMode mode)
 
 bool ElidedLabel::event(QEvent* event)
 {
-    if (event->type() != QEvent::ToolTip || sizeHint().width() <= width())
+    if (event->type() != QEvent::ToolTip || sizeHint().width() <= width() || !toolTip().isEmpty())
         return QLabel::event(event);
     QToolTip::showText(static_cast<QHelpEvent*>(event)->globalPos(), tooltipText(text().toStdString()), this);
     return true;

@@ -11,22 +11,17 @@
 namespace jitlens {
 namespace {
 
-enum Role { PathRole = Qt::UserRole, IsClassLoadLogRole };
+enum Role { PathRole = Qt::UserRole, KindRole };
 
 } // namespace
 
-ClassPathDialog::ClassPathDialog(const QStringList& paths, const QStringList& classLoadLogs, const QString& folder,
-                                 QWidget* parent)
+ClassPathDialog::ClassPathDialog(const QString& folder, QWidget* parent)
     : QDialog(parent)
     , m_list(new QListWidget)
 {
-    setWindowTitle(tr("Class Path"));
+    setWindowTitle(tr("Class and Source Paths"));
     resize(fontMetrics().averageCharWidth() * 100, fontMetrics().height() * 20);
     m_list->setSelectionMode(QAbstractItemView::ExtendedSelection);
-    for (const auto& path : paths)
-        add(path, false);
-    for (const auto& path : classLoadLogs)
-        add(path, true);
 
     auto* side = new QVBoxLayout;
     const auto addButton = [&](const QString& text, auto onClick) {
@@ -36,14 +31,18 @@ ClassPathDialog::ClassPathDialog(const QStringList& paths, const QStringList& cl
         side->addWidget(button);
     };
     addButton(tr("Add &Folder or JDK…"),
-              [this, folder] { addPath(QFileDialog::getExistingDirectory(this, {}, folder)); });
+              [this, folder] { add(Classes, {QFileDialog::getExistingDirectory(this, {}, folder)}); });
     addButton(tr("Add &Jars…"), [this, folder] {
         const auto filter = tr("Classes (*.jar *.war *.ear *.zip *.jmod *.class);;All files (*)");
-        for (const auto& path : QFileDialog::getOpenFileNames(this, {}, folder, filter))
-            addPath(path);
+        add(Classes, QFileDialog::getOpenFileNames(this, {}, folder, filter));
     });
     addButton(tr("Add Class-&Load Log…"),
-              [this, folder] { add(QFileDialog::getOpenFileName(this, {}, folder), true); });
+              [this, folder] { add(ClassLoadLog, {QFileDialog::getOpenFileName(this, {}, folder)}); });
+    addButton(tr("Add &Source Folder…"),
+              [this, folder] { add(Sources, {QFileDialog::getExistingDirectory(this, {}, folder)}); });
+    addButton(tr("Add Source &Archives…"), [this, folder] {
+        add(Sources, QFileDialog::getOpenFileNames(this, {}, folder, tr("Sources (*.jar *.zip);;All files (*)")));
+    });
     addButton(tr("&Remove"), [this] { qDeleteAll(m_list->selectedItems()); });
     side->addStretch();
 
@@ -64,21 +63,23 @@ ClassPathDialog::ClassPathDialog(const QStringList& paths, const QStringList& cl
     layout->addWidget(buttons, 2, 0, 1, 2);
 }
 
-void ClassPathDialog::add(const QString& path, bool isClassLoadLog)
+void ClassPathDialog::add(Kind kind, const QStringList& paths)
 {
-    if (path.isEmpty() || entries(isClassLoadLog).contains(path))
-        return;
-    auto* item =
-        new QListWidgetItem(QDir::toNativeSeparators(path) + (isClassLoadLog ? tr("  (class-load log)") : ""), m_list);
-    item->setData(PathRole, path);
-    item->setData(IsClassLoadLogRole, isClassLoadLog);
+    const std::array remarks{QString(), tr("  (class-load log)"), tr("  (sources)")};
+    for (const auto& path : paths) {
+        if (path.isEmpty() || entries(kind).contains(path))
+            continue;
+        auto* item = new QListWidgetItem(QDir::toNativeSeparators(path) + remarks[kind], m_list);
+        item->setData(PathRole, path);
+        item->setData(KindRole, int{kind});
+    }
 }
 
-QStringList ClassPathDialog::entries(bool classLoadLogs) const
+QStringList ClassPathDialog::entries(Kind kind) const
 {
     QStringList paths;
     for (int row = 0; row < m_list->count(); ++row) {
-        if (m_list->item(row)->data(IsClassLoadLogRole).toBool() == classLoadLogs)
+        if (m_list->item(row)->data(KindRole).toInt() == kind)
             paths += m_list->item(row)->data(PathRole).toString();
     }
     return paths;

@@ -12,16 +12,14 @@ class ClassPathDialog : public QDialog
     Q_OBJECT
 
 public:
-    ClassPathDialog(const QStringList& paths, const QStringList& classLoadLogs, const QString& folder, QWidget* parent);
+    enum Kind : std::uint8_t { Classes, ClassLoadLog, Sources };
 
-    void addPath(const QString& path) { add(path, false); }
-    QStringList paths() const { return entries(false); }
-    QStringList classLoadLogs() const { return entries(true); }
+    ClassPathDialog(const QString& folder, QWidget* parent);
+
+    void add(Kind kind, const QStringList& paths);
+    QStringList entries(Kind kind) const;
 
 private:
-    void add(const QString& path, bool isClassLoadLog);
-    QStringList entries(bool classLoadLogs) const;
-
     QListWidget* m_list;
 };
 

@@ -6,6 +6,7 @@
 #include "views/common/widgets.h"
 
 #include <QButtonGroup>
+#include <QCheckBox>
 #include <QComboBox>
 #include <QDialogButtonBox>
 #include <QFileDialog>
@@ -34,7 +35,7 @@ constexpr std::array<FormatChoice, 3> Formats{{{"HTML, in one file", "html", Lis
 
 } // namespace
 
-ExportDialog::ExportDialog(std::shared_ptr<const JitLog> log, const Listing& listing, QString logPath,
+ExportDialog::ExportDialog(std::shared_ptr<const JitLog> log, const Listing& listing, PaneChoice panes, QString logPath,
                            const QString& folder, QWidget* parent)
     : QDialog(parent)
     , m_log(std::move(log))
@@ -43,6 +44,9 @@ ExportDialog::ExportDialog(std::shared_ptr<const JitLog> log, const Listing& lis
     , m_scope(new QButtonGroup(this))
     , m_pattern(new QLineEdit(QString::fromStdString(listing.method.holder) + "::*"))
     , m_count(plainLabel({}, true))
+    , m_source(new QCheckBox(tr("&Source")))
+    , m_assembly(new QCheckBox(tr("&Assembly")))
+    , m_syntax(panes.syntax)
     , m_format(new QComboBox)
     , m_path(new QLineEdit)
     , m_buttons(new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel))
@@ -64,6 +68,12 @@ ExportDialog::ExportDialog(std::shared_ptr<const JitLog> log, const Listing& lis
     form->addRow(QString(), m_pattern);
     form->addRow(QString(), m_count);
 
+    m_source->setChecked(panes.source);
+    m_assembly->setChecked(panes.assembly);
+    auto* paneRow = new QHBoxLayout;
+    paneRow->addWidget(m_source);
+    paneRow->addWidget(m_assembly, 1);
+    form->addRow(tr("With:"), paneRow);
     m_format->setObjectName("format");
     for (const FormatChoice& choice : Formats)
         m_format->addItem(choice.label);
@@ -96,7 +106,10 @@ ExportDialog::ExportDialog(std::shared_ptr<const JitLog> log, const Listing& lis
 
 ExportRequest ExportDialog::request() const
 {
-    return {choices(), Formats[m_format->currentIndex()].format, m_path->text()};
+    return {choices(),
+            Formats[m_format->currentIndex()].format,
+            m_path->text(),
+            {m_source->isChecked(), m_assembly->isChecked(), m_syntax}};
 }
 
 void ExportDialog::accept()

@@ -5,6 +5,7 @@
 #include <QDialog>
 
 class QButtonGroup;
+class QCheckBox;
 class QComboBox;
 class QDialogButtonBox;
 class QLabel;
@@ -12,11 +13,20 @@ class QLineEdit;
 
 namespace jitlens {
 
+// What an export holds beside the bytecode.
+struct PaneChoice
+{
+    bool source = false;
+    bool assembly = false;
+    Syntax syntax = Syntax::Intel;
+};
+
 struct ExportRequest
 {
     std::vector<ListingChoice> choices;
     ListingFormat format = ListingFormat::Html;
     QString path;
+    PaneChoice panes;
 };
 
 // Asks what to export, as what, and where.
@@ -25,8 +35,8 @@ class ExportDialog : public QDialog
     Q_OBJECT
 
 public:
-    ExportDialog(std::shared_ptr<const JitLog> log, const Listing& listing, QString logPath, const QString& folder,
-                 QWidget* parent);
+    ExportDialog(std::shared_ptr<const JitLog> log, const Listing& listing, PaneChoice panes, QString logPath,
+                 const QString& folder, QWidget* parent);
 
     ExportRequest request() const;
     void accept() override;
@@ -43,6 +53,9 @@ private:
     QButtonGroup* m_scope;
     QLineEdit* m_pattern;
     QLabel* m_count;
+    QCheckBox* m_source;
+    QCheckBox* m_assembly;
+    Syntax m_syntax;
     QComboBox* m_format;
     QLineEdit* m_path;
     QDialogButtonBox* m_buttons;

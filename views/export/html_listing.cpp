@@ -1,53 +1,14 @@
 #include "views/export/html_listing.h"
 
-#include "model/analysis/compilation_text.h"
-#include "model/analysis/explanation.h"
+#include "model/assembly/machine_help.h"
 #include "model/bytecode/opcodes.h"
-#include "model/log/wording.h"
-#include "views/export/row_text.h"
+#include "views/export/assembly_text.h"
+#include "views/export/html_page.h"
 
 #include <fmt/ostream.h>
 
-#include <QFile>
-
 namespace jitlens {
 namespace {
-
-std::string_view nameOf(Ink ink)
-{
-    return Inks[toIndex(ink)].name;
-}
-
-std::string resource(const QString& name)
-{
-    QFile file(":/export/" + name);
-    return file.open(QIODevice::ReadOnly) ? file.readAll().toStdString() : "";
-}
-
-std::string colorVariables(const char* InkValues::* scheme)
-{
-    std::string variables;
-    for (const InkValues& ink : Inks)
-        variables += fmt::format("--{}:{};", ink.name, ink.*scheme);
-    return variables;
-}
-
-std::string toHtml(const std::vector<TextRun>& runs)
-{
-    std::string html;
-    for (const TextRun& run : runs)
-        html += fmt::format("<{0} class={1}>{2}</{0}>", run.isBold ? "b" : "span", nameOf(run.ink), htmlText(run.text));
-    return html;
-}
-
-void writeAnnotation(std::ostream& out, const JitLog& log, const Annotation& annotation)
-{
-    fmt::print(out, "<p class={} title=\"{}\"><svg><use href=\"#mark{}\"/></svg>", nameOf(lookOf(annotation.mark).ink),
-               htmlText(explain(log, annotation).meaning), toIndex(annotation.mark));
-    if (annotation.takenShare)
-        fmt::print(out, "<i class=bar style=\"--taken:{:.1f}%\"></i>", 100 * *annotation.takenShare);
-    fmt::print(out, "<span>{}</span></p>", toHtml(annotationRuns(annotation)));
-}
 
 void writeRow(std::ostream& out, const JitLog& log, const ListingRow& row, std::size_t index)
 {
@@ -65,88 +26,63 @@ void writeRow(std::ostream& out, const JitLog& log, const ListingRow& row, std::
     }
     fmt::print(out, "<code{}>{}</code></div>", info ? fmt::format(" title=\"{}\"", htmlText(info->help)) : "",
                toHtml(codeRuns(row)));
-    if (!row.annotations.empty()) {
-        out << "<div class=notes>";
-        for (const Annotation& annotation : row.annotations)
-            writeAnnotation(out, log, annotation);
-        out << "</div>";
-    }
+    writeHtmlAnnotations(out, log, row.annotations);
     out << "</div>\n";
 }
 
-void writeNotice(std::ostream& out, std::string_view text, Ink ink)
+void writeRow(std::ostream& out, const MachineCode& code, const AssemblyRow& row, std::size_t index)
 {
-    fmt::print(out, "<p class=notice style=\"--tint:var(--{})\">{}</p>\n", nameOf(ink), htmlText(text));
+    const MachineInstruction& instruction = code.instructions[row.instruction];
+    const bool isInstruction = row.kind == AssemblyRow::Kind::Instruction;
+    const bool headsStubs = row.kind == AssemblyRow::Kind::Stubs;
+    const bool isStub = instruction.address >= code.stubsAddress && !headsStubs;
+    fmt::print(out, "<div class=\"row{}\" data-depth={} style=\"grid-row:{};--depth:0\">",
+               instruction.loopDepth > 0 ? " loop" : "", isStub ? 1 : 0, index + 1);
+    fmt::print(out, "<span class=line title=\"{:#x} {}\">{}</span><div class=code>", instruction.address,
+               hexText(instruction.bytes),
+               isInstruction ? fmt::format("{:x}", instruction.address - code.instructions.front().address) : "");
+    out << (headsStubs ? "<button aria-expanded=false aria-label=Stubs></button>" : isInstruction ? "<i></i>" : "");
+    fmt::print(out, "<code title=\"{}\">{}</code></div><div class=notes><p class=dim>{}</p></div></div>\n",
+               htmlText(isInstruction ? mnemonicHelp(instruction, code.architecture) : ""),
+               toHtml(machineRuns(code, row)), toHtml(positionRuns(code, row, true)));
 }
 
 } // namespace
 
-std::string htmlText(std::string_view text)
+void writeHtmlSource(std::ostream& out, const JitLog& log, const SourceListing& source)
 {
-    return QString::fromStdString(printable(text)).toHtmlEscaped().toStdString();
-}
-
-void writeHtmlStart(std::ostream& out, const JitLog& log, const std::vector<ListingChoice>& choices,
-                    std::string_view logName)
-{
-    const auto title = choices.size() == 1 ? choices.front().method.java() : counted(std::ssize(choices), "method");
-    fmt::print(out,
-               "<!doctype html>\n<html lang=en>\n<meta charset=utf-8>\n"
-               "<meta name=viewport content=\"width=device-width\">\n<title>{} · JITLens</title>\n<style>\n"
-               ":root{{{}}}\n@media(prefers-color-scheme:dark){{:root{{{}}}}}\n",
-               htmlText(title), colorVariables(&InkValues::light), colorVariables(&InkValues::dark));
-    for (const InkValues& ink : Inks)
-        fmt::print(out, ".{0}{{color:var(--{0})}}", ink.name);
-    out << '\n' << resource("listing.css") << "</style>\n<svg style=\"display:none\">";
-    for (std::size_t mark = 0; mark < MarkLooks.size(); ++mark)
-        fmt::print(out, "<symbol id=mark{} viewBox=\"0 0 16 16\"><path d=\"{}\"/></symbol>", mark,
-                   MarkLooks[mark].path);
-    fmt::print(out, "</svg>\n<header><b>JITLens</b> <span>{}</span> <span class=dim>{} {}</span></header>\n",
-               htmlText(logName), htmlText(log.vm().name), htmlText(log.vm().javaVersion));
-    for (const auto& warning : log.warnings())
-        writeNotice(out, warning, Ink::Amber);
-    if (choices.size() > 1) {
-        out << "<nav>";
-        for (std::size_t i = 0; i < choices.size(); ++i)
-            fmt::print(out, "<a href=\"#listing{}\">{}</a>\n", i, htmlText(choices[i].method.java()));
-        out << "</nav>\n";
+    out << "<div class=rows style=\"--lanes:0\">\n";
+    for (int number = source.firstLine; number <= source.lastLine; ++number) {
+        fmt::print(out,
+                   "<div class=row data-depth=0 style=\"--depth:0\"><span class=line>{}</span><div "
+                   "class=code><code>{}</code></div>",
+                   number, toHtml(sourceRuns(*source.file, number)));
+        if (const auto line = source.lines.find(number); line != source.lines.end())
+            writeHtmlAnnotations(out, log, line->second.annotations);
+        out << "</div>\n";
     }
+    out << "</div>\n";
 }
 
-void writeHtmlListing(std::ostream& out, const JitLog& log, const Listing& listing, const std::vector<ListingRow>& rows,
-                      std::size_t number)
+void writeHtmlBytecode(std::ostream& out, const JitLog& log, const std::vector<ListingRow>& rows)
 {
-    const auto package = packageOf(listing.method.holder);
-    fmt::print(out,
-               "<section id=listing{}>\n<div class=head><h2><span class=dim>{}{}</span>{} <small>{}</small></h2>\n",
-               number, htmlText(package), package.empty() ? "" : ".", htmlText(listing.method.java()),
-               htmlText(listingContext(log, listing)));
-    if (listing.frame)
-        fmt::print(out, "<p class=dim>{}</p>",
-                   htmlText(compilationLife(log, log.compilation(listing.frame->compilation))));
-    fmt::print(out, "<p class=dim>{}</p>\n", htmlText(bytecodeOrigin(listing)));
-    for (const Notice& notice : listing.notices)
-        writeNotice(out, notice.text, inkOf(notice));
-
     const auto arrows = jumpArrows(rows);
-    int lanes = 0;
-    for (const JumpArrow& arrow : arrows)
-        lanes = std::max(lanes, std::min(arrow.lane + 1, MostArrowLanes));
-    fmt::print(out, "</div>\n<div class=rows style=\"--lanes:{}\">\n", lanes);
+    fmt::print(out, "<div class=rows style=\"--lanes:{}\">\n", laneCount(arrows));
     for (std::size_t i = 0; i < rows.size(); ++i)
         writeRow(out, log, rows[i], i);
-    for (const JumpArrow& arrow : arrows) {
-        const auto [top, bottom] = std::minmax(arrow.fromRow, arrow.toRow);
-        fmt::print(out, "<i class=\"arrow {}\" data-row={} style=\"grid-row:{}/{};--lane:{}\"></i>\n",
-                   arrow.toRow == top ? "up" : "down", top, top + 1, bottom + 1,
-                   std::min(arrow.lane, MostArrowLanes - 1));
-    }
-    out << "</div>\n</section>\n";
+    writeHtmlArrows(out, arrows);
+    out << "</div>\n";
 }
 
-void writeHtmlEnd(std::ostream& out)
+void writeHtmlAssembly(std::ostream& out, const MachineCode& code)
 {
-    out << "<script>\n" << resource("listing.js") << "</script>\n</html>\n";
+    const auto rows = assemblyRows(code, true);
+    const auto arrows = nearJumps(code, rows);
+    fmt::print(out, "<div class=\"rows assembly\" style=\"--lanes:{}\">\n", laneCount(arrows));
+    for (std::size_t i = 0; i < rows.size(); ++i)
+        writeRow(out, code, rows[i], i);
+    writeHtmlArrows(out, arrows);
+    out << "</div>\n";
 }
 
 } // namespace jitlens

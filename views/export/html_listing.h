@@ -1,16 +1,16 @@
 #pragma once
 
-#include "views/export/listing_export.h"
+#include "model/analysis/listing_rows.h"
+#include "model/assembly/assembly_builder.h"
+#include "model/source/source_listing.h"
 
+#include <ostream>
+
+// The panes of a listing, within its section of the page.
 namespace jitlens {
 
-// One page that needs no other file.
-void writeHtmlStart(std::ostream& out, const JitLog& log, const std::vector<ListingChoice>& choices,
-                    std::string_view logName);
-void writeHtmlListing(std::ostream& out, const JitLog& log, const Listing& listing, const std::vector<ListingRow>& rows,
-                      std::size_t number);
-void writeHtmlEnd(std::ostream& out);
-
-std::string htmlText(std::string_view text);
+void writeHtmlSource(std::ostream& out, const JitLog& log, const SourceListing& source);
+void writeHtmlBytecode(std::ostream& out, const JitLog& log, const std::vector<ListingRow>& rows);
+void writeHtmlAssembly(std::ostream& out, const MachineCode& code);
 
 } // namespace jitlens

@@ -113,9 +113,7 @@ Json toJson(const JitLog& log, const Listing& listing)
     json["bytecode_from"] = listing.isFromClassFile() ? "class-file" : "log";
     if (listing.isFromClassFile())
         json["class_file"] = listing.origin;
-    json["notes"] = Json::array();
-    for (const Notice& notice : listing.notices)
-        json["notes"].push_back(notice.text);
+    json["notes"] = toJson(listing.notices);
     json["entry_events"] = toJson(log, listing.entry.events);
     json["instructions"] = Json::array();
     for (const ListingLine& line : listing.lines)
@@ -127,6 +125,32 @@ Json toJson(const JitLog& log, const Listing& listing)
         json["exception_table"].push_back(std::move(entry));
     }
     return json;
+}
+
+Json toJson(const SourceListing& source)
+{
+    Json json;
+    if (source.file)
+        json["file"] = source.file->origin;
+    json["notes"] = toJson(source.notices);
+    Json& lines = json["lines"] = Json::array();
+    for (int number = source.firstLine; number <= source.lastLine; ++number) {
+        lines.push_back({{"line", number}, {"text", source.file->lines[number - 1]}});
+        if (const auto line = source.lines.find(number); line != source.lines.end()) {
+            lines.back()["bcis"] = line->second.bcis;
+            for (const Annotation& annotation : line->second.annotations)
+                lines.back()["summary"].push_back(annotation.text());
+        }
+    }
+    return json;
+}
+
+Json toJson(const std::vector<Notice>& notices)
+{
+    Json texts = Json::array();
+    for (const Notice& notice : notices)
+        texts.push_back(notice.text);
+    return texts;
 }
 
 std::string dump(const Json& json, int indent)

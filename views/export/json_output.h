@@ -2,6 +2,7 @@
 
 #include "model/bytecode/listing.h"
 #include "model/log/jit_log.h"
+#include "model/source/source_listing.h"
 
 #include <nlohmann/json.hpp>
 
@@ -11,6 +12,8 @@ using Json = nlohmann::ordered_json;
 
 Json toJson(const JitLog& log, const EventView& event);
 Json toJson(const JitLog& log, const Listing& listing);
+Json toJson(const SourceListing& source);
+Json toJson(const std::vector<Notice>& notices);
 // On one line unless an indent is given.
 std::string dump(const Json& json, int indent = -1);
 

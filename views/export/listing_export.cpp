@@ -1,12 +1,110 @@
 #include "views/export/listing_export.h"
 
+#include "model/analysis/compilation_text.h"
 #include "model/log/method_history.h"
 #include "model/log/method_pattern.h"
+#include "model/log/wording.h"
+#include "model/source/callee_source.h"
+#include "views/export/assembly_json.h"
+#include "views/export/assembly_text.h"
 #include "views/export/html_listing.h"
-#include "views/export/json_output.h"
+#include "views/export/html_page.h"
 #include "views/export/text_listing.h"
 
+#include <fmt/core.h>
+
 namespace jitlens {
+namespace {
+
+// Sections of text or HTML, one for each method.
+class PageWriter
+{
+public:
+    PageWriter(std::ostream& out, ListingFormat format, const JitLog& log)
+        : m_out(out)
+        , m_log(log)
+        , m_isHtml(format == ListingFormat::Html)
+        , m_useColor(format == ListingFormat::ColoredText)
+    {
+    }
+
+    void open(const MethodName& method, std::optional<FrameRef> frame, std::vector<std::string> lines,
+              const std::vector<Notice>& notices)
+    {
+        if (frame)
+            lines.insert(lines.begin(), compilationLife(m_log, m_log.compilation(frame->compilation)));
+        if (m_isHtml)
+            return writeHtmlHead(m_out, m_sections++, method, frameContext(m_log, frame), lines, notices);
+        m_out << (m_sections++ == 0 ? "" : "\n");
+        writeTextHead(m_out, method, frameContext(m_log, frame), lines, notices, m_useColor);
+    }
+
+    void close() { m_out << (m_isHtml ? "</section>\n" : ""); }
+
+    void addSource(const SourceListing& source)
+    {
+        addPaneHead("Source", source.file ? source.file->origin : "", source.notices);
+        m_isHtml ? writeHtmlSource(m_out, m_log, source) : writeTextSource(m_out, source, m_useColor);
+        addPaneHead("Bytecode", {}, {});
+    }
+
+    void addBytecode(const std::vector<ListingRow>& rows)
+    {
+        m_isHtml ? writeHtmlBytecode(m_out, m_log, rows) : writeTextBytecode(m_out, rows, m_useColor);
+    }
+
+    void addAssembly(AssemblyBuilder& assembly, const MethodName& method, std::optional<FrameRef> frame)
+    {
+        if (const auto missing = assembly.whyMissing(method, frame)) {
+            std::vector<Notice> notices{{Notice::Kind::Info, missing->reason}};
+            for (const FrameRef place : missing->places)
+                notices.push_back({Notice::Kind::Info, fmt::format("See {}.", placeText(m_log, place))});
+            if (!missing->flags.empty())
+                notices.push_back({Notice::Kind::Info, "Run with " + missing->flags});
+            return addPaneHead("Assembly", {}, notices);
+        }
+        const auto code = assembly.build(frame->compilation);
+        addPaneHead("Assembly", codeSummary(*code), code->notices);
+        m_isHtml ? writeHtmlAssembly(m_out, *code)
+                 : writeTextAssembly(m_out, *code, assemblyRows(*code, true), m_useColor);
+    }
+
+private:
+    void addPaneHead(std::string_view title, std::string_view line, const std::vector<Notice>& notices)
+    {
+        m_isHtml ? writeHtmlPaneHead(m_out, title, line, notices)
+                 : writeTextPaneHead(m_out, title, line, notices, m_useColor);
+    }
+
+    std::ostream& m_out;
+    const JitLog& m_log;
+    bool m_isHtml;
+    bool m_useColor;
+    std::size_t m_sections = 0;
+};
+
+Json toJson(const ExportPanes& panes, const std::shared_ptr<const Listing>& listing)
+{
+    const JitLog& log = panes.bytecode.log();
+    Json json = toJson(log, *listing);
+    if (panes.source)
+        json["source"] = toJson(sourceListing(log, listing, *panes.source));
+    if (!panes.assembly)
+        return json;
+    if (const auto missing = panes.assembly->whyMissing(listing->method, listing->frame))
+        json["no_assembly"] = toJson(log, listing->method, *missing);
+    else
+        json["assembly"] = toJson(log, *panes.assembly->build(listing->frame->compilation));
+    return json;
+}
+
+std::optional<FrameRef> bestWithCode(const JitLog& log, MethodId method)
+{
+    const auto best = bestPrintedCompilation(log, method);
+    return best ? FrameRef{*best} : bestFrame(log, method);
+}
+
+} // namespace
 
 std::vector<ListingChoice> chooseListings(const JitLog& log, std::string_view pattern, std::optional<int> compileId)
 {
@@ -19,16 +117,18 @@ std::vector<ListingChoice> chooseListings(const JitLog& log, std::string_view pa
     return choices;
 }
 
-void exportListings(std::ostream& out, ListingFormat format, ListingBuilder& builder,
+void exportListings(std::ostream& out, ListingFormat format, const ExportPanes& panes,
                     const std::vector<ListingChoice>& choices, std::string_view logName,
                     const std::function<bool(std::size_t done)>& goOn)
 {
+    ListingBuilder& builder = panes.bytecode;
     const JitLog& log = builder.log();
     if (format == ListingFormat::Html)
         writeHtmlStart(out, log, choices, logName);
     else if (format == ListingFormat::Json)
         out << "{\"listings\":[";
 
+    PageWriter page(out, format, log);
     for (std::size_t i = 0; i < choices.size() && out; ++i) {
         if (goOn && !goOn(i))
             return out.setstate(std::ios::failbit);
@@ -36,23 +136,73 @@ void exportListings(std::ostream& out, ListingFormat format, ListingBuilder& bui
         const auto listing =
             std::make_shared<const Listing>(id && !frame ? builder.build(*id) : builder.build(method, frame));
         if (format == ListingFormat::Json) {
-            out << (i == 0 ? "\n" : ",\n") << dump(toJson(log, *listing));
+            out << (i == 0 ? "\n" : ",\n") << dump(toJson(panes, listing));
             continue;
         }
-        const auto rows = listingRows(builder, listing, [](FrameId) { return true; });
-        if (format == ListingFormat::Html) {
-            writeHtmlListing(out, log, *listing, rows, i);
-        } else {
-            out << (i == 0 ? "" : "\n");
-            writeTextHeader(out, log, *listing, format == ListingFormat::ColoredText);
-            writeTextRows(out, rows, format == ListingFormat::ColoredText);
+        page.open(listing->method, listing->frame, {bytecodeOrigin(*listing)}, listing->notices);
+        auto rows = listingRows(builder, listing, [](FrameId) { return true; });
+        if (panes.source) {
+            page.addSource(sourceListing(log, listing, *panes.source));
+            rows = withCalleeSource(std::move(rows), log, *panes.source);
         }
+        page.addBytecode(rows);
+        if (panes.assembly)
+            page.addAssembly(*panes.assembly, listing->method, listing->frame);
+        page.close();
     }
 
     if (format == ListingFormat::Html)
         writeHtmlEnd(out);
     else if (format == ListingFormat::Json)
         out << "\n],\"warnings\":" << dump(log.warnings()) << "}\n";
+}
+
+std::vector<std::string> exportAssembly(std::ostream& out, ListingFormat format, AssemblyBuilder& assembly,
+                                        std::vector<ListingChoice> choices, std::string_view logName)
+{
+    const JitLog& log = assembly.log();
+    for (ListingChoice& choice : choices)
+        choice.frame = choice.frame ? choice.frame : bestWithCode(log, *choice.id);
+    const auto isPrinted = [&](const ListingChoice& choice) {
+        return choice.frame && choice.frame->frame == FrameId::Root
+               && log.compilation(choice.frame->compilation).isPrinted();
+    };
+    // A wide pattern would bury the code among the reasons for its absence.
+    std::vector<std::string> warnings;
+    if (format != ListingFormat::Json && std::any_of(choices.begin(), choices.end(), isPrinted)) {
+        if (const auto count = std::erase_if(choices, std::not_fn(isPrinted)))
+            warnings.push_back(fmt::format("Left out: {} with no machine code in the log. Name one to see why.",
+                                           counted(static_cast<std::int64_t>(count), "matching method")));
+    }
+
+    if (format == ListingFormat::Html)
+        writeHtmlStart(out, log, choices, logName);
+    else if (format == ListingFormat::Json)
+        out << "{\"compilations\":[";
+    PageWriter page(out, format, log);
+    Json missing = Json::array();
+    int written = 0;
+    for (auto choice = choices.begin(); choice != choices.end() && out; ++choice) {
+        const auto why = assembly.whyMissing(choice->method, choice->frame);
+        if (why)
+            missing.push_back(toJson(log, choice->method, *why));
+        if (format != ListingFormat::Json) {
+            page.open(choice->method, choice->frame, {}, {});
+            page.addAssembly(assembly, choice->method, choice->frame);
+            page.close();
+        } else if (!why) {
+            out << (written++ == 0 ? "\n" : ",\n") << dump(toJson(log, *assembly.build(choice->frame->compilation)));
+        }
+    }
+    if (format == ListingFormat::Html)
+        writeHtmlEnd(out);
+    else if (format == ListingFormat::Json)
+        out << "\n],\"no_assembly\":" << dump(missing) << ",\"warnings\":" << dump(log.warnings()) << "}\n";
+    if (!missing.empty() && missing.size() == choices.size()) {
+        const auto flags = missing.front().value("flags", "");
+        warnings.push_back(missing.front().value("reason", "") + (flags.empty() ? "" : " Run with " + flags));
+    }
+    return warnings;
 }
 
 } // namespace jitlens

@@ -49,9 +49,6 @@ constexpr std::array<InkValues, 15> Inks{{
     {"violet", "#9127b5", "#d99af5"},
 }};
 
-// Further lanes of jump arrows are drawn over the outermost.
-constexpr int MostArrowLanes = 8;
-
 struct MarkLook
 {
     Ink ink;

@@ -33,11 +33,42 @@ std::vector<TextRun> codeRuns(const ListingRow& row)
                 {row.listing->sourceFile.empty() ? "" : "  " + printable(row.listing->sourceFile), Ink::Dim}};
     case ListingRow::Kind::Notice:
         return {{printable(row.notice->text), inkOf(*row.notice)}};
+    case ListingRow::Kind::Source: {
+        auto runs = sourceRuns(*row.source, row.sourceLine);
+        runs.front().text.erase(0, runs.front().text.find_first_not_of(' '));
+        runs.insert(runs.begin(), {"// ", Ink::Dim});
+        return runs;
+    }
     case ListingRow::Kind::Entry:
         return {{"(method entry)", Ink::Dim}};
     default:
         return instructionRuns(row);
     }
+}
+
+std::vector<TextRun> sourceRuns(const SourceFile& file, int line)
+{
+    constexpr std::array tokenInks{Ink::Violet, Ink::Literal, Ink::Dim, Ink::Amber};
+    constexpr std::size_t tabWidth = 4;
+    const std::string_view text = file.lines[line - 1];
+    std::vector<TextRun> runs;
+    std::size_t done = 0;
+    std::size_t column = 0;
+    const auto addUpTo = [&](std::size_t end, Ink ink) {
+        std::string part;
+        for (; done < end; ++done) {
+            const auto width = text[done] == '\t' ? tabWidth - column % tabWidth : 1;
+            part.append(width, text[done] == '\t' ? ' ' : text[done]);
+            column += width;
+        }
+        runs.push_back({printable(part), ink});
+    };
+    for (const Token& token : file.tokens[line - 1]) {
+        addUpTo(token.start, Ink::Text);
+        addUpTo(token.end, tokenInks[toIndex(token.kind)]);
+    }
+    addUpTo(text.size(), Ink::Text);
+    return runs;
 }
 
 std::vector<TextRun> annotationRuns(const Annotation& annotation)

@@ -12,8 +12,10 @@ struct TextRun
     bool isBold = false;
 };
 
-// What a row shows to the right of its bci: the instruction, a callee's name or a notice. Safe to print.
+// What a row shows to the right of its bci: the instruction, a callee's name, source or a notice. Safe to print.
 std::vector<TextRun> codeRuns(const ListingRow& row);
+// Lines count from 1. Tabs become spaces.
+std::vector<TextRun> sourceRuns(const SourceFile& file, int line);
 std::vector<TextRun> annotationRuns(const Annotation& annotation);
 std::string joined(const std::vector<TextRun>& runs);
 

@@ -1,8 +1,7 @@
 #include "views/export/text_listing.h"
 
-#include "model/analysis/compilation_text.h"
 #include "model/log/wording.h"
-#include "views/export/row_text.h"
+#include "views/export/assembly_text.h"
 
 #include <fmt/core.h>
 
@@ -25,6 +24,18 @@ std::size_t widthOf(std::string_view utf8)
     return std::count_if(utf8.begin(), utf8.end(), [](char byte) { return (byte & 0xc0) != 0x80; });
 }
 
+std::string paintedText(const Annotation& annotation, bool useColor)
+{
+    const MarkLook& look = lookOf(annotation.mark);
+    return painted(fmt::format("{} {}", look.sign, printable(annotation.text())), look.ansiColor, useColor);
+}
+
+void writeNotices(std::ostream& out, const std::vector<Notice>& notices, bool useColor)
+{
+    for (const Notice& notice : notices)
+        out << "  " << painted("Note: " + printable(notice.text), Yellow, useColor) << '\n';
+}
+
 std::string marginOf(const ListingRow& row)
 {
     std::string margin = fmt::format("{:>5}  ", row.startsSourceLine ? std::to_string(row.line->instruction.line) : "");
@@ -44,20 +55,67 @@ std::string codeOf(const ListingRow& row)
 
 } // namespace
 
-void writeTextHeader(std::ostream& out, const JitLog& log, const Listing& listing, bool useColor)
+void writeTextHead(std::ostream& out, const MethodName& method, std::string_view context,
+                   const std::vector<std::string>& lines, const std::vector<Notice>& notices, bool useColor)
 {
-    const auto package = packageOf(listing.method.holder);
-    out << painted(printable(fmt::format("{}{}{}", package, package.empty() ? "" : ".", listing.method.java())), Bold,
-                   useColor)
-        << "  " << printable(listingContext(log, listing)) << '\n';
-    if (listing.frame)
-        out << "  "
-            << painted(printable(compilationLife(log, log.compilation(listing.frame->compilation))), Faint, useColor)
-            << '\n';
-    out << "  " << painted(printable(bytecodeOrigin(listing)), Faint, useColor) << '\n';
-    for (const Notice& notice : listing.notices)
-        out << "  " << painted("Note: " + printable(notice.text), Yellow, useColor) << '\n';
+    const auto package = packageOf(method.holder);
+    out << painted(printable(fmt::format("{}{}{}", package, package.empty() ? "" : ".", method.java())), Bold, useColor)
+        << "  " << printable(context) << '\n';
+    for (const auto& line : lines)
+        out << "  " << painted(printable(line), Faint, useColor) << '\n';
+    writeNotices(out, notices, useColor);
+}
+
+void writeTextPaneHead(std::ostream& out, std::string_view title, std::string_view line,
+                       const std::vector<Notice>& notices, bool useColor)
+{
+    out << '\n'
+        << painted(std::string(title), Bold, useColor)
+        << (line.empty() ? "" : painted("  " + printable(line), Faint, useColor)) << '\n';
+    writeNotices(out, notices, useColor);
+}
+
+void writeTextSource(std::ostream& out, const SourceListing& source, bool useColor)
+{
+    for (int number = source.firstLine; number <= source.lastLine; ++number) {
+        const auto text = joined(sourceRuns(*source.file, number));
+        out << painted(fmt::format("{:>5}  ", number), Faint, useColor) << text << '\n';
+        const auto line = source.lines.find(number);
+        if (line == source.lines.end())
+            continue;
+        const std::string indent(std::min(text.find_first_not_of(' '), text.size()) + 9, ' ');
+        for (const Annotation& annotation : line->second.annotations)
+            out << indent << paintedText(annotation, useColor) << '\n';
+    }
+}
+
+void writeTextBytecode(std::ostream& out, std::span<const ListingRow> rows, bool useColor)
+{
     out << '\n' << painted(" line   bci", Faint, useColor) << '\n';
+    writeTextRows(out, rows, useColor);
+}
+
+void writeTextAssembly(std::ostream& out, const MachineCode& code, std::span<const AssemblyRow> rows, bool useColor)
+{
+    constexpr std::size_t codeWidth = 48;
+    const auto addressWidth = fmt::formatted_size("{:#x}", code.instructions.back().address);
+    for (const AssemblyRow& row : rows) {
+        const MachineInstruction& instruction = code.instructions[row.instruction];
+        const auto text = joined(machineRuns(code, row));
+        if (row.kind == AssemblyRow::Kind::Section || row.kind == AssemblyRow::Kind::Stubs) {
+            out << "  " << painted(text, Bold, useColor) << '\n';
+            continue;
+        }
+        const bool isInstruction = row.kind == AssemblyRow::Kind::Instruction;
+        out << painted(fmt::format("  {:>{}} {} {}", isInstruction ? fmt::format("{:#x}", instruction.address) : "",
+                                   addressWidth, instruction.loopDepth > 0 ? '|' : ' ', isInstruction ? "  " : ""),
+                       Faint, useColor)
+            << (isInstruction && instruction.role == MachineRole::JavaCall ? painted(text, Yellow, useColor) : text);
+        if (const auto position = joined(positionRuns(code, row, true)); !position.empty())
+            out << std::string(codeWidth - std::min(widthOf(text), codeWidth), ' ')
+                << painted("  ; " + position, Faint, useColor);
+        out << '\n';
+    }
 }
 
 void writeTextRows(std::ostream& out, std::span<const ListingRow> rows, bool useColor)
@@ -82,9 +140,7 @@ void writeTextRows(std::ostream& out, std::span<const ListingRow> rows, bool use
                 out << '\n' << painted(bars, Faint, useColor);
                 used = bars.size();
             }
-            const MarkLook& look = lookOf(annotation.mark);
-            out << std::string(column > used ? column - used : 0, ' ')
-                << painted(fmt::format("{} {}", look.sign, printable(annotation.text())), look.ansiColor, useColor);
+            out << std::string(column > used ? column - used : 0, ' ') << paintedText(annotation, useColor);
             used = column;
         }
         out << '\n';

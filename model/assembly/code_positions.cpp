@@ -1,0 +1,115 @@
+#include "model/assembly/code_positions.h"
+
+#include <fmt/core.h>
+
+#include <map>
+
+namespace jitlens {
+namespace {
+
+bool names(const CodePosition& position, const JitLog& log, MethodId method)
+{
+    const Method& parts = log.method(method);
+    const auto holder = log.text(parts.holder);
+    // JDK 8 adds a hash to a generated class's name only in machine code.
+    return position.name == log.text(parts.name) && position.holder.starts_with(holder)
+           && (position.holder.size() == holder.size() || position.holder[holder.size()] == '/');
+}
+
+} // namespace
+
+void resolvePositions(MachineCode& code, const JitLog& log)
+{
+    const Compilation& compilation = log.compilation(code.compilation);
+    const auto frames = compilation.decisions.frames;
+    std::multimap<std::pair<FrameId, int>, FrameId> callees;
+    for (std::size_t i = 1; i < frames.size(); ++i) {
+        if (frames[i].inlined)
+            callees.emplace(std::pair(frames[i].parent, frames[i].callerBci), toId<FrameId>(i));
+    }
+    for (CodePosition& position : code.positions) {
+        if (position.caller == PositionId::None) {
+            position.frame = names(position, log, compilation.method) ? FrameId::Root : FrameId::None;
+        } else {
+            const CodePosition& caller = code.position(position.caller);
+            for (auto [callee, end] = callees.equal_range({caller.frame, caller.bci}); callee != end; ++callee) {
+                if (names(position, log, frames[toIndex(callee->second)].method))
+                    position.frame = callee->second;
+            }
+        }
+        if (position.frame != FrameId::None)
+            position.method = compilation.frame(position.frame).method;
+    }
+}
+
+void inferPositions(MachineCode& code)
+{
+    PositionId ahead = PositionId::None;
+    for (int i = code.indexFrom(code.stubsAddress) - 1; i >= 0; --i) {
+        MachineInstruction& instruction = code.instructions[i];
+        const bool leadsOn = instruction.flow <= Flow::Branch && instruction.whyData.empty();
+        if (instruction.position != PositionId::None || !leadsOn) {
+            ahead = instruction.position;
+        } else if (ahead != PositionId::None && instruction.role != MachineRole::Padding) {
+            instruction.position = ahead;
+            instruction.certainty = Certainty::Inferred;
+        }
+    }
+}
+
+CodeSpot spotOf(const MachineCode& code, const MachineInstruction& instruction)
+{
+    for (PositionId id = instruction.position; id != PositionId::None; id = code.position(id).caller) {
+        if (const CodePosition& position = code.position(id); position.frame != FrameId::None)
+            return {position.frame, {position.bci}};
+    }
+    return {};
+}
+
+std::vector<Kinship> kinshipTo(const MachineCode& code, const CodeSpot& spot)
+{
+    std::vector<Kinship> ofPositions;
+    ofPositions.reserve(code.positions.size());
+    for (const CodePosition& position : code.positions) {
+        const bool isSpot = position.frame == spot.frame && spot.frame != FrameId::None
+                            && std::count(spot.bcis.begin(), spot.bcis.end(), position.bci) > 0;
+        const bool isInside =
+            position.caller != PositionId::None && ofPositions[toIndex(position.caller)] != Kinship::None;
+        ofPositions.push_back(isSpot ? Kinship::Close : isInside ? Kinship::Loose : Kinship::None);
+    }
+    std::vector<Kinship> kinships;
+    kinships.reserve(code.instructions.size());
+    for (const MachineInstruction& instruction : code.instructions) {
+        const Kinship most = instruction.certainty == Certainty::Exact ? Kinship::Close : Kinship::Loose;
+        kinships.push_back(instruction.position == PositionId::None
+                               ? Kinship::None
+                               : std::min(ofPositions[toIndex(instruction.position)], most));
+    }
+    return kinships;
+}
+
+std::vector<int> bytesByFrame(const MachineCode& code, std::size_t frameCount)
+{
+    std::vector<int> ofPositions(code.positions.size());
+    for (const MachineInstruction& instruction : code.instructions) {
+        if (instruction.position != PositionId::None)
+            ofPositions[toIndex(instruction.position)] += static_cast<int>(instruction.size);
+    }
+    std::vector<int> bytes(frameCount);
+    for (auto i = std::ssize(code.positions) - 1; i >= 0; --i) {
+        const CodePosition& position = code.positions[i];
+        if (position.caller != PositionId::None)
+            ofPositions[toIndex(position.caller)] += ofPositions[i];
+        if (toIndex(position.frame) < frameCount)
+            bytes[toIndex(position.frame)] += ofPositions[i];
+    }
+    return bytes;
+}
+
+std::string positionText(const CodePosition& position)
+{
+    const auto method = MethodName{position.holder, position.name, {}}.brief();
+    return position.bci == EntryBci ? method + " entry" : fmt::format("{} @{}", method, position.bci);
+}
+
+} // namespace jitlens

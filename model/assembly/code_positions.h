@@ -1,0 +1,38 @@
+#pragma once
+
+#include "model/assembly/machine_code.h"
+#include "model/log/jit_log.h"
+
+// Between machine instructions and bytecode, by inline frame and bci.
+namespace jitlens {
+
+// Finds each position's frame and method in the compilation's inline tree.
+void resolvePositions(MachineCode& code, const JitLog& log);
+// Gives a position to the instructions that lead up to one that the JVM names.
+void inferPositions(MachineCode& code);
+
+// Instructions of one frame: a single one, or those of a source line.
+struct CodeSpot
+{
+    FrameId frame = FrameId::None;
+    std::vector<int> bcis;
+};
+
+// The innermost place that the inline tree knows. Its frame is None if there is none.
+CodeSpot spotOf(const MachineCode& code, const MachineInstruction& instruction);
+
+enum class Kinship : std::uint8_t {
+    None,
+    Loose, // inlined by the spot's call, or not certain
+    Close,
+};
+// For each machine instruction.
+std::vector<Kinship> kinshipTo(const MachineCode& code, const CodeSpot& spot);
+
+// By frame, with what it inlined.
+std::vector<int> bytesByFrame(const MachineCode& code, std::size_t frameCount);
+
+// "Tour.score @21"
+std::string positionText(const CodePosition& position);
+
+} // namespace jitlens

@@ -1,0 +1,169 @@
+#include "model/source/source_listing.h"
+
+#include "model/log/wording.h"
+#include "model/source/source_map.h"
+#include "model/source/staleness.h"
+
+#include <fmt/ranges.h>
+
+#include <set>
+
+namespace jitlens {
+namespace {
+
+std::optional<Notice> whyNoLines(const Listing& listing)
+{
+    if (!listing.classFile) {
+        return Notice{Notice::Kind::Info, listing.bytes == 0 || isGeneratedClass(listing.method.holder)
+                                              ? "This method has no source."
+                                              : "Only the class file says which source line an instruction is from, "
+                                                "and none that matches was found."};
+    }
+    if (listing.lines.empty())
+        return Notice{Notice::Kind::Info, "This method has no bytecode, so its class file names no source line."};
+    if (listing.sourceFile.empty() || listing.lines.back().instruction.line == Unknown) {
+        return Notice{Notice::Kind::Info, "The class file names no source lines for this method. It was generated, "
+                                          "stripped, or compiled with -g:none."};
+    }
+    return std::nullopt;
+}
+
+// Instructions by line, with those of inline functions on the line that calls them.
+void gatherLines(SourceListing& source)
+{
+    const SourceMap map(source.listing->classFile->sourceMap);
+    std::set<std::string> lenders;
+    int homeless = 0;
+    for (const ListingLine& each : source.listing->lines) {
+        int line = each.instruction.line;
+        if (const auto borrowed = map.find(line); !borrowed.file.empty()) {
+            line = borrowed.callLine;
+            if (line > 0)
+                lenders.insert(borrowed.file);
+        }
+        if (line >= 1 && line <= std::ssize(source.file->lines))
+            source.lines[line].bcis.push_back(each.instruction.bci);
+        else if (line != Unknown)
+            ++homeless;
+    }
+    if (!lenders.empty()) {
+        source.notices.push_back(
+            {Notice::Kind::Info,
+             fmt::format("Inline functions from {} count for the lines that call them.", fmt::join(lenders, ", "))});
+    }
+    if (homeless > 0) {
+        source.notices.push_back(
+            {Notice::Kind::Doubt, fmt::format("Only in the bytecode: {} with no line in this file. That is "
+                                              "code of inline functions, or the file has changed.",
+                                              counted(homeless, "instruction"))});
+    }
+}
+
+void summarise(const JitLog& log, ListingLine line, int number, SourceListing& source)
+{
+    // With no invoke beside it, a refusal names its callee.
+    line.instruction.callee.reset();
+    auto annotations = annotate(log, line);
+    if (!line.deoptsInside.empty())
+        annotations.push_back(annotateDeoptsInside(log, line));
+    for (Annotation& annotation : annotations) {
+        annotation.aside.clear();
+        // The bytecode's jump is often the opposite of the source's condition.
+        if (annotation.mark == Mark::Branch && !line.instruction.jumpTargets.empty()) {
+            const int target = source.lineOf(line.instruction.jumpTargets.front());
+            annotation.headline =
+                (target == Unknown || target == number ? "jump " : fmt::format("jump to line {} ", target))
+                + annotation.headline;
+        }
+        if (annotation.mark != Mark::Trap)
+            source.lines[number].annotations.push_back(std::move(annotation));
+    }
+}
+
+// Line numbers start at the first statement, and can end before the closing brace.
+void findExtent(SourceListing& source)
+{
+    constexpr int longestHead = 8;
+    const auto& text = source.file->lines;
+    const MethodName& method = source.listing->method;
+    const auto className = withoutPackage(method.holder);
+    const auto head =
+        (method.name == "<init>" ? std::string(className.substr(className.rfind('$') + 1)) : method.name) + '(';
+    source.firstLine = source.lines.begin()->first;
+    source.lastLine = source.lines.rbegin()->first;
+    for (int line = source.firstLine - 1; line >= std::max(source.firstLine - longestHead, 1); --line) {
+        if (trimmed(text[line - 1]) == "}")
+            break;
+        if (const auto at = text[line - 1].find(head);
+            at != std::string::npos && !trimmed(text[line - 1]).starts_with('*')) {
+            source.firstLine = line;
+            const auto indent = text[line - 1].find_first_not_of(" \t");
+            while (source.lastLine < std::ssize(text) && trimmed(text[source.lastLine]) == "}"
+                   && text[source.lastLine].find('}') >= indent)
+                ++source.lastLine;
+            break;
+        }
+    }
+}
+
+} // namespace
+
+int SourceListing::lineOf(int bci) const
+{
+    for (const auto& [number, line] : lines) {
+        if (std::binary_search(line.bcis.begin(), line.bcis.end(), std::max(bci, 0)))
+            return number;
+    }
+    return Unknown;
+}
+
+SourceListing sourceListing(const JitLog& log, std::shared_ptr<const Listing> listing, SourceFinder& finder)
+{
+    SourceListing source{.listing = std::move(listing)};
+    const Listing& code = *source.listing;
+    if (const auto notice = whyNoLines(code)) {
+        source.notices = {*notice};
+        return source;
+    }
+    const FoundSource found = finder.find(code.method.holder, code.sourceFile, code.origin);
+    source.file = found.file;
+    if (!source.file) {
+        source.notices = {{Notice::Kind::NeedsClassPath, found.problem}};
+        return source;
+    }
+    const ClassMethod& method = *code.classFile->findMethod(code.method.name, code.method.descriptor);
+    if (const auto sign = signOfStaleness(*source.file, *code.classFile, method)) {
+        source.notices = {
+            {Notice::Kind::NeedsClassPath,
+             fmt::format("{} is not the text that was compiled, so nothing is marked in it: {}. Add the source "
+                         "that matches, or build and run again.",
+                         source.file->origin, *sign)}};
+        return source;
+    }
+    gatherLines(source);
+    if (source.lines.empty())
+        return source;
+    findExtent(source);
+    const auto addSummary = [&](const ListingLine& line) {
+        const bool hasNews = !line.events.empty() || !line.overruled.empty() || !line.deoptsInside.empty();
+        if (const int number = hasNews ? source.lineOf(line.instruction.bci) : Unknown; number != Unknown)
+            summarise(log, line, number, source);
+    };
+    addSummary(code.entry);
+    std::for_each(code.lines.begin(), code.lines.end(), addSummary);
+    return source;
+}
+
+std::optional<MethodName> methodOnLine(const Listing& listing, int line)
+{
+    if (!listing.classFile)
+        return std::nullopt;
+    for (const ClassMethod& method : listing.classFile->methods) {
+        if (std::any_of(method.lines.begin(), method.lines.end(),
+                        [&](const LineNumber& each) { return each.line == line; }))
+            return MethodName{listing.method.holder, method.name, method.descriptor};
+    }
+    return std::nullopt;
+}
+
+} // namespace jitlens

@@ -1,0 +1,159 @@
+#include "tests/support/registry.h"
+#include "tests/support/window_driver.h"
+#include "tests/support/workspace.h"
+#include "views/code/code_panes.h"
+
+#include <QAction>
+#include <QClipboard>
+#include <QGuiApplication>
+#include <QPushButton>
+#include <QTextBrowser>
+
+using namespace jitlens;
+using namespace jitlens::test;
+
+namespace {
+
+using Cause = LinkedView::Cause;
+
+// The rows that are marked as certain counterparts.
+QString marked(const LinkedView& view, Cause cause = Cause::Selection)
+{
+    QStringList rows;
+    for (int row = 0; row < view.model()->rowCount(); ++row) {
+        if (view.markOf(cause, row) == Kinship::Close)
+            rows += view.model()->index(row, 0).data().toString().section(u'\n', 0, 0).simplified();
+    }
+    return rows.join(u'\n');
+}
+
+bool shows(const LinkedView& view, const QString& text)
+{
+    return view.isInSight(indexWith(view, text).row());
+}
+
+} // namespace
+
+class LinkedPanesTest : public QObject
+{
+    Q_OBJECT
+
+private slots:
+    void init() { QSettings(QSettings::IniFormat, QSettings::UserScope, "jitlens", "jitlens").clear(); }
+
+    void bytecodeLeadsToSourceAndAssembly()
+    {
+        WindowDriver user;
+        user.open(sampleLog(17), "Tour::score");
+        user.clickRow("invokestatic Hash.scramble");
+        QCOMPARE(marked(user.find<SourceView>()), "int hash = Hash.scramble(round);");
+        VERIFY_CONTAINS(marked(user.find<AssemblyView>()), "call Hash.scramble");
+        QVERIFY(!marked(user.find<AssemblyView>()).contains("totalArea"));
+        QVERIFY(shows(user.find<SourceView>(), "Hash.scramble(round)"));
+        QVERIFY(shows(user.find<AssemblyView>(), "Hash.scramble"));
+    }
+
+    void sourceLeadsToBytecodeAndAssembly()
+    {
+        WindowDriver user;
+        user.open(sampleLog(17), "Tour::score");
+        auto& source = user.find<SourceView>();
+        user.click(source, indexWith(source, "int hash ="));
+        QCOMPARE(marked(user.bytecode()).remove(QRegularExpression(" .*")), "iload_1\ninvokestatic\nistore");
+        VERIFY_CONTAINS(user.currentRow(), "invokestatic Hash.scramble");
+        VERIFY_CONTAINS(marked(user.find<AssemblyView>()), "call Hash.scramble");
+        QVERIFY(shows(user.find<AssemblyView>(), "Hash.scramble"));
+    }
+
+    void assemblyLeadsIntoTheInlinedCallee()
+    {
+        WindowDriver user;
+        user.open(sampleLog(17), "Tour::score");
+        auto& assembly = user.find<AssemblyView>();
+        user.click(assembly, indexWith(assembly, "i2d  Point.length"));
+        QCOMPARE(user.currentRow(), "i2d");
+        QCOMPARE(user.bytecode().currentRow()->depth, 2);
+        VERIFY_CONTAINS(user.labelsIn("sourcePane"), "Point.java");
+        VERIFY_CONTAINS(marked(user.find<SourceView>()), "Math.sqrt");
+        VERIFY_CONTAINS(user.find<QTextBrowser>("details").toPlainText(), "Tour.distance");
+
+        user.press(Qt::Key_6, Qt::ControlModifier);
+        user.press(Qt::Key_Left);
+        QCOMPARE(marked(user.find<SourceView>()), "return new Point(x, y).length();");
+        VERIFY_CONTAINS(indexWith(user.find<QTreeView>("inlineTree"), "Tour.distance").data(Qt::ToolTipRole).toString(),
+                        "bytes of machine code");
+    }
+
+    void hoveringMarksAndRevealsAndLeavesTheSelection()
+    {
+        WindowDriver user;
+        user.open(sampleLog(17), "Tour::score");
+        user.clickRow("invokestatic Tour.totalArea");
+        auto& assembly = user.find<AssemblyView>();
+        const auto call = indexWith(user.bytecode(), "invokestatic Hash.scramble");
+        user.bytecode().scrollTo(call);
+        QVERIFY(!shows(assembly, "Hash.scramble"));
+        const QPoint place = user.bytecode().viewport()->mapTo(&user.window, user.bytecode().visualRect(call).center());
+        QTest::mouseMove(user.window.windowHandle(), place);
+        QTRY_COMPARE(marked(user.find<SourceView>(), Cause::Hover), "int hash = Hash.scramble(round);");
+        VERIFY_CONTAINS(marked(assembly, Cause::Hover), "call Hash.scramble");
+        QTRY_VERIFY(shows(assembly, "Hash.scramble"));
+
+        QTest::mouseMove(user.window.windowHandle(), {1, 1});
+        QTRY_VERIFY(!shows(assembly, "Hash.scramble"));
+        QCOMPARE(marked(assembly, Cause::Hover), "");
+        VERIFY_CONTAINS(user.currentRow(), "Tour.totalArea");
+    }
+
+    void jumpsAreFollowedAndStubsUnfold()
+    {
+        WindowDriver user;
+        user.open(sampleLog(17), "Tour::score");
+        auto& assembly = user.find<AssemblyView>();
+        const auto jump = indexWith(assembly, "jmp    L");
+        const auto label = jump.data().toString().simplified().section(u' ', 1, 1);
+        user.click(assembly, jump);
+        user.press(Qt::Key_Return);
+        QVERIFY(assembly.indexAbove(assembly.currentIndex()).data().toString().startsWith(label + u':'));
+        user.press(Qt::Key_Left);
+        QCOMPARE(assembly.currentIndex(), jump);
+
+        const int folded = assembly.model()->rowCount();
+        user.click(assembly, indexWith(assembly, "Stubs"));
+        QVERIFY(indexWith(assembly, "Exception Handler").row() >= folded);
+    }
+
+    void panesAndSyntaxAreRemembered()
+    {
+        {
+            WindowDriver user;
+            user.open(sampleLog(17), "Tour::score");
+            QVERIFY(indexWith(user.find<AssemblyView>(), "push   rbp").isValid());
+            user.find<QAction>("attSyntax").trigger();
+            user.press(Qt::Key_1, Qt::AltModifier);
+            user.press(Qt::Key_2, Qt::AltModifier);
+            user.window.close();
+        }
+        WindowDriver user;
+        user.open(sampleLog(17), "Tour::score");
+        QVERIFY(!user.find<SourceView>().isVisible());
+        QVERIFY(!user.bytecode().isVisible());
+        QVERIFY(indexWith(user.find<AssemblyView>(), "%rbp").isValid());
+        user.press(Qt::Key_3, Qt::AltModifier);
+        QVERIFY(user.bytecode().isVisible());
+    }
+
+    void aPaneWithNoCodeGivesTheFlags()
+    {
+        WindowDriver user;
+        user.open(sampleLog(11), "Tour::score");
+        QVERIFY(!user.find<QWidget>("assemblyPane").isVisible());
+        user.press(Qt::Key_3, Qt::AltModifier);
+        VERIFY_CONTAINS(user.labelsIn("assemblyPane"), "JDK 11 prints machine code only with the hsdis plugin");
+        user.find<QPushButton>("copyCodeFlags").click();
+        VERIFY_CONTAINS(QGuiApplication::clipboard()->text(), "-XX:CompileCommand=print,demo.Tour::score");
+    }
+};
+
+JITLENS_TEST(LinkedPanesTest)
+#include "linked_panes_test.moc"

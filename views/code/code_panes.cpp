@@ -1,0 +1,206 @@
+#include "views/code/code_panes.h"
+
+#include "model/analysis/compilation_text.h"
+#include "views/code/pane_frame.h"
+#include "views/common/run_layout.h"
+#include "views/common/theme.h"
+#include "views/export/assembly_text.h"
+
+#include <QAction>
+#include <QApplication>
+#include <QBoxLayout>
+#include <QMenu>
+#include <QSplitter>
+
+namespace jitlens {
+
+CodePanes::CodePanes(Navigation& navigation, QAction* editPaths)
+    : m_navigation(navigation)
+    , m_source(new SourceView)
+    , m_bytecode(new BytecodeView)
+    , m_assembly(new AssemblyView)
+    , m_lastFocused(m_bytecode)
+{
+    auto* addSources = new QAction(tr("Add Sources…"), this);
+    addSources->setIconText(addSources->text());
+    connect(addSources, &QAction::triggered, editPaths, &QAction::trigger);
+    m_sourceFrame = new PaneFrame(tr("Source"), m_source, addSources);
+    m_bytecodeFrame = new PaneFrame(tr("Bytecode"), m_bytecode, editPaths);
+    m_assemblyFrame = new PaneFrame(tr("Assembly"), m_assembly, editPaths);
+    createActions();
+    m_sourceFrame->addButton(m_actions.goToCaller);
+    m_assemblyFrame->addButton(m_actions.previousCounterpart);
+    m_assemblyFrame->addButton(m_actions.nextCounterpart);
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->addWidget(
+        splitter("codePaneSplitter", Qt::Horizontal, {{m_sourceFrame, 5}, {m_bytecodeFrame, 6}, {m_assemblyFrame, 6}}));
+    updatePanes();
+
+    connect(m_source, &SourceView::lineActivated, this, &CodePanes::openLine);
+    connect(m_source, &SourceView::callerRequested, m_actions.goToCaller, &QAction::trigger);
+    connect(m_assemblyFrame, &PaneFrame::placeChosen, this, [this](FrameRef place) {
+        const JitLog& log = *m_session.log;
+        const bool isInlined = place.frame != FrameId::Root;
+        m_navigation.go({log.name(log.compilation(place.compilation).method),
+                         FrameRef{place.compilation},
+                         isInlined ? log.frame(place).parent : FrameId::None,
+                         isInlined ? std::optional(log.frame(place).callerBci) : std::nullopt,
+                         {}});
+    });
+    connect(qApp, &QApplication::focusChanged, this, [this](QWidget* /*old*/, QWidget* now) {
+        if (auto* view = qobject_cast<LinkedView*>(now); view && isAncestorOf(view))
+            m_lastFocused = view;
+    });
+}
+
+void CodePanes::createActions()
+{
+    const auto action = [this](const char* name, const QString& text, const QString& keys) {
+        auto* created = new QAction(text, this);
+        created->setObjectName(name);
+        created->setShortcut(keys);
+        return created;
+    };
+    const auto toggle = [&](const char* name, const QString& text, const QString& keys, bool isOn) {
+        auto* created = action(name, text, keys);
+        created->setCheckable(true);
+        created->setChecked(isOn);
+        connect(created, &QAction::toggled, this, &CodePanes::updatePanes);
+        return created;
+    };
+    auto& actions = m_actions;
+    actions.showSource = toggle("showSource", tr("S&ource"), tr("Alt+1"), true);
+    actions.showBytecode = toggle("showBytecode", tr("&Bytecode"), tr("Alt+2"), true);
+    actions.showAssembly = toggle("showAssembly", tr("&Assembly"), tr("Alt+3"), false);
+    actions.attSyntax = toggle("attSyntax", tr("A&T&&T Syntax"), {}, false);
+
+    actions.previousCounterpart =
+        action("previousCounterpart", tr("P&revious Machine Code of the Selection"), tr("Shift+F4"));
+    actions.previousCounterpart->setIcon(glyphIcon(Glyph::Up));
+    connect(actions.previousCounterpart, &QAction::triggered, this, [this] { m_assembly->stepThroughMarks(-1); });
+    actions.nextCounterpart = action("nextCounterpart", tr("&Next Machine Code of the Selection"), tr("F4"));
+    actions.nextCounterpart->setIcon(glyphIcon(Glyph::Down));
+    connect(actions.nextCounterpart, &QAction::triggered, this, [this] { m_assembly->stepThroughMarks(1); });
+    actions.goToCaller = action("goToCaller", tr("Go to the &Inlining Call"), {});
+    actions.goToCaller->setIcon(glyphIcon(Glyph::Left));
+    connect(actions.goToCaller, &QAction::triggered, m_bytecode, &BytecodeView::selectCaller);
+}
+
+void CodePanes::updatePanes()
+{
+    if (!m_actions.showSource->isChecked() && !m_actions.showAssembly->isChecked())
+        m_actions.showBytecode->setChecked(true);
+    m_sourceFrame->setVisible(m_actions.showSource->isChecked());
+    m_bytecodeFrame->setVisible(m_actions.showBytecode->isChecked());
+    m_assemblyFrame->setVisible(m_actions.showAssembly->isChecked());
+    setFocusProxy(!m_bytecodeFrame->isHidden() ? m_bytecodeFrame
+                  : !m_sourceFrame->isHidden() ? m_sourceFrame
+                                               : m_assemblyFrame);
+    fillAssembly();
+    emit refilled();
+}
+
+LinkedView& CodePanes::activeView() const
+{
+    for (LinkedView* view : std::initializer_list<LinkedView*>{m_lastFocused, m_bytecode, m_source, m_assembly}) {
+        if (view->isVisible())
+            return *view;
+    }
+    return *m_bytecode;
+}
+
+void CodePanes::focusView(LinkedView& view)
+{
+    (&view == m_source     ? m_actions.showSource
+     : &view == m_bytecode ? m_actions.showBytecode
+                           : m_actions.showAssembly)
+        ->setChecked(true);
+    view.parentWidget()->setFocus();
+}
+
+void CodePanes::showListing(const Session& session, const std::shared_ptr<const Listing>& listing,
+                            const std::set<FrameId>& expanded)
+{
+    m_source->setSource({});
+    m_bytecode->listingModel().setListing(session.listings, listing, expanded);
+    m_session = session;
+    m_bytecodeFrame->setSubtitle(listing ? displayText(bytecodeOrigin(*listing)) : QString());
+    m_sourceFrame->setSubtitle({});
+    fillAssembly();
+}
+
+void CodePanes::showSourceOf(FrameId frame)
+{
+    auto listing = m_bytecode->listingModel().listing();
+    if (!listing)
+        return;
+    const bool isInlined = frame != FrameId::None && frame != listing->frame->frame;
+    const auto wanted = isInlined ? FrameRef{listing->frame->compilation, frame} : listing->frame;
+    m_actions.goToCaller->setEnabled(isInlined);
+    if (m_sourceFrame->isHidden() || (m_source->source().listing && m_source->source().listing->frame == wanted))
+        return;
+    if (isInlined)
+        listing = std::make_shared<const Listing>(m_session.listings->build(*wanted));
+    m_source->setSource(sourceListing(*m_session.log, listing, *m_session.sources));
+    const SourceListing& source = m_source->source();
+    m_sourceFrame->setSubtitle(
+        displayText(listing->sourceFile + (isInlined ? " · inlined " + listing->method.brief() : "")),
+        tooltipText(source.file ? source.file->origin : ""));
+    if (source.file)
+        m_sourceFrame->showView(source.notices);
+    else
+        m_sourceFrame->showReason(source.notices.front());
+}
+
+void CodePanes::fillAssembly()
+{
+    const auto& listing = m_bytecode->listingModel().listing();
+    m_assemblyFrame->setSubtitle({});
+    if (!listing || m_assemblyFrame->isHidden()) {
+        m_assembly->setCode(nullptr);
+        return m_assemblyFrame->showView({});
+    }
+    m_session.assemblies->setSyntax(m_actions.attSyntax->isChecked() ? Syntax::Att : Syntax::Intel);
+    if (const auto missing = m_session.assemblies->whyMissing(listing->method, listing->frame)) {
+        m_assembly->setCode(nullptr);
+        return m_assemblyFrame->showMissing(*m_session.log, *missing);
+    }
+    const auto code = m_session.assemblies->build(listing->frame->compilation);
+    m_assemblyFrame->setSubtitle(displayText(codeSummary(*code)));
+    m_assemblyFrame->showView(code->notices);
+    m_assembly->setCode(code);
+}
+
+void CodePanes::openLine(int line)
+{
+    const SourceListing& source = m_source->source();
+    const auto known = source.lines.find(line);
+    if (known == source.lines.end()) {
+        if (const auto method = source.lines.empty() ? std::nullopt : methodOnLine(*source.listing, line))
+            m_navigation.go({.method = *method});
+        return;
+    }
+    auto* menu = new QMenu(this);
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    for (const Annotation& annotation : known->second.annotations) {
+        const CallDetail* call = annotation.events.front().event->call();
+        if (!call)
+            continue;
+        const auto callee = m_session.log->name(call->callee);
+        const auto open = [this, callee, frame = annotation.inlined, shown = m_bytecode->listingModel().listing()] {
+            if (frame == FrameId::None || shown != m_bytecode->listingModel().listing())
+                m_navigation.go({.method = callee});
+            else
+                m_bytecode->select(frame, EntryBci);
+        };
+        menu->addAction(tr("Go to %1").arg(displayText(callee.java()).replace("&", "&&")), this, open);
+    }
+    if (menu->actions().size() > 1)
+        return menu->popup(m_source->viewport()->mapToGlobal(m_source->visualRect(m_source->currentIndex()).center()));
+    menu->deleteLater();
+    if (!menu->isEmpty())
+        menu->actions().front()->trigger();
+}
+
+} // namespace jitlens

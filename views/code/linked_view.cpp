@@ -1,0 +1,219 @@
+#include "views/code/linked_view.h"
+
+#include "views/common/theme.h"
+
+#include <QClipboard>
+#include <QGuiApplication>
+#include <QKeyEvent>
+#include <QPainter>
+#include <QScopedValueRollback>
+#include <QScrollBar>
+
+#include <utility>
+
+namespace jitlens {
+namespace {
+
+// Shows where the counterparts are that lie out of sight.
+class MarkedScrollBar : public QScrollBar
+{
+public:
+    explicit MarkedScrollBar(const LinkedView& view)
+        : m_view(view)
+    {
+    }
+
+protected:
+    void paintEvent(QPaintEvent* event) override
+    {
+        QScrollBar::paintEvent(event);
+        QPainter painter(this);
+        const auto& marks = m_view.marks(LinkedView::Cause::Selection);
+        for (std::int64_t row = 0, lastY = -1; row < std::ssize(marks) && maximum() > 0; ++row) {
+            const auto y = row * height() / std::ssize(marks);
+            if (marks[row] != Kinship::None && std::exchange(lastY, y) != y)
+                painter.fillRect(width() - 3, static_cast<int>(y), 3, 2, colorOf(Ink::Accent));
+        }
+    }
+
+private:
+    const LinkedView& m_view;
+};
+
+} // namespace
+
+LinkedView::LinkedView()
+{
+    // A tree view, although the models are flat: it alone measures just the rows that it shows.
+    setRootIsDecorated(false);
+    setHeaderHidden(true);
+    setVerticalScrollBar(new MarkedScrollBar(*this));
+    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    // Row heights depend on the width, so a scroll bar that came and went could do so for ever.
+    setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOn);
+    setVerticalScrollMode(ScrollPerItem);
+    setSelectionMode(ExtendedSelection);
+    setMouseTracking(true);
+}
+
+void LinkedView::setMarks(Cause cause, std::vector<Kinship> marks)
+{
+    if (std::exchange(m_marks[toIndex(cause)], std::move(marks)) == m_marks[toIndex(cause)])
+        return;
+    viewport()->update();
+    verticalScrollBar()->update();
+}
+
+Kinship LinkedView::markOf(Cause cause, int row) const
+{
+    return row >= 0 && row < std::ssize(marks(cause)) ? marks(cause)[row] : Kinship::None;
+}
+
+bool LinkedView::isInSight(int row) const
+{
+    // Asking for a distant row's place would measure all the rows on the way.
+    const int first = verticalScrollBar()->value();
+    const int last = indexAt(viewport()->rect().bottomLeft()).row();
+    return row >= first && (last < 0 || row < last);
+}
+
+void LinkedView::reveal(int row)
+{
+    executeDelayedItemsLayout();
+    if (!isInSight(row))
+        scrollTo(model()->index(row, 0), PositionAtCenter);
+}
+
+void LinkedView::selectRow(int row)
+{
+    reveal(row);
+    const QModelIndex index = model()->index(row, 0);
+    const bool isCurrent = index == currentIndex();
+    selectionModel()->setCurrentIndex(index, QItemSelectionModel::ClearAndSelect);
+    if (isCurrent && index.isValid())
+        emit rowPicked(row);
+}
+
+void LinkedView::placeCursor(int row)
+{
+    const QScopedValueRollback guard(m_isPlacingCursor, true);
+    setAutoScroll(false);
+    selectionModel()->setCurrentIndex(model()->index(row, 0), QItemSelectionModel::Clear);
+    setAutoScroll(true);
+}
+
+void LinkedView::setHighlight(const QString& text)
+{
+    m_highlight = text;
+    viewport()->update();
+}
+
+std::vector<int> LinkedView::selectedRows() const
+{
+    std::vector<int> rows;
+    for (const QModelIndex& index : selectionModel()->selection().indexes())
+        rows.push_back(index.row());
+    if (rows.empty() && currentIndex().isValid())
+        rows = {currentIndex().row()};
+    std::sort(rows.begin(), rows.end());
+    return rows;
+}
+
+void LinkedView::copySelection() const
+{
+    QString text;
+    for (const int row : selectedRows())
+        text += model()->index(row, 0).data().toString() + u'\n';
+    QGuiApplication::clipboard()->setText(text);
+}
+
+void LinkedView::paintBackground(QPainter& painter, const QStyleOptionViewItem& option, int row) const
+{
+    const bool isSelected = option.state & QStyle::State_Selected;
+    const Kinship kinship = isSelected ? Kinship::Close : markOf(Cause::Selection, row);
+    painter.fillRect(option.rect, colorOf(Ink::Base));
+    if (kinship != Kinship::None)
+        painter.fillRect(option.rect, colorOf(Ink::Selection, isSelected                  ? 1
+                                                              : kinship == Kinship::Close ? 0.85
+                                                                                          : 0.38));
+    if (const Kinship hovered = markOf(Cause::Hover, row); hovered != Kinship::None)
+        painter.fillRect(option.rect, colorOf(Ink::Amber, hovered == Kinship::Close ? 0.17 : 0.07));
+    if (option.state & QStyle::State_HasFocus)
+        painter.fillRect(0, option.rect.top(), 2, option.rect.height(), colorOf(Ink::Accent));
+}
+
+void LinkedView::reset()
+{
+    m_marks = {};
+    m_hovered = -1;
+    measure();
+    QTreeView::reset();
+}
+
+void LinkedView::keyPressEvent(QKeyEvent* event)
+{
+    if (event == QKeySequence::Copy)
+        copySelection();
+    else if (currentIndex().isValid() && (event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter))
+        activateCurrent();
+    else
+        QTreeView::keyPressEvent(event);
+}
+
+void LinkedView::mousePressEvent(QMouseEvent* event)
+{
+    if (event->button() == Qt::BackButton || event->button() == Qt::ForwardButton)
+        return event->ignore();
+    const QModelIndex before = currentIndex();
+    QTreeView::mousePressEvent(event);
+    if (before.isValid() && before == currentIndex() && before == indexAt(event->pos()))
+        emit rowPicked(before.row());
+}
+
+void LinkedView::mouseDoubleClickEvent(QMouseEvent* event)
+{
+    const QModelIndex index = indexAt(event->pos());
+    if (event->button() == Qt::LeftButton && index.isValid() && index == currentIndex())
+        activateCurrent();
+    else
+        mousePressEvent(event);
+}
+
+bool LinkedView::viewportEvent(QEvent* event)
+{
+    if (event->type() == QEvent::MouseMove || event->type() == QEvent::Leave) {
+        const int row = event->type() == QEvent::Leave ? -1 : indexAt(static_cast<QMouseEvent*>(event)->pos()).row();
+        if (std::exchange(m_hovered, row) != row)
+            emit rowHovered(row);
+    }
+    return QTreeView::viewportEvent(event);
+}
+
+void LinkedView::resizeEvent(QResizeEvent* event)
+{
+    QTreeView::resizeEvent(event);
+    if (event->size().width() != event->oldSize().width()) {
+        measure();
+        scheduleDelayedItemsLayout();
+    }
+}
+
+void LinkedView::changeEvent(QEvent* event)
+{
+    QTreeView::changeEvent(event);
+    if (event->type() == QEvent::FontChange && model()) {
+        measure();
+        scheduleDelayedItemsLayout();
+        scrollTo(currentIndex());
+    }
+}
+
+void LinkedView::currentChanged(const QModelIndex& current, const QModelIndex& previous)
+{
+    QTreeView::currentChanged(current, previous);
+    viewport()->update(); // for the arrows
+    if (!m_isPlacingCursor && current.isValid())
+        emit rowPicked(current.row());
+}
+
+} // namespace jitlens

@@ -1,0 +1,68 @@
+#pragma once
+
+#include "model/assembly/code_positions.h"
+
+#include <QTreeView>
+
+namespace jitlens {
+
+// What the source, the bytecode and the assembly share: rows that can be marked as counterparts of another pane's.
+class LinkedView : public QTreeView
+{
+    Q_OBJECT
+
+public:
+    enum class Cause : std::uint8_t { Selection, Hover };
+
+    LinkedView();
+
+    // One for each row, or none at all. A reset of the model clears them.
+    void setMarks(Cause cause, std::vector<Kinship> marks);
+    Kinship markOf(Cause cause, int row) const;
+    const std::vector<Kinship>& marks(Cause cause) const { return m_marks[toIndex(cause)]; }
+
+    bool isInSight(int row) const;
+    void reveal(int row);
+    // As a user would.
+    void selectRow(int row);
+    // Moves the keyboard's place without picking the row.
+    void placeCursor(int row);
+
+    const QString& highlight() const { return m_highlight; }
+    void setHighlight(const QString& text);
+    // What Find cannot see, as the end of a sentence.
+    virtual QString unsearched() const { return {}; }
+    virtual void copySelection() const;
+
+    void paintBackground(QPainter& painter, const QStyleOptionViewItem& option, int row) const;
+
+    void reset() override;
+
+signals:
+    void rowPicked(int row);
+    // -1 when the mouse leaves.
+    void rowHovered(int row);
+
+protected:
+    std::vector<int> selectedRows() const;
+    // When the rows, the font or the width change.
+    virtual void measure() = 0;
+    // Enter or a double click.
+    virtual void activateCurrent() = 0;
+
+    void keyPressEvent(QKeyEvent* event) override;
+    void mousePressEvent(QMouseEvent* event) override;
+    void mouseDoubleClickEvent(QMouseEvent* event) override;
+    bool viewportEvent(QEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
+    void changeEvent(QEvent* event) override;
+    void currentChanged(const QModelIndex& current, const QModelIndex& previous) override;
+
+private:
+    std::array<std::vector<Kinship>, 2> m_marks;
+    QString m_highlight;
+    int m_hovered = -1;
+    bool m_isPlacingCursor = false;
+};
+
+} // namespace jitlens

@@ -1,0 +1,118 @@
+#include "views/export/assembly_text.h"
+
+#include "model/assembly/code_positions.h"
+#include "model/assembly/instruction_text.h"
+#include "model/log/wording.h"
+
+#include <fmt/core.h>
+
+namespace jitlens {
+namespace {
+
+std::string roleText(const MachineInstruction& instruction)
+{
+    const auto& remark = instruction.remark;
+    if (instruction.role == MachineRole::Trap)
+        return remark.empty() ? "trap" : "trap: " + remark;
+    if (instruction.role == MachineRole::Poll)
+        return remark.empty() ? "safepoint poll" : "safepoint poll " + remark;
+    return instruction.role == MachineRole::RuntimeCall && remark.empty() ? "the JVM's runtime" : remark;
+}
+
+std::vector<TextRun> instructionRuns(const MachineCode& code, const AssemblyRow& row)
+{
+    const MachineInstruction& instruction = code.instructions[row.instruction];
+    const MachineRole role = instruction.role;
+    const bool isQuiet = role >= MachineRole::Padding;
+    const bool isVector = role == MachineRole::Vector;
+    std::vector<TextRun> runs{{printable(fmt::format("{:<6} ", instruction.mnemonic)),
+                               isQuiet || isVector ? inkOf(role) : Ink::Opcode, isVector}};
+    std::string_view operands = instruction.operands;
+    const auto words = printable(roleText(instruction));
+    // An address says nothing that its name does not.
+    const bool isNamed = instruction.targetIndex != Unknown || (instruction.target != 0 && !words.empty());
+    operands.remove_suffix(isNamed ? lastOperand(instruction).size() : 0);
+    runs.push_back({printable(operands), isQuiet ? Ink::Dim : Ink::Text});
+    if (instruction.targetIndex != Unknown)
+        runs.push_back({labelText(code.instructions[instruction.targetIndex]), Ink::Literal});
+    if (!words.empty())
+        runs.push_back({(isNamed && instruction.targetIndex == Unknown ? "" : "  ") + words, inkOf(role),
+                        role == MachineRole::JavaCall});
+    if (row.repeats > 1)
+        runs.push_back({fmt::format("  × {}", row.repeats), Ink::Dim});
+    return runs;
+}
+
+} // namespace
+
+Ink inkOf(MachineRole role)
+{
+    constexpr std::array<Ink, MachineRoleNames.size()> inks{Ink::Text, Ink::Amber, Ink::Dim, Ink::Violet,
+                                                            Ink::Blue, Ink::Green, Ink::Dim, Ink::Dim};
+    return inks[toIndex(role)];
+}
+
+std::string labelText(const MachineInstruction& instruction)
+{
+    return fmt::format("L{}", instruction.label);
+}
+
+std::vector<TextRun> machineRuns(const MachineCode& code, const AssemblyRow& row)
+{
+    const MachineInstruction& instruction = code.instructions[row.instruction];
+    switch (row.kind) {
+    case AssemblyRow::Kind::Section:
+        return {{printable(row.text), Ink::Text, true}};
+    case AssemblyRow::Kind::Note:
+        return {{printable(row.text), Ink::Dim}};
+    case AssemblyRow::Kind::Stubs:
+        return {{"Stubs", Ink::Text, true}, {"  " + counted(row.repeats, "instruction"), Ink::Dim}};
+    case AssemblyRow::Kind::Label:
+        return {{labelText(instruction) + ':', Ink::Literal},
+                {instruction.loopSize == 0 ? "" : "  loop of " + counted(instruction.loopSize, "instruction"),
+                 Ink::Accent, true}};
+    default:
+        return instructionRuns(code, row);
+    }
+}
+
+std::vector<TextRun> positionRuns(const MachineCode& code, const AssemblyRow& row, bool withCallers)
+{
+    const MachineInstruction& instruction = code.instructions[row.instruction];
+    if (row.kind != AssemblyRow::Kind::Instruction || instruction.position == PositionId::None
+        || instruction.certainty == Certainty::Inferred)
+        return {};
+    const CodePosition& position = code.position(instruction.position);
+    std::string text = instruction.certainty == Certainty::Approximate ? "~ " : "";
+    text += (position.bci == EntryBci || position.bytecode.empty() ? "" : position.bytecode + "  ")
+            + positionText(position);
+    if (withCallers && position.line != Unknown)
+        text += fmt::format(", line {}", position.line);
+    for (PositionId id = position.caller; withCallers && id != PositionId::None; id = code.position(id).caller)
+        text += " ‹ " + positionText(code.position(id));
+    return {{printable(text), Ink::Dim}};
+}
+
+std::string codeSummary(const MachineCode& code)
+{
+    const auto& all = code.instructions;
+    auto text = counted(std::ssize(all), "instruction");
+    if (const auto loops = std::count_if(all.begin(), all.end(), [](const auto& each) { return each.loopSize > 0; }))
+        text += " · " + counted(loops, "loop");
+    if (const auto vectors =
+            std::count_if(all.begin(), all.end(), [](const auto& each) { return each.role == MachineRole::Vector; }))
+        text += fmt::format(" · {} vector", grouped(vectors));
+    if (code.architecture != Architecture::Other)
+        text.append(" · ").append(ArchitectureNames[toIndex(code.architecture)]);
+    return text + (code.isFromHsdis ? " as hsdis spelled it" : "");
+}
+
+std::string hexText(std::string_view bytes)
+{
+    std::string text;
+    for (const unsigned char byte : bytes)
+        text += fmt::format("{:02x}", byte);
+    return text;
+}
+
+} // namespace jitlens
