@@ -166,7 +166,9 @@ void assignLabels(MachineCode& code)
 {
     auto& all = code.instructions;
     for (MachineInstruction& jump : all) {
-        if (jump.flow == Flow::Call || jump.target == 0)
+        // A stub's jump leads to itself until the JVM fills in its target.
+        if (jump.flow == Flow::Call || jump.target == 0
+            || (jump.target == jump.address && jump.address >= code.stubsAddress))
             continue;
         if (const int index = code.indexFrom(jump.target);
             index < std::ssize(all) && all[index].address == jump.target) {

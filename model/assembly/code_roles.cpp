@@ -1,6 +1,7 @@
 #include "model/assembly/code_roles.h"
 
 #include "model/assembly/instruction_text.h"
+#include "model/assembly/trap_request.h"
 #include "model/log/wording.h"
 
 #include <fmt/ranges.h>
@@ -45,7 +46,9 @@ public:
         else if (isCall && (relocation.ends_with("virtual_call") || relocation == "static_call"))
             say(MachineRole::JavaCall, callees(instruction));
         else if (isCall && isTrap(index))
-            say(MachineRole::Trap, trapReasons(instruction));
+            say(MachineRole::Trap, trapReasons(index));
+        else if (instruction.target == instruction.address && instruction.address >= m_code.stubsAddress)
+            say(MachineRole::RuntimeCall, "a target that the JVM fills in later");
         else if (relocation.starts_with(RuntimeCall) && instruction.flow != Flow::Next)
             say(MachineRole::RuntimeCall, std::string(trimmed(relocation.substr(RuntimeCall.size()))));
         else if (isVector(instruction, m_code.architecture))
@@ -100,11 +103,20 @@ private:
         return names + (isVirtual ? ", virtual" : "");
     }
 
-    std::string trapReasons(const MachineInstruction& call) const
+    // A bytecode can have several traps. The call's argument rules out the others, or some of them.
+    std::string trapReasons(std::size_t index) const
     {
-        return eventWords(call, [&](const Event& event) {
-            return std::string(event.kind == EventKind::Trap ? m_log.text(event.reason) : "");
-        });
+        const auto request = trapRequestBefore(m_code, index, m_log.vm().os == "windows");
+        const auto reasons = [&](bool mustFit) {
+            return eventWords(m_code.instructions[index], [&](const Event& event) {
+                const auto reason = event.kind == EventKind::Trap ? m_log.text(event.reason) : "";
+                return std::string(!mustFit || request->mayBe(reason) ? reason : "");
+            });
+        };
+        if (!request)
+            return reasons(false);
+        const auto fitting = reasons(true);
+        return fitting.empty() ? std::string(request->reason()) : fitting;
     }
 
     MachineCode& m_code;

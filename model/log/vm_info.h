@@ -16,6 +16,7 @@ struct VmInfo
 {
     std::string name;
     std::string javaVersion; // "1.8.0_472-b08", "25.0.3+9-LTS"
+    std::string os;          // "linux", "windows", "bsd"
     std::string cpu;         // "amd64", "aarch64"
     std::string arguments;
     std::string command;

@@ -55,15 +55,18 @@ public:
         bool isCertain =
             first == last && (m_code.isFromHsdis || chosen->address + chosen->size <= comment.address + m_reach);
         if (!comment.oopMap.empty()) {
-            // A call's safepoint is where it ends, but a poll's is where it starts.
+            // A call's safepoint is where it ends. That of a poll, or of the load of its own address with which C1
+            // throws, is where it starts.
             const auto isCall = [](const MachineInstruction& each) { return each.flow == Flow::Call; };
-            const auto isPoll = [](const MachineInstruction& each) { return each.relocation == "poll"; };
+            const auto startsAtSafepoint = [](const MachineInstruction& each) {
+                return each.relocation == "poll" || each.relocation == "section_word";
+            };
             if (auto* call = firstOf(between(first, last + 1), isCall)) {
                 chosen = call;
                 isCertain = true;
-            } else if (auto* poll = firstOf(between(first + 1, last + 2), isPoll)) {
-                chosen = poll;
-                isCertain = poll == &m_all[first + 1];
+            } else if (auto* next = firstOf(between(first + 1, last + 2), startsAtSafepoint)) {
+                chosen = next;
+                isCertain = next == &m_all[first + 1];
             }
             chosen->hasOopMap = true;
             chosen->comments.push_back(comment.oopMap);

@@ -21,6 +21,7 @@ public:
         : m_bytes(printed.hexBytes)
         , m_base(printed.hexAddress)
         , m_isArm(printed.code.architecture == Architecture::AArch64)
+        , m_isCut(printed.isCut)
         , m_decoder(printed.code.architecture, syntax)
         , m_marks(m_bytes.size())
     {
@@ -167,6 +168,8 @@ private:
     void addStrayBytes(std::size_t offset)
     {
         constexpr std::size_t mostInRow = 8;
+        if (m_isCut && !m_isArm && offset + roomAt(offset).size() == m_bytes.size())
+            return takeData(offset, m_bytes.size() - offset, "cut off with the log");
         const auto room = roomAt(offset, m_isArm ? 4 : 1);
         const auto why = m_isArm && room.find_first_not_of('\0') == std::string_view::npos ? Padding : Undecodable;
         MachineInstruction* before = offset > 0 ? m_marks[offset - 1].owner : nullptr;
@@ -205,6 +208,7 @@ private:
     std::string_view m_bytes;
     std::uint64_t m_base;
     bool m_isArm;
+    bool m_isCut;
     InstructionDecoder m_decoder;
     std::vector<Mark> m_marks; // for each byte
     std::vector<std::size_t> m_pending;

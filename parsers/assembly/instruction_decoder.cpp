@@ -8,6 +8,24 @@
 #include <fmt/core.h>
 
 namespace jitlens {
+namespace {
+
+// "[rax+8]" becomes "[rax + 8]", and "(%rax,%rcx,4)" becomes "(%rax, %rcx, 4)".
+std::string spacedLikeCapstone(std::string_view text)
+{
+    std::string spaced;
+    char bracket = 0;
+    for (const char c : text) {
+        bracket = c == '[' || c == '(' ? c : c == ']' || c == ')' ? '\0' : bracket;
+        if (bracket == '[' && (c == '+' || c == '-'))
+            spaced += {' ', c, ' '};
+        else
+            spaced.append(1, c).append(bracket == '(' && c == ',' ? " " : "");
+    }
+    return spaced;
+}
+
+} // namespace
 
 struct InstructionDecoder::Libraries
 {
@@ -53,7 +71,8 @@ std::optional<MachineInstruction> InstructionDecoder::decode(std::string_view by
     MachineInstruction instruction{.address = address};
     const auto* code = reinterpret_cast<const std::uint8_t*>(bytes.data());
     auto size = bytes.size();
-    if (auto next = address; cs_disasm_iter(capstone, &code, &size, &next, decoded)) {
+    const bool isEvex = m_architecture != Architecture::AArch64 && bytes.starts_with('\x62');
+    if (auto next = address; !isEvex && cs_disasm_iter(capstone, &code, &size, &next, decoded)) {
         instruction.size = decoded->size;
         setText(instruction, std::string(decoded->mnemonic) + ' ' + decoded->op_str, m_architecture);
     } else {
@@ -67,7 +86,10 @@ std::optional<MachineInstruction> InstructionDecoder::decode(std::string_view by
                                                            address, nullptr)))
             return std::nullopt;
         instruction.size = refused.length;
-        setText(instruction, text.data(), m_architecture);
+        setText(instruction, spacedLikeCapstone(text.data()), m_architecture);
+        // In AT&T syntax Zydis adds a size that no assembler takes: "vmovdqu32z".
+        if (isEvex)
+            instruction.mnemonic = ZydisMnemonicGetString(refused.mnemonic);
     }
     instruction.bytes = bytes.substr(0, instruction.size);
     return instruction;

@@ -4,7 +4,8 @@
 
 namespace jitlens {
 
-// Capstone, and Zydis for the x86 instructions that Capstone refuses: version 4 lacks some of AVX-512.
+// Capstone, and Zydis for the x86 instructions that Capstone refuses and for AVX-512's encoding. Of that, Capstone 4
+// refuses some and misreads more: it takes an index register for a vector, and scales displacements wrongly.
 class InstructionDecoder
 {
 public:

@@ -37,6 +37,9 @@ try {
         return {.problem = "The file has changed since it was opened. Reload it to read this code."};
     PrintedCode printed = parsePrintedCode(text, architecture);
     MachineCode& code = printed.code;
+    if (!isWhole && code.notices.empty())
+        code.notices.push_back({Notice::Kind::Doubt, "The log ends within this code, so the rest of it is missing."});
+    printed.isCut = !code.notices.empty();
     if (!printed.hexBytes.empty()) {
         if (architecture == Architecture::Other) {
             return {.problem = "This code is hex, and the log's header does not name x86 or AArch64, which JITLens "
@@ -45,8 +48,6 @@ try {
         code.instructions = decodeHex(printed, syntax);
     }
     placeComments(code, printed.comments);
-    if (!isWhole && code.notices.empty())
-        code.notices.push_back({Notice::Kind::Doubt, "The log ends within this code, so the rest of it is missing."});
     if (code.instructions.empty() && !code.notices.empty())
         code.problem = code.notices.front().text;
     return std::move(code);

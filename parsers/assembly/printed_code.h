@@ -22,6 +22,7 @@ struct PrintedCode
     MachineCode code;
     std::uint64_t hexAddress = 0;
     std::string hexBytes;
+    bool isCut = false;
     std::vector<CodeComment> comments;
     // Where the JVM says that instructions start.
     std::vector<std::uint64_t> entries;

@@ -17,8 +17,10 @@ VmInfo readHeader(pugi::xml_node element)
     const auto old = oldVersion.match(text("info"));
     vm.javaVersion = (old.hasMatch() ? old.captured(1) : text("release")).toStdString();
 
-    static const QRegularExpression platform(QStringLiteral(R"( for \w+-(\w+))"));
-    vm.cpu = platform.match(text("info")).captured(1).toStdString();
+    static const QRegularExpression platform(QStringLiteral(R"( for (\w+)-(\w+))"));
+    const auto builtFor = platform.match(text("info"));
+    vm.os = builtFor.captured(1).toStdString();
+    vm.cpu = builtFor.captured(2).toStdString();
 
     // <flags> holds the settings of a .hotspotrc file, which the command line overrides.
     QString arguments;

@@ -120,7 +120,7 @@ private slots:
 
         const int folded = assembly.model()->rowCount();
         user.click(assembly, indexWith(assembly, "Stubs"));
-        QVERIFY(indexWith(assembly, "Exception Handler").row() >= folded);
+        QVERIFY(indexWith(assembly, "Deopt Handler").row() >= folded);
     }
 
     void panesAndSyntaxAreRemembered()

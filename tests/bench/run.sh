@@ -67,4 +67,4 @@ done | awk '
         verdict("assembly time per byte / large log", time["assembly"] / bytes["assembly"] / (time["large"] / bytes["large"]), 1)
         print ""
     }'
-"$build/bench_window" large.log
+"$build/bench_window" large.log assembly.log

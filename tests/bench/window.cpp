@@ -1,12 +1,15 @@
 // Times what a user does in the real window, each step up to the end of its repaint.
 
 #include "tests/support/window_driver.h"
+#include "views/code/assembly_view.h"
+#include "views/code/pane_frame.h"
 #include "views/methods/method_tree.h"
 
 #include <fmt/core.h>
 
 #include <QApplication>
 #include <QElapsedTimer>
+#include <QScrollBar>
 #include <QSettings>
 #include <QTemporaryDir>
 #include <QTimer>
@@ -124,6 +127,47 @@ void timeUse(WindowDriver& user, const Session& session)
     expansions.report("expanding all calls", 100);
 }
 
+// The compilation whose machine code is nearest above 20,000 instructions, or else the largest.
+const Compilation& largeCompilation(const Session& session)
+{
+    constexpr std::size_t wanted = 20'000;
+    const Compilation* chosen = nullptr;
+    std::size_t chosenSize = 0;
+    for (const Compilation& compilation : session.log->compilations()) {
+        const auto size = session.assemblies->build(session.log->idOf(compilation))->instructions.size();
+        if (chosenSize < wanted ? size > chosenSize : size >= wanted && size < chosenSize) {
+            chosen = &compilation;
+            chosenSize = size;
+        }
+    }
+    if (!chosen)
+        throw std::runtime_error("The log has no machine code.");
+    return *chosen;
+}
+
+void timeAssembly(WindowDriver& user, const Session& session)
+{
+    const Compilation& compilation = largeCompilation(session);
+    auto& pane = user.find<PaneFrame>("assemblyPane");
+    auto& assembly = user.find<AssemblyView>();
+    Stopwatch openings;
+    for (int i = 0; i < 9; ++i) {
+        emit pane.placeChosen({CompilationId{}});
+        openings.time([&] { emit pane.placeChosen({session.log->idOf(compilation)}); });
+    }
+    openings.report(fmt::format("opening {} machine instructions", assembly.code()->instructions.size()), 100);
+
+    Stopwatch pages;
+    for (auto* bar = assembly.verticalScrollBar(); bar->value() < bar->maximum();)
+        pages.time([&] { bar->triggerAction(QScrollBar::SliderPageStepAdd); });
+    pages.report("scrolling them by a page", 17);
+
+    Stopwatch selections;
+    for (int row = 0; row < assembly.model()->rowCount(); row += 200)
+        selections.time([&] { assembly.selectRow(row); });
+    selections.report("selecting one, with its counterparts", 100);
+}
+
 } // namespace
 
 int main(int argc, char** argv)
@@ -139,6 +183,8 @@ try {
     timePauses("UI thread's pauses while loading", [&] { user.open(path); });
     timeUse(user, user.window.session());
     timeFollowing(user, path, settings.filePath("growing.log"));
+    user.open(QApplication::arguments().value(2));
+    timeAssembly(user, user.window.session());
 } catch (const std::exception& error) {
     std::fputs(error.what(), stderr);
     return 2;

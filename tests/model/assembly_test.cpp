@@ -130,6 +130,21 @@ private slots:
         }
     }
 
+    void aTrapCallNamesItsOwnReason()
+    {
+        // The interface call has two traps: for a null receiver, and for a third class.
+        for (const int jdk : {17, 21, 25}) {
+            OpenLog open(sampleLog(jdk));
+            const auto code = open.code("Tour::score");
+            QSet<QString> reasons;
+            for (const MachineInstruction* trap : withRole(*code, MachineRole::Trap)) {
+                if (code->position(trap->position).bytecode == "invokeinterface area")
+                    reasons += q(trap->remark).section("_or_", 0, 0);
+            }
+            QCOMPARE(reasons, QSet<QString>({"bimorphic", "null_check"}));
+        }
+    }
+
     void aFramesBytesIncludeItsCallees()
     {
         OpenLog open(sampleLog(17));

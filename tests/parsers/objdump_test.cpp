@@ -103,6 +103,9 @@ class ObjdumpTest : public QObject
                 agreed += same != theirs.end();
                 onlyTheirs += static_cast<int>(std::distance(inside, theirs.lower_bound(start + bytes.size())));
                 if (!instruction.whyData.empty()) {
+                    QVERIFY2(!q(instruction.whyData).contains("does not know"),
+                             qPrintable(q(instruction.text()) + " after "
+                                        + QByteArray::fromStdString(bytes).right(24).toHex()));
                     dataBytes[q(instruction.whyData)] += static_cast<int>(instruction.size);
                 } else if (same != theirs.end() && same->second.contains(QRegularExpression("^v.*[xyz]mm"))) {
                     QCOMPARE(operandsOf(q(instruction.text())).join(u' '), operandsOf(same->second).join(u' '));
@@ -115,7 +118,6 @@ class ObjdumpTest : public QObject
                 << onlyTheirs << "vector operands compared" << vectors << "bytes shown as data" << dataBytes;
         QVERIFY(ours >= leastInstructions);
         QVERIFY(agreed >= 0.999 * (ours + onlyTheirs));
-        QVERIFY(!dataBytes.keys().join(u' ').contains("does not know"));
     }
 
 private slots:

@@ -83,6 +83,14 @@ private slots:
         VERIFY_CONTAINS(read(hexLog(bytes, "ppc64le")).join(u' '), "Install hsdis");
     }
 
+    void readsTheAvx512ThatCapstone4Misreads()
+    {
+        const auto log = hexLog("  0x1000: 6271 d540 | 5e74 b105 | 6272 f548 | 465e 01c3\n");
+        QCOMPARE(read(log), QStringList({"vdivpd zmm14, zmm21, zmmword ptr [rcx + rsi*4 + 0x140] [vector]",
+                                         "vpsravq zmm11, zmm1, zmmword ptr [rsi + 0x40] [vector]", "ret"}));
+        QCOMPARE(read(log, Syntax::Att).front(), "vdivpd 0x140(%rcx, %rsi, 4), %zmm21, %zmm14 [vector]");
+    }
+
     void dataDoesNotDerailWhatFollows()
     {
         // A linear sweep would take 48 b8 for the start of a ten-byte mov.
@@ -121,8 +129,8 @@ private slots:
 
     void saysWhereDamagedCodeEnds()
     {
-        const auto gap = read(hexLog("  0x1000: 33c0 ffc0\n  0x1008: ffc0 c3\n"));
-        QCOMPARE(gap.mid(0, 2), QStringList({"xor eax, eax", "inc eax"}));
+        const auto gap = read(hexLog("  0x1000: 33c0 e890\n  0x1008: ffc0 c3\n"));
+        QCOMPARE(gap.mid(0, 2), QStringList({"xor eax, eax", ".byte 0xe8, 0x90 [data]"}));
         VERIFY_CONTAINS(gap.value(2), "ends early, at 0x1004");
 
         const auto whole = readFile(sampleLog(17));
