@@ -70,8 +70,13 @@ void MainWindow::createViewMenu()
     const auto& panes = m_code->paneActions();
     for (QAction* toggle : {panes.showAssembly, panes.showSource, panes.showBytecode, panes.attSyntax}) {
         toggle->setChecked(m_settings.toggle(toggle->objectName()).value_or(toggle->isChecked()));
-        connect(toggle, &QAction::triggered, this,
-                [this, toggle] { m_settings.setToggle(toggle->objectName(), toggle->isChecked()); });
+        connect(toggle, &QAction::triggered, this, [this, toggle, panes] {
+            for (const QAction* each : {toggle, panes.showBytecode})
+                m_settings.setToggle(each->objectName(), each->isChecked());
+            // As the only pane, it no longer comes and goes with the log.
+            if (!panes.showSource->isChecked() && !panes.showBytecode->isChecked())
+                m_settings.setToggle(panes.showAssembly->objectName(), true);
+        });
     }
     view->addActions({panes.showSource, panes.showBytecode, panes.showAssembly, panes.attSyntax});
     view->addSeparator();

@@ -37,6 +37,8 @@ median() {
 
 record large.log -Xcomp
 record assembly.log -XX:+PrintAssembly -XX:-DisplayVMOutput
+# More inlining makes compilations of 20,000 instructions.
+record inlined.log -XX:+PrintAssembly -XX:-DisplayVMOutput -XX:C1MaxInlineSize=150
 "$build/bench_repeat_log" large.log 10 >tenfold.log
 trap 'rm -f tenfold.log peak ./*.runs' EXIT
 sync
@@ -67,4 +69,4 @@ done | awk '
         verdict("assembly time per byte / large log", time["assembly"] / bytes["assembly"] / (time["large"] / bytes["large"]), 1)
         print ""
     }'
-"$build/bench_window" large.log assembly.log
+"$build/bench_window" large.log inlined.log

@@ -150,6 +150,12 @@ void LinkedView::reset()
     QTreeView::reset();
 }
 
+// Qt would measure every row above the first in sight. Only a drag needs the offset, and only from its start.
+int LinkedView::verticalOffset() const
+{
+    return -visualRect(m_dragStart).top();
+}
+
 void LinkedView::keyPressEvent(QKeyEvent* event)
 {
     if (event == QKeySequence::Copy)
@@ -165,9 +171,16 @@ void LinkedView::mousePressEvent(QMouseEvent* event)
     if (event->button() == Qt::BackButton || event->button() == Qt::ForwardButton)
         return event->ignore();
     const QModelIndex before = currentIndex();
+    m_dragStart = indexAt(event->pos());
     QTreeView::mousePressEvent(event);
     if (before.isValid() && before == currentIndex() && before == indexAt(event->pos()))
         emit rowPicked(before.row());
+}
+
+void LinkedView::mouseReleaseEvent(QMouseEvent* event)
+{
+    QTreeView::mouseReleaseEvent(event);
+    m_dragStart = QModelIndex();
 }
 
 void LinkedView::mouseDoubleClickEvent(QMouseEvent* event)

@@ -50,8 +50,10 @@ protected:
     // Enter or a double click.
     virtual void activateCurrent() = 0;
 
+    int verticalOffset() const override;
     void keyPressEvent(QKeyEvent* event) override;
     void mousePressEvent(QMouseEvent* event) override;
+    void mouseReleaseEvent(QMouseEvent* event) override;
     void mouseDoubleClickEvent(QMouseEvent* event) override;
     bool viewportEvent(QEvent* event) override;
     void resizeEvent(QResizeEvent* event) override;
@@ -61,6 +63,7 @@ protected:
 private:
     std::array<std::vector<Kinship>, 2> m_marks;
     QString m_highlight;
+    QPersistentModelIndex m_dragStart;
     int m_hovered = -1;
     bool m_isPlacingCursor = false;
 };
