@@ -2,6 +2,7 @@
 
 #include "model/log/event.h"
 
+#include <algorithm>
 #include <span>
 #include <vector>
 
@@ -28,6 +29,14 @@ struct LoggedInstruction
     MethodId callee = MethodId::None;
 };
 
+// A stage of a compilation that took time, or whose graph's size the log gives.
+struct Phase
+{
+    StringId name{};
+    std::int32_t milliseconds = 0;
+    std::int32_t nodes = 0; // at its end
+};
+
 // The storage behind many compilations' spans.
 struct DecisionChunk
 {
@@ -35,6 +44,7 @@ struct DecisionChunk
     std::vector<Event> events;
     std::vector<LoggedInstruction> instructions;
     std::vector<ReceiverProfile> profiles;
+    std::vector<Phase> phases;
 };
 
 struct Decisions
@@ -43,6 +53,7 @@ struct Decisions
     std::span<const Event> events; // in the log's order
     std::span<const LoggedInstruction> instructions;
     std::span<const ReceiverProfile> profiles;
+    std::span<const Phase> phases;
 };
 
 struct ByteRange
@@ -54,6 +65,8 @@ struct ByteRange
 
 enum class Compiler : std::uint8_t { None, C1, C2, Jvmci };
 constexpr std::array<std::string_view, 4> CompilerNames{"", "c1", "c2", "jvmci"};
+
+constexpr int TopTier = 4;
 
 enum class CompileKind : std::uint8_t { Normal, Osr, NativeWrapper };
 
@@ -84,9 +97,20 @@ struct Compilation
     Millis finished = NoTime;
     Millis installed = NoTime;
     Millis retired = NoTime;
+    // When the JVM freed the code's memory. Only JDK 17 and earlier say.
+    Millis reclaimed = NoTime;
     StringId failure{};
     StringId retireReason{};
+    // The class whose loading retired the code.
+    StringId brokenBy{};
     std::int32_t nativeBytes = Unknown;
+    // The nmethod's room in the code cache: its code, stubs and tables.
+    std::int32_t blobBytes = Unknown;
+    std::int32_t inlinedBytes = 0;
+    std::int32_t freeCodeCache = Unknown;
+    // The method's calls and loop iterations until it was queued.
+    std::int32_t invocations = 0;
+    std::int32_t backedges = 0;
     // Decisions for which the log gives no site.
     std::uint32_t unplaced = 0;
 
@@ -102,6 +126,8 @@ struct Compilation
     ByteRange task;
     Decisions decisions;
 
+    // When it ended, or else the latest that is known of it before that.
+    Millis time() const { return installed != NoTime ? installed : std::max({finished, started, queued}); }
     bool isPrinted() const { return printedAt != 0; }
     // The root frame exists even where the log holds no task.
     Frame frame(FrameId id) const
@@ -148,6 +174,7 @@ struct EventView
     std::span<const Frame> frames() const { return deopt ? deopt->frames : compilation->decisions.frames; }
     Site site() const { return {frames()[toIndex(event->frame)].method, event->bci}; }
     std::vector<Site> path() const { return inlinePath(frames(), event->frame); }
+    Millis time() const { return deopt ? deopt->time : compilation->time(); }
     const ReceiverProfile* profile() const;
 };
 

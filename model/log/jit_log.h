@@ -3,6 +3,7 @@
 #include "model/log/compilation.h"
 #include "model/log/group_index.h"
 #include "model/log/method_name.h"
+#include "model/log/vm_events.h"
 #include "model/log/vm_info.h"
 
 #include <functional>
@@ -45,6 +46,9 @@ struct LogContents
     std::vector<Compilation> compilations;
     std::vector<Deopt> deopts;
     std::vector<ClassOrigin> classOrigins;
+    VmEvents vmEvents;
+    // The JVM has closed the log, so nothing more will come.
+    bool isClosed = false;
     std::vector<std::string> warnings;
     // What the string views and the compilations' spans point into. Later snapshots of a log share it.
     std::vector<std::shared_ptr<const void>> storage;
@@ -59,6 +63,8 @@ public:
     const VmInfo& vm() const { return m_contents.vm; }
     const std::vector<std::string>& warnings() const { return m_contents.warnings; }
     const std::vector<ClassOrigin>& classOrigins() const { return m_contents.classOrigins; }
+    const VmEvents& vmEvents() const { return m_contents.vmEvents; }
+    bool isClosed() const { return m_contents.isClosed; }
     std::string_view text(StringId id) const { return m_contents.strings[toIndex(id)]; }
 
     std::size_t methodCount() const { return m_contents.methods.size(); }

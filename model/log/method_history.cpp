@@ -6,8 +6,6 @@
 namespace jitlens {
 namespace {
 
-constexpr int TopTier = 4;
-
 auto rank(const Compilation& compilation)
 {
     return std::tuple(compilation.outcome == Outcome::Succeeded, compilation.tier, compilation.kind != CompileKind::Osr,

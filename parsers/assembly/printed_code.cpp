@@ -191,11 +191,12 @@ private:
 
     void finishComment()
     {
-        for (auto frame = m_frames.rbegin(); frame != m_frames.rend(); ++frame) {
+        std::reverse(m_frames.begin(), m_frames.end());
+        for (const std::string_view frame : m_frames) {
             const auto [known, isNew] =
-                m_positionIds.try_emplace({m_comment.position, *frame}, toId<PositionId>(m_code.positions.size()));
+                m_positionIds.try_emplace({m_comment.position, frame}, toId<PositionId>(m_code.positions.size()));
             if (isNew)
-                m_code.positions.push_back(toPosition(*frame, m_comment.position));
+                m_code.positions.push_back(toPosition(frame, m_comment.position));
             m_comment.position = known->second;
         }
         if (!m_frames.empty())

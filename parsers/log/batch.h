@@ -32,8 +32,7 @@ struct ThreadFile
 struct ThreadStart
 {
     int process = Unknown;
-    Compiler compiler = Compiler::None;
-    std::uint64_t thread = 0;
+    CompilerThread thread;
 };
 
 struct Queued
@@ -61,6 +60,7 @@ struct Task
     std::uint32_t events = 0;
     std::uint32_t instructions = 0;
     std::uint32_t profiles = 0;
+    std::uint32_t phases = 0;
 };
 
 struct Retired
@@ -69,6 +69,9 @@ struct Retired
     CompileKind kind{};
     Millis time = NoTime;
     StringId reason{};
+    // A second record for the code, which says that its memory is free.
+    bool isReclaimed = false;
+    StringId brokenBy{};
 };
 
 struct FiredTrap
@@ -99,7 +102,8 @@ struct Damage
 };
 
 using Any = std::variant<LogStart, Header, Writer, ThreadFile, ThreadStart, Queued, Installed, CodeStart, Task, Retired,
-                         FiredTrap, Printed, ClassOrigin, RuntimeEventsDone, LogDone, Damage>;
+                         FiredTrap, Printed, ClassOrigin, BrokenDependency, GivenUp, CodeCacheEvent, RuntimeEventsDone,
+                         LogDone, Damage>;
 
 } // namespace Fact
 

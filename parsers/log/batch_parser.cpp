@@ -53,6 +53,8 @@ void BatchParser::readRecord(const Record& record)
         return reportDamage(record);
     if (record.kind == RecordKind::LoadedClass)
         return readLoadedClass(record.text);
+    if (record.kind == RecordKind::BrokenDependency)
+        return record.isClosed ? readBrokenDependency(record.text) : void();
     if (record.kind == RecordKind::PrintedLine)
         return readPrinted(record.text);
     if (record.kind == RecordKind::CodeHeader) {
@@ -79,9 +81,10 @@ void BatchParser::readTask(const Record& record)
         compilation->task = {offsetOf(record), static_cast<std::uint32_t>(record.text.size()), m_block->source};
         const DecisionChunk& task = m_taskReader.read(tag, *compilation, m_batch->symbols);
         DecisionChunk& all = m_batch->decisions;
-        m_batch->facts.emplace_back(
-            Fact::Task{*compilation, append(all.frames, task.frames), append(all.events, task.events),
-                       append(all.instructions, task.instructions), append(all.profiles, task.profiles)});
+        m_batch->facts.emplace_back(Fact::Task{*compilation, append(all.frames, task.frames),
+                                               append(all.events, task.events),
+                                               append(all.instructions, task.instructions),
+                                               append(all.profiles, task.profiles), append(all.phases, task.phases)});
     }
     // A task that was still running at exit is left open in a CDATA section, which is no damage.
     const bool isFragment =
@@ -110,18 +113,23 @@ bool BatchParser::readTag(RecordKind kind, pugi::xml_node tag)
         facts.emplace_back(Fact::ThreadFile{m_batch->symbols.intern(textOf(tag, "filename"))});
         return true;
     case RecordKind::ThreadStart:
-        facts.emplace_back(Fact::ThreadStart{integerOf(tag, "process"), compilerNamed(textOf(tag, "name")),
-                                             tag.attribute("thread").as_ullong()});
+        facts.emplace_back(
+            Fact::ThreadStart{integerOf(tag, "process"),
+                              {stampOf(tag), tag.attribute("thread").as_ullong(),
+                               m_batch->symbols.internName(textOf(tag, "name")), compilerNamed(textOf(tag, "name"))}});
         return true;
     case RecordKind::Queued:
     case RecordKind::Installed: {
         auto compilation = readCompilation(tag, tag);
         if (compilation && kind == RecordKind::Queued) {
             compilation->queued = stampOf(tag);
+            compilation->invocations = std::max(integerOf(tag, "iicount"), 0);
+            compilation->backedges = std::max(integerOf(tag, "backedge_count"), 0);
             facts.emplace_back(Fact::Queued{*compilation});
         } else if (compilation) {
             compilation->installed = stampOf(tag);
             compilation->address = tag.attribute("address").as_ullong();
+            compilation->blobBytes = std::max(integerOf(tag, "size"), Unknown);
             const int start = integerOf(tag, "insts_offset");
             const int end = integerOf(tag, "stub_offset");
             compilation->nativeBytes = start >= 0 && end >= start ? end - start : Unknown;
@@ -130,11 +138,23 @@ bool BatchParser::readTag(RecordKind kind, pugi::xml_node tag)
         return compilation.has_value();
     }
     case RecordKind::Retired:
-        // A second one, for a zombie, says only that the memory was reclaimed.
-        if (!tag.attribute("zombie")) {
-            facts.emplace_back(Fact::Retired{integerOf(tag, "compile_id"), kindOf(tag), stampOf(tag),
-                                             m_batch->symbols.internName(textOf(tag, "reason"))});
-        }
+        facts.emplace_back(Fact::Retired{integerOf(tag, "compile_id"), kindOf(tag), stampOf(tag),
+                                         m_batch->symbols.internName(textOf(tag, "reason")),
+                                         !tag.attribute("zombie").empty()});
+        return true;
+    case RecordKind::GivenUp:
+        facts.emplace_back(GivenUp{
+            stampOf(tag),
+            m_batch->symbols.internMethodText(textOf(tag, "method"), toCodeBytes(integerOf(tag, "bytes"))),
+            m_batch->symbols.internName(textOf(tag, "reason")), integerOf(tag, "level"), integerOf(tag, "osr") == 1});
+        return true;
+    case RecordKind::CodeCacheFull:
+        facts.emplace_back(CodeCacheEvent{stampOf(tag), CodeCacheEvent::Kind::Full, integerOf(tag, "free_code_cache")});
+        return true;
+    case RecordKind::Sweep:
+        if (textOf(tag, "state") == "finished")
+            facts.emplace_back(
+                CodeCacheEvent{stampOf(tag), CodeCacheEvent::Kind::Sweep, integerOf(tag, "free_code_cache")});
         return true;
     case RecordKind::FiredTrap:
         return readFiredTrap(tag);
@@ -175,6 +195,20 @@ bool BatchParser::readFiredTrap(pugi::xml_node tag)
                    .detail = TrapDetail{symbols.internName(textOf(tag, "action"))}};
     m_batch->facts.emplace_back(Fact::FiredTrap{*compilation, std::move(deopt)});
     return true;
+}
+
+// Its values are not escaped, so it is no XML.
+void BatchParser::readBrokenDependency(std::string_view line)
+{
+    const auto value = [&](const std::string& name) {
+        const auto start = line.find(' ' + name + "='");
+        const auto rest = start == std::string_view::npos ? "" : line.substr(start + name.size() + 3);
+        return rest.substr(0, std::min(rest.find("' "), rest.rfind('\'')));
+    };
+    Symbols& symbols = m_batch->symbols;
+    m_batch->facts.emplace_back(
+        BrokenDependency{toMillis(std::string(value("stamp")).c_str()), symbols.internName(value("type")),
+                         symbols.internClassName(value("ctxk")), symbols.internClassName(value("witness"))});
 }
 
 void BatchParser::readLoadedClass(std::string_view line)
@@ -219,7 +253,6 @@ void BatchParser::readPrinted(std::string_view line)
 
 std::optional<Compilation> BatchParser::readCompilation(pugi::xml_node tag, pugi::xml_node methodTag)
 {
-    constexpr int highestTier = 4;
     Compilation compilation;
     compilation.compileId = integerOf(tag, "compile_id");
     const auto method = textOf(methodTag, "method");
@@ -230,7 +263,7 @@ std::optional<Compilation> BatchParser::readCompilation(pugi::xml_node tag, pugi
     compilation.kind = kindOf(tag);
     compilation.osrBci = compilation.kind == CompileKind::Osr ? integerOf(tag, "osr_bci") : Unknown;
     compilation.compiler = compilerNamed(textOf(tag, "compiler"));
-    compilation.tier = static_cast<std::int8_t>(std::clamp(integerOf(tag, "level"), Unknown, highestTier));
+    compilation.tier = static_cast<std::int8_t>(std::clamp(integerOf(tag, "level"), Unknown, TopTier));
     return compilation;
 }
 

@@ -28,6 +28,7 @@ private:
     void readTask(const Record& record);
     bool readTag(RecordKind kind, pugi::xml_node tag);
     bool readFiredTrap(pugi::xml_node tag);
+    void readBrokenDependency(std::string_view line);
     void readLoadedClass(std::string_view line);
     void readPrinted(std::string_view line);
     std::optional<Compilation> readCompilation(pugi::xml_node tag, pugi::xml_node methodTag);

@@ -7,8 +7,6 @@
 namespace jitlens {
 namespace {
 
-constexpr int TopTier = 4;
-
 // A compiler thread installs its own code, while its task runs.
 bool mayHaveInstalled(const Compilation& task, const Compilation& nmethod)
 {
@@ -67,7 +65,10 @@ CompilationId CompilationTable::entryFor(const Compilation& record, std::uint8_t
 void CompilationTable::add(const Fact::Queued& fact, std::uint8_t& run)
 {
     const auto fits = [](const Compilation& entry) { return entry.queued == NoTime; };
-    at(entryFor(fact.compilation, run, fits)).queued = fact.compilation.queued;
+    Compilation& entry = at(entryFor(fact.compilation, run, fits));
+    entry.queued = fact.compilation.queued;
+    entry.invocations = fact.compilation.invocations;
+    entry.backedges = fact.compilation.backedges;
 }
 
 void CompilationTable::add(const Fact::Installed& fact, std::uint8_t& run)
@@ -82,6 +83,7 @@ void CompilationTable::add(const Fact::Installed& fact, std::uint8_t& run)
     if (entry.nativeBytes == Unknown)
         entry.nativeBytes = nmethod.nativeBytes;
     entry.address = nmethod.address;
+    entry.blobBytes = nmethod.blobBytes;
     if (const auto early = m_earlyCode.extract(nmethod.thread); early && early.mapped().header.isOf(entry))
         entry.printedAt = early.mapped().offset;
 }
@@ -98,9 +100,14 @@ void CompilationTable::add(const Fact::CodeStart& fact, std::uint8_t& run)
 void CompilationTable::add(const Fact::Retired& fact, std::uint8_t& run)
 {
     const auto known = m_ids.find(Key{fact.compileId, fact.kind == CompileKind::Osr, run});
-    if (known == m_ids.end() || at(known->second).isRetired)
+    if (known == m_ids.end())
         return;
     Compilation& entry = at(known->second);
+    if (fact.isReclaimed)
+        entry.reclaimed = fact.time;
+    if (fact.isReclaimed || entry.isRetired)
+        return;
+    entry.brokenBy = fact.brokenBy;
     entry.isRetired = true;
     entry.retired = fact.time;
     entry.retireReason = fact.reason;
@@ -164,6 +171,8 @@ void CompilationTable::addTask(const Compilation& task, std::uint8_t run)
     entry.finished = task.finished;
     entry.failure = task.failure;
     entry.unplaced = task.unplaced;
+    entry.inlinedBytes = task.inlinedBytes;
+    entry.freeCodeCache = task.freeCodeCache;
     entry.thread = task.thread;
     entry.task = task.task;
     entry.decisions = task.decisions;

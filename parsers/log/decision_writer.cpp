@@ -15,6 +15,7 @@ void DecisionWriter::startTask(MethodId root, std::uint16_t bytes)
     m_decisions.events.clear();
     m_decisions.instructions.clear();
     m_decisions.profiles.clear();
+    m_decisions.phases.clear();
     m_firstLiveEvent = 0;
     // Clearing costs as much as the table is large, and most tasks are tiny.
     if (m_frameIds.bucket_count() > 64)

@@ -31,7 +31,7 @@ void LogAssembler::add(Batch batch, std::uint32_t source)
     const auto chunk = std::make_shared<const DecisionChunk>(batch.decisions);
     if (!chunk->frames.empty())
         m_contents.storage.push_back(chunk);
-    m_unclaimed = {chunk->frames, chunk->events, chunk->instructions, chunk->profiles};
+    m_unclaimed = {chunk->frames, chunk->events, chunk->instructions, chunk->profiles, chunk->phases};
     m_source = source;
     for (const auto& fact : batch.facts)
         std::visit([&](const auto& each) { take(each); }, fact);
@@ -47,6 +47,7 @@ LogCondition LogAssembler::condition() const
 LogContents LogAssembler::finish() &&
 {
     releaseLateEvents();
+    m_contents.isClosed = m_condition.isDone;
     std::move(m_symbols).moveInto(m_contents);
     std::move(m_compilations).moveInto(m_contents);
     return std::move(m_contents);
@@ -72,6 +73,7 @@ void LogAssembler::take(const Fact::Header& fact)
     VmInfo& vm = m_contents.vm;
     fillIfEmpty(vm.name, fact.vm->name);
     fillIfEmpty(vm.javaVersion, fact.vm->javaVersion);
+    fillIfEmpty(vm.os, fact.vm->os);
     fillIfEmpty(vm.cpu, fact.vm->cpu);
     fillIfEmpty(vm.arguments, fact.vm->arguments);
     fillIfEmpty(vm.command, fact.vm->command);
@@ -87,7 +89,34 @@ void LogAssembler::take(const Fact::Installed& fact)
 {
     Fact::Installed byWriter = fact;
     byWriter.compilation.thread = m_writer;
+    m_dependencies.noteOtherWork(m_writer);
     join(byWriter);
+}
+
+void LogAssembler::take(const Fact::Retired& fact)
+{
+    Fact::Retired withCause = fact;
+    // JDK 25 gives a reason, which rules the others out.
+    if (const auto reason = m_symbols.strings()[toIndex(fact.reason)]; reason.empty() || reason.starts_with("marked"))
+        withCause.brokenBy = m_dependencies.causeOf(fact.time, m_writer);
+    join(withCause);
+}
+
+void LogAssembler::take(const BrokenDependency& fact)
+{
+    if (m_dependencies.add(fact, m_writer))
+        m_contents.vmEvents.brokenDependencies.push_back(fact);
+}
+
+void LogAssembler::take(const GivenUp& fact)
+{
+    m_contents.vmEvents.givenUp.push_back(fact);
+}
+
+void LogAssembler::take(const CodeCacheEvent& fact)
+{
+    m_dependencies.noteOtherWork(m_writer);
+    m_contents.vmEvents.codeCache.push_back(fact);
 }
 
 void LogAssembler::take(const Fact::CodeStart& fact)
@@ -98,6 +127,7 @@ void LogAssembler::take(const Fact::CodeStart& fact)
 
 void LogAssembler::take(const Fact::ThreadFile& fact)
 {
+    m_dependencies.noteOtherWork(m_writer);
     m_condition.threadFiles.emplace_back(m_symbols.strings()[toIndex(fact.path)]);
 }
 
@@ -112,7 +142,11 @@ void LogAssembler::take(const Fact::ThreadStart& fact)
         if (run > 0)
             startSecondJvm();
     }
-    m_sources[m_source] = {fact.compiler, fact.thread,
+    // An exiting JVM moves it from the thread's file into the log, so it can be read twice.
+    auto& threads = m_contents.vmEvents.threads;
+    if (std::find(threads.begin(), threads.end(), fact.thread) == threads.end())
+        threads.push_back(fact.thread);
+    m_sources[m_source] = {fact.thread.compiler, fact.thread.thread,
                            static_cast<std::uint8_t>(std::min<std::size_t>(run, UINT8_MAX))};
 }
 
@@ -125,7 +159,7 @@ void LogAssembler::take(const Fact::Task& fact)
         task.compiler = source.threadCompiler;
     task.decisions = {takeFirst(m_unclaimed.frames, fact.frames), takeFirst(m_unclaimed.events, fact.events),
                       takeFirst(m_unclaimed.instructions, fact.instructions),
-                      takeFirst(m_unclaimed.profiles, fact.profiles)};
+                      takeFirst(m_unclaimed.profiles, fact.profiles), takeFirst(m_unclaimed.phases, fact.phases)};
     if (source.taskRun > 0)
         m_compilations.noteSecondJvm();
     m_compilations.addTask(task, source.taskRun);

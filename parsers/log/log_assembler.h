@@ -1,6 +1,7 @@
 #pragma once
 
 #include "parsers/log/compilation_table.h"
+#include "parsers/log/dependency_watch.h"
 
 namespace jitlens {
 
@@ -50,9 +51,14 @@ private:
     void take(const Fact::RuntimeEventsDone& fact);
     void take(const Fact::LogDone& fact);
     void take(const Fact::Damage& fact);
+    void take(const Fact::Retired& fact);
+    void take(const BrokenDependency& fact);
+    void take(const GivenUp& fact);
+    void take(const CodeCacheEvent& fact);
     template <typename RuntimeEvent>
     void take(const RuntimeEvent& fact)
     {
+        m_dependencies.noteOtherWork(m_writer);
         join(fact);
     }
     template <typename RuntimeEvent>
@@ -63,6 +69,7 @@ private:
 
     Symbols m_symbols;
     CompilationTable m_compilations;
+    DependencyWatch m_dependencies;
     LogContents m_contents;
     LogCondition m_condition;
     std::map<std::uint32_t, SourceState> m_sources;

@@ -3,6 +3,7 @@
 #include "parsers/assembly/machine_code_reader.h"
 #include "parsers/log/journal_reader.h"
 #include "parsers/log/log_warnings.h"
+#include "parsers/log/vm_text_reader.h"
 
 #include <QFileInfo>
 
@@ -68,7 +69,7 @@ LoadedLog LogReader::snapshot(LogAssembler assembler) const
     contents.warnings = warningsAbout(contents, condition, m_threadFiles);
     contents.warnings.insert(contents.warnings.begin(), m_input.warnings.begin(), m_input.warnings.end());
     return {std::make_shared<const JitLog>(std::move(contents)), std::make_shared<JournalReader>(std::move(files)),
-            std::make_shared<MachineCodeReader>(m_input.file)};
+            std::make_shared<MachineCodeReader>(m_input.file), [file = m_input.file] { return openVmText(file); }};
 }
 
 // The start, which names the process and its time, and the last bytes that were read.

@@ -12,6 +12,7 @@ struct LoadedLog
     std::shared_ptr<const JitLog> log;
     std::shared_ptr<const JournalSource> journals;
     std::shared_ptr<const MachineCodeSource> machineCode;
+    std::function<std::unique_ptr<VmTextCursor>()> openText;
 };
 
 // Reads a log, and then whatever its JVM adds. Everything here throws InputError and Cancelled.

@@ -28,11 +28,11 @@ constexpr std::array RuntimeOpenings{
     Opening{"uncommon_trap thread=", RecordKind::FiredTrap, "</uncommon_trap>"},
     Opening{"deoptimized ", RecordKind::Ignored, "</deoptimized>"},
     Opening{"thread_logfile ", RecordKind::ThreadFile},
-    Opening{"make_not_compilable ", RecordKind::Ignored},
-    Opening{"code_cache_full ", RecordKind::Ignored},
-    Opening{"sweeper ", RecordKind::Ignored},
+    Opening{"make_not_compilable ", RecordKind::GivenUp},
+    Opening{"code_cache_full ", RecordKind::CodeCacheFull},
+    Opening{"sweeper ", RecordKind::Sweep},
     // This one can belong to the task, but holds no decision, and its values are not escaped.
-    Opening{"dependency_failed ", RecordKind::Ignored},
+    Opening{"dependency_failed ", RecordKind::BrokenDependency},
 };
 
 constexpr std::string_view TaskClosing = "/task>";
@@ -102,7 +102,7 @@ std::optional<Record> cutElement(std::string_view text, const Opening& opening)
     const auto upTo = [&](std::size_t end, bool isClosed) {
         return Record{opening.kind, text.substr(0, end), isClosed};
     };
-    if (opening.text.starts_with("dependency_failed")) {
+    if (opening.kind == RecordKind::BrokenDependency) {
         const auto lineEnd = text.find('\n');
         return lineEnd == npos ? std::nullopt : std::optional(upTo(lineEnd, true));
     }
@@ -198,7 +198,7 @@ std::string withoutSplices(std::string_view task, std::vector<Record>& spliced)
         // Without its end, there is no telling where the task goes on: leave the damage for the XML parser to meet.
         if (!record || !record->isClosed)
             continue;
-        if (record->kind != RecordKind::Ignored)
+        if (record->kind != RecordKind::Ignored && record->kind != RecordKind::BrokenDependency)
             spliced.push_back(*record);
         restored += task.substr(done, tag - done);
         done = tag + record->text.size();

@@ -20,6 +20,10 @@ enum class RecordKind : std::uint8_t {
     Installed,
     Retired,
     FiredTrap,
+    BrokenDependency,
+    GivenUp,
+    CodeCacheFull,
+    Sweep,
     RuntimeEventsDone,
     LogDone,
     LoadedClass, // JDK 8's "[Loaded NAME from PLACE]"

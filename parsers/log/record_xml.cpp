@@ -49,9 +49,8 @@ int toInteger(const char* text, int absent)
     return static_cast<int>(isNegative ? -value : value);
 }
 
-Millis stampOf(pugi::xml_node node)
+Millis toMillis(const char* text)
 {
-    const char* text = node.attribute("stamp").value();
     if (!isDigit(*text))
         return NoTime;
     Millis millis = Millis{toInteger(text)} * 1000;

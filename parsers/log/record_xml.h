@@ -87,6 +87,11 @@ constexpr std::uint16_t toCodeBytes(int bytes)
 }
 
 // Reads a decimal point or a decimal comma.
-Millis stampOf(pugi::xml_node node);
+Millis toMillis(const char* text);
+
+inline Millis stampOf(pugi::xml_node node)
+{
+    return toMillis(node.attribute("stamp").value());
+}
 
 } // namespace jitlens

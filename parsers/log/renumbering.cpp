@@ -55,6 +55,11 @@ private:
     void apply(Compilation& compilation) { all(compilation.method, compilation.failure, compilation.retireReason); }
     void apply(ClassOrigin& origin) { all(origin.className, origin.location); }
 
+    void apply(Phase& phase) { all(phase.name); }
+    void apply(BrokenDependency& dependency) { all(dependency.type, dependency.context, dependency.witness); }
+    void apply(GivenUp& givenUp) { all(givenUp.method, givenUp.reason); }
+
+    void apply(Fact::ThreadStart& fact) { all(fact.thread.name); }
     void apply(Fact::ThreadFile& fact) { all(fact.path); }
     void apply(Fact::Queued& fact) { all(fact.compilation); }
     void apply(Fact::Installed& fact) { all(fact.compilation); }
@@ -68,7 +73,7 @@ private:
     static constexpr bool IsOneOf = (std::is_same_v<Type, Types> || ...);
     template <typename Type>
         requires IsOneOf<Type, std::monostate, BranchDetail, ThrowDetail, ConcatDetail, Fact::LogStart, Fact::Header,
-                         Fact::Writer, Fact::ThreadStart, Fact::CodeStart, Fact::RuntimeEventsDone, Fact::LogDone,
+                         Fact::Writer, CodeCacheEvent, Fact::CodeStart, Fact::RuntimeEventsDone, Fact::LogDone,
                          Fact::Damage>
     void apply(Type& /*holdsNoIds*/)
     {
@@ -82,8 +87,8 @@ private:
 
 void renumber(Batch& batch, Symbols& logSymbols)
 {
-    auto& [frames, events, instructions, profiles] = batch.decisions;
-    Renumbering(batch.symbols, logSymbols).all(batch.facts, frames, events, instructions, profiles);
+    auto& [frames, events, instructions, profiles, phases] = batch.decisions;
+    Renumbering(batch.symbols, logSymbols).all(batch.facts, frames, events, instructions, profiles, phases);
 }
 
 } // namespace jitlens

@@ -104,6 +104,10 @@ void TaskReader::enter(pugi::xml_node tag)
         readElimination(tag, EventKind::EliminatedLock);
     } else if (name == "replace_string_concat") {
         readElimination(tag, EventKind::StringConcat);
+    } else if (name == "phase_done") {
+        readPhaseDone(tag);
+    } else if (name == "code_cache") {
+        m_compilation->freeCodeCache = integerOf(tag, "free_code_cache");
     } else if (name == "failure") {
         readFailure(tag);
     } else if (name == "task_done") {
@@ -273,6 +277,15 @@ void TaskReader::readFailure(pugi::xml_node tag)
     }
 }
 
+void TaskReader::readPhaseDone(pugi::xml_node tag)
+{
+    const auto phase = tag.parent();
+    const auto milliseconds = static_cast<int>(std::clamp<Millis>(stampOf(tag) - stampOf(phase), 0, INT32_MAX));
+    if (const int nodes = integerOf(tag, "nodes", 0);
+        (milliseconds > 0 || nodes > 0) && phase.name() == std::string_view("phase"))
+        m_writer.decisions().phases.push_back({intern(phase, "name"), milliseconds, nodes});
+}
+
 void TaskReader::readTaskDone(pugi::xml_node tag)
 {
     m_compilation->finished = stampOf(tag);
@@ -281,6 +294,7 @@ void TaskReader::readTaskDone(pugi::xml_node tag)
     if (m_compilation->outcome == Outcome::Succeeded) {
         m_compilation->failure = {};
         m_compilation->nativeBytes = integerOf(tag, "nmsize");
+        m_compilation->inlinedBytes = integerOf(tag, "inlined_bytes", 0);
     }
 }
 

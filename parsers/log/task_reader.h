@@ -40,6 +40,7 @@ private:
     void readLateInline(pugi::xml_node tag);
     void readElimination(pugi::xml_node tag, EventKind kind);
     void readFailure(pugi::xml_node tag);
+    void readPhaseDone(pugi::xml_node tag);
     void readTaskDone(pugi::xml_node tag);
 
     Scope& scope() { return m_scopes[m_depth]; }

@@ -30,7 +30,8 @@ private:
 
 extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size)
 try {
-    const auto [log, journals, machineCode] = loadLog(fileWith(data, size), {.threads = 1, .blockBytes = 4096});
+    const auto [log, journals, machineCode, openText] =
+        loadLog(fileWith(data, size), {.threads = 1, .blockBytes = 4096});
     const MethodIndex index(*log);
     ListingBuilder builder(log, std::make_shared<NoClasses>());
     AssemblyBuilder assemblies(log, machineCode);

@@ -73,7 +73,7 @@ private slots:
     {
         QFETCH(QByteArray, bytes);
         const Workspace folder;
-        const auto [log, journals, machineCode] = loadLog(folder.write("no ending", bytes));
+        const auto [log, journals, machineCode, openText] = loadLog(folder.write("no ending", bytes));
         QCOMPARE(describeLog(*log), describeLog(*loadText(m_log)));
         QCOMPARE(warningsOf(*log), "");
         QVERIFY(!journals->journal(log->compilations().front()).tags.empty());

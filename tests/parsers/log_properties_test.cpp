@@ -147,7 +147,7 @@ private slots:
         const Workspace folder;
         const auto path = folder.write("run.log", readFile(sampleLog(17)));
         LogReader reader(path);
-        const auto [log, journals, machineCode] = reader.read();
+        const auto [log, journals, machineCode, openText] = reader.read();
         QVERIFY(!journals->journal(log->compilations().front()).tags.empty());
         for (const auto& next : {QByteArray(), readFile(sampleLog(8))}) {
             folder.write("run.log", next);

@@ -2,15 +2,6 @@
 
 namespace jitlens {
 
-Location locationOf(const JitLog& log, const EventView& event)
-{
-    return {log.name(event.compilation->method),
-            FrameRef{log.idOf(*event.compilation)},
-            event.event->frame,
-            event.event->bci,
-            {}};
-}
-
 void Navigation::go(const Location& location)
 {
     auto next = location; // It can be an entry that is dropped below.

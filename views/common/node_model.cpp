@@ -98,7 +98,8 @@ void CellDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option, 
     QFont badgeFont = option.font;
     badgeFont.setPointSizeF(badgeFont.pointSizeF() * 0.82);
     painter->setFont(badgeFont);
-    for (auto badge = cell.badges.rbegin(); badge != cell.badges.rend(); ++badge) {
+    for (size_t left = cell.badges.size(); left > 0; --left) {
+        const auto* badge = &cell.badges[left - 1];
         const auto text = QString::fromStdString(badge->text);
         const int width = painter->fontMetrics().horizontalAdvance(text) + 10;
         const QRect box(room.right() - width, room.center().y() - size / 2 + 1, width, size);

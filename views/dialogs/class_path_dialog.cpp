@@ -27,7 +27,7 @@ ClassPathDialog::ClassPathDialog(const QString& folder, QWidget* parent)
     const auto addButton = [&](const QString& text, auto onClick) {
         auto* button = new QPushButton(text);
         button->setAutoDefault(false);
-        connect(button, &QPushButton::clicked, this, onClick);
+        connect(button, &QPushButton::clicked, this, std::move(onClick));
         side->addWidget(button);
     };
     addButton(tr("Add &Folder or JDK…"),

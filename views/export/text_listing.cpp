@@ -46,7 +46,7 @@ std::string marginOf(const ListingRow& row)
 
 std::string codeOf(const ListingRow& row)
 {
-    const auto code = joined(codeRuns(row));
+    auto code = joined(codeRuns(row));
     if (!row.line)
         return code;
     const bool hasBci = row.kind == ListingRow::Kind::Instruction;
