@@ -1,4 +1,4 @@
-jitlens_layer(jitlens_app jitlens_parsers jitlens_views Qt6::Concurrent)
+jitlens_layer(jitlens_app jitlens_parsers jitlens_views Qt6::Qml)
 set_target_properties(jitlens_app PROPERTIES AUTOMOC ON)
 target_precompile_headers(jitlens_app PRIVATE ${qt_precompiled})
 target_compile_definitions(jitlens_app PUBLIC JITLENS_VERSION="${PROJECT_VERSION}")

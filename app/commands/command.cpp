@@ -3,11 +3,11 @@
 #include "model/log/method_pattern.h"
 #include "model/log/wording.h"
 #include "parsers/input_error.h"
-#include "parsers/log/log_reader.h"
 #include "views/export/output_file.h"
 
 #include <QDeadlineTimer>
 #include <QDir>
+#include <QRegularExpression>
 
 #include <utility>
 
@@ -53,22 +53,48 @@ private:
 
 } // namespace
 
-Invocation::Invocation(const QCommandLineParser& arguments, QStringList formats, Console& console)
+Invocation::Invocation(const QCommandLineParser& arguments, const Command& command, Console& console)
     : m_arguments(arguments)
     , m_console(console)
-    , m_format(arguments.value("format"))
+    , m_logPath(arguments.positionalArguments().value(
+          command.synopsis.split(u' ').indexOf(QRegularExpression(R"(\[?LOG\]?)"))))
     , m_additions(classPathAdditions(arguments))
 {
     const QFileInfo output(arguments.value("output"));
-    if (!arguments.isSet("format")) {
+    if (const QStringList& formats = command.formats; !formats.isEmpty()) {
         const auto suffix = output.suffix().toLower();
-        m_format = formats.contains(suffix) ? suffix : formats.front();
+        m_format = arguments.isSet("format")  ? arguments.value("format")
+                   : formats.contains(suffix) ? suffix
+                                              : formats.front();
+        if (!formats.contains(m_format))
+            refuse(QStringLiteral("There is no format \"%1\" here. Choose %2.").arg(m_format, formats.join(" or ")));
     }
-    if (!formats.contains(m_format))
-        refuse(QStringLiteral("There is no format \"%1\" here. Choose %2.").arg(m_format, formats.join(" or ")));
-    if (output.exists() && output.canonicalFilePath() == QFileInfo(logPath()).canonicalFilePath())
-        refuse(
-            QStringLiteral("Writing to %1 would replace the log itself. Choose another file.").arg(output.filePath()));
+    for (const auto& input : arguments.positionalArguments()) {
+        if (output.exists() && output.canonicalFilePath() == QFileInfo(input).canonicalFilePath()) {
+            refuse(QStringLiteral("Writing to %1 would replace the %2 itself. Choose another file.")
+                       .arg(output.filePath(), input == m_logPath ? "log" : "input"));
+        }
+    }
+}
+
+DataFormat Invocation::dataFormat() const
+{
+    return m_format == u"text" ? DataFormat::Text : m_format == u"csv" ? DataFormat::Csv : DataFormat::Json;
+}
+
+Filter Invocation::filter() const
+try {
+    Filter filter;
+    for (const FilterTerm& term : filterTerms()) {
+        const auto name = QString::fromUtf8(QByteArrayView(term.name));
+        if (term.valueName.empty() && m_arguments.isSet(name))
+            filter.add(term.name, "true");
+        for (const auto& value : term.valueName.empty() ? QStringList() : m_arguments.values(name))
+            filter.add(term.name, value.toStdString());
+    }
+    return filter;
+} catch (const FilterError& error) {
+    throw InputError(error.what());
 }
 
 std::optional<int> Invocation::compileId() const
@@ -88,8 +114,7 @@ AssemblyBuilder Invocation::assembly()
     const auto* syntax = std::find(SyntaxNames.begin(), SyntaxNames.end(), name);
     if (syntax == SyntaxNames.end())
         refuse(QStringLiteral("There is no syntax \"%1\". Choose intel or att.").arg(m_arguments.value("syntax")));
-    const auto loaded = log();
-    AssemblyBuilder builder(loaded, m_machineCode);
+    AssemblyBuilder builder(log(), loaded().machineCode);
     builder.setSyntax(toId<Syntax>(syntax - SyntaxNames.begin()));
     return builder;
 }
@@ -99,17 +124,24 @@ bool Invocation::usesColor() const
     return m_console.outIsTerminal && !m_arguments.isSet("output") && qEnvironmentVariableIsEmpty("NO_COLOR");
 }
 
-const std::shared_ptr<const JitLog>& Invocation::log()
+const LoadedLog& Invocation::loaded()
 {
-    if (!m_log) {
+    if (!m_loaded.log) {
         ProgressLine progress(m_console);
-        const auto loaded = loadLog(logPath(), {.progress = std::ref(progress)});
-        m_log = loaded.log;
-        m_machineCode = loaded.machineCode;
+        m_loaded = loadLog(logPath(), {.progress = std::ref(progress)});
         progress.erase();
-        warn(m_log->warnings());
+        warn(m_loaded.log->warnings());
     }
-    return m_log;
+    return m_loaded;
+}
+
+ClassOpener Invocation::classOpener(std::shared_ptr<const JitLog> log) const
+{
+    return [this, log = std::move(log)] {
+        auto classPath = std::make_shared<ClassPath>(*log, QFileInfo(logPath()).absolutePath(), m_additions);
+        warn(classPath->warnings());
+        return classPath;
+    };
 }
 
 void Invocation::warn(const std::vector<std::string>& warnings) const
@@ -135,6 +167,23 @@ ExitStatus Invocation::reportNoMatch(const std::string& pattern)
     return ExitStatus::NoMatch;
 }
 
+bool Invocation::reportsNoMatch(const Filter& filter)
+{
+    const auto& all = log()->compilations();
+    for (const int id : filter.compileIds) {
+        if (std::none_of(all.begin(), all.end(), [&](const Compilation& each) { return each.compileId == id; })) {
+            reportNoMatch(QStringLiteral("The log has no compilation %1. \"jitlens methods\" lists ids.").arg(id));
+            return true;
+        }
+    }
+    const auto unmatched = std::find_if(filter.methods.begin(), filter.methods.end(), [&](const std::string& pattern) {
+        return matchingMethods(*log(), pattern).empty();
+    });
+    if (unmatched != filter.methods.end())
+        reportNoMatch(*unmatched);
+    return unmatched != filter.methods.end();
+}
+
 void Invocation::output(const std::function<void(std::ostream&)>& write) const
 {
     if (const auto path = m_arguments.value("output"); m_arguments.isSet("output") && path != u"-") {
@@ -146,6 +195,15 @@ void Invocation::output(const std::function<void(std::ostream&)>& write) const
     // Where SIGPIPE is ignored, a closed pipe shows as an error here, and still ends the command quietly.
     if (!m_console.out.flush() && errno != EPIPE)
         refuse(QStringLiteral("Cannot write to standard output: %1.").arg(qt_error_string(errno)));
+}
+
+QList<QCommandLineOption> filterOptions()
+{
+    const auto text = [](std::string_view words) { return QString::fromUtf8(QByteArrayView(words)); };
+    QList<QCommandLineOption> options;
+    for (const FilterTerm& term : filterTerms())
+        options += QCommandLineOption(text(term.name), text(term.help), text(term.valueName));
+    return options;
 }
 
 QList<QCommandLineOption> classPathOptions()

@@ -1,7 +1,10 @@
 #pragma once
 
 #include "model/assembly/assembly_builder.h"
+#include "model/instrument/replay.h"
 #include "parsers/classpath/class_path.h"
+#include "parsers/log/log_reader.h"
+#include "views/export/log_reports.h"
 
 #include <QCommandLineParser>
 
@@ -20,38 +23,48 @@ struct Console
     bool errIsTerminal = false;
 };
 
+struct Command;
+
 // One run of a command: its arguments, its log and where its result goes. Mistakes throw InputError.
 class Invocation
 {
 public:
-    Invocation(const QCommandLineParser& arguments, QStringList formats, Console& console);
+    Invocation(const QCommandLineParser& arguments, const Command& command, Console& console);
 
     const QCommandLineParser& arguments() const { return m_arguments; }
-    QString logPath() const { return m_arguments.positionalArguments().value(0); }
+    const QString& logPath() const { return m_logPath; }
     // The METHOD argument, or * without one.
     std::string pattern() const { return m_arguments.positionalArguments().value(1, "*").toStdString(); }
     const QString& format() const { return m_format; }
+    DataFormat dataFormat() const;
     const ClassPathAdditions& additions() const { return m_additions; }
     std::optional<int> compileId() const;
     bool usesColor() const;
+    // From the filter options.
+    Filter filter() const;
 
     // Loads the log on first use, and prints its warnings.
-    const std::shared_ptr<const JitLog>& log();
+    const LoadedLog& loaded();
+    const std::shared_ptr<const JitLog>& log() { return loaded().log; }
+    // Opens the classes of a log of this command's.
+    ClassOpener classOpener(std::shared_ptr<const JitLog> log) const;
     // The log's machine code, in the syntax that was asked for.
     AssemblyBuilder assembly();
     void warn(const std::vector<std::string>& warnings) const;
     // Names the nearest methods.
     ExitStatus reportNoMatch(const std::string& pattern);
     ExitStatus reportNoMatch(const QString& message) const;
+    // Reports a method pattern or compile id of the filter that the log does not have.
+    bool reportsNoMatch(const Filter& filter);
     void output(const std::function<void(std::ostream&)>& write) const;
 
 private:
     const QCommandLineParser& m_arguments;
     Console& m_console;
+    QString m_logPath;
     QString m_format;
     ClassPathAdditions m_additions;
-    std::shared_ptr<const JitLog> m_log;
-    std::shared_ptr<const MachineCodeSource> m_machineCode;
+    LoadedLog m_loaded;
 };
 
 struct Command
@@ -59,13 +72,16 @@ struct Command
     QString name;
     QString synopsis; // its arguments: "LOG [METHOD]"
     QString purpose;
-    QStringList formats; // the default first
+    QStringList formats; // the default first; empty if there is no choice
     QList<QCommandLineOption> options;
     ExitStatus (*run)(Invocation&);
 };
 
-const std::vector<Command>& commands();
+// Each file of commands gives its own.
+std::vector<Command> logCommands();
+Command runCommand();
 
+QList<QCommandLineOption> filterOptions();
 // The options that say where classes and sources are. The window takes them too.
 QList<QCommandLineOption> classPathOptions();
 // Throws InputError for a JDK or a class-load log that is none.

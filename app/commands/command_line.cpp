@@ -15,6 +15,16 @@ constexpr std::string_view ArgumentHelp = "LOG can be packed, or - for standard 
                                           "Class.name, with * wildcards, an optional package and "
                                           "an optional descriptor.\n";
 
+const std::vector<Command>& commands()
+{
+    static const auto all = [] {
+        auto list = logCommands();
+        list.push_back(runCommand());
+        return list;
+    }();
+    return all;
+}
+
 QCommandLineOption helpOption()
 {
     return {{"h", "help"}, "Show this help."};
@@ -40,14 +50,16 @@ void parse(QCommandLineParser& parser, const QList<QCommandLineOption>& options,
         throw InputError(QStringLiteral("%1 See \"%2 --help\".").arg(parser.errorText(), program).toStdString());
 }
 
-ExitStatus runCommand(const Command& command, const QStringList& arguments, Console& console)
+ExitStatus execute(const Command& command, const QStringList& arguments, Console& console)
 {
     const auto program = "jitlens " + command.name;
     auto options = command.options;
-    options += {"format",
-                QStringLiteral("%1. The default is -o's ending, else %2.")
-                    .arg(command.formats.join(", "), command.formats.front()),
-                "FORMAT"};
+    if (!command.formats.isEmpty()) {
+        options += {"format",
+                    QStringLiteral("%1. The default is -o's ending, else %2.")
+                        .arg(command.formats.join(", "), command.formats.front()),
+                    "FORMAT"};
+    }
     options += {{"o", "output"}, "Write to this file, whole or not at all.", "FILE"};
     options += classPathOptions();
     options += helpOption();
@@ -66,7 +78,7 @@ ExitStatus runCommand(const Command& command, const QStringList& arguments, Cons
         throw InputError(fmt::format("Too many arguments; quote a pattern that has * or spaces. Usage: {}", usage));
     if (given < most - command.synopsis.count(u'['))
         throw InputError(fmt::format("An argument is missing. Usage: {}", usage));
-    Invocation invocation(parser, command.formats, console);
+    Invocation invocation(parser, command, console);
     return command.run(invocation);
 }
 
@@ -114,9 +126,9 @@ std::variant<ExitStatus, WindowRequest> runCommandLine(const QStringList& argume
     try {
         for (const Command& command : commands()) {
             if (command.name == arguments.value(1))
-                return runCommand(command, arguments.mid(1), console);
+                return execute(command, arguments.mid(1), console);
             if (arguments.value(1) == u"help" && command.name == arguments.value(2))
-                return runCommand(command, {command.name, "--help"}, console);
+                return execute(command, {command.name, "--help"}, console);
         }
         return requestWindow(arguments, console);
     } catch (const InputError& error) {

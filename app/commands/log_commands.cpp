@@ -2,29 +2,20 @@
 
 #include "model/log/method_history.h"
 #include "model/log/method_pattern.h"
-#include "parsers/input_error.h"
 #include "parsers/source/source_path.h"
 #include "views/export/listing_export.h"
-#include "views/export/log_reports.h"
 
 #include <fmt/ranges.h>
 
 #include <QFileInfo>
 
-#include <set>
-
 namespace jitlens {
 namespace {
-
-DataFormat dataFormat(const Invocation& call)
-{
-    return call.format() == u"text" ? DataFormat::Text : call.format() == u"csv" ? DataFormat::Csv : DataFormat::Json;
-}
 
 ExitStatus runSummary(Invocation& call)
 {
     const JitLog& log = *call.log();
-    call.output([&](std::ostream& out) { writeSummary(out, dataFormat(call), log); });
+    call.output([&](std::ostream& out) { writeSummary(out, call.dataFormat(), log); });
     return ExitStatus::Done;
 }
 
@@ -34,7 +25,7 @@ ExitStatus runMethods(Invocation& call)
     const auto methods = matchingMethods(log, call.pattern());
     if (methods.empty() && call.arguments().positionalArguments().size() > 1)
         return call.reportNoMatch(call.pattern());
-    call.output([&](std::ostream& out) { writeMethods(out, dataFormat(call), log, methods); });
+    call.output([&](std::ostream& out) { writeMethods(out, call.dataFormat(), log, methods); });
     return ExitStatus::Done;
 }
 
@@ -104,66 +95,30 @@ ExitStatus runAsm(Invocation& call)
     return ExitStatus::Done;
 }
 
-// The positions in `names` of an option's comma-separated values; all of them if it is not given.
-template <typename Names>
-std::set<std::size_t> chosenNames(const Invocation& call, const QString& option, const Names& names)
-{
-    std::set<std::size_t> chosen;
-    for (std::size_t i = 0; i < names.size() && !call.arguments().isSet(option); ++i)
-        chosen.insert(i);
-    for (const auto& value :
-         call.arguments().isSet(option) ? call.arguments().values(option).join(u',').split(u',') : QStringList()) {
-        const auto found = std::find(names.begin(), names.end(), value.toLower().toStdString());
-        if (found == names.end() || value.isEmpty()) {
-            throw InputError(
-                fmt::format("There is no {} \"{}\". Choose from {}.", option.toStdString(), value.toStdString(),
-                            fmt::join(names.begin() + (names.front().empty() ? 1 : 0), names.end(), ", ")));
-        }
-        chosen.insert(found - names.begin());
-    }
-    return chosen;
-}
-
 ExitStatus runEvents(Invocation& call)
 {
-    const auto kinds = chosenNames(call, "kind", EventKindNames);
-    const auto compilers = chosenNames(call, "compiler", CompilerNames);
-    const auto compileId = call.compileId();
+    const Filter filter = call.filter();
+    if (call.reportsNoMatch(filter))
+        return ExitStatus::NoMatch;
     const bool wantsOverruled = call.arguments().isSet("all");
-    const JitLog& log = *call.log();
-
-    if (compileId && std::none_of(log.compilations().begin(), log.compilations().end(), [&](const Compilation& each) {
-            return each.compileId == compileId;
-        }))
-        return call.reportNoMatch(
-            QStringLiteral("The log has no compilation %1. \"jitlens methods\" lists ids.").arg(*compileId));
-    std::set<MethodId> methods;
-    for (const auto& pattern : call.arguments().values("method")) {
-        const auto matches = matchingMethods(log, pattern.toStdString());
-        if (matches.empty())
-            return call.reportNoMatch(pattern.toStdString());
-        methods.insert(matches.begin(), matches.end());
-    }
+    Probes probes(call.log(), call.classOpener(call.log()));
+    Selector selector(filter, probes);
     call.output([&](std::ostream& out) {
-        writeEvents(out, dataFormat(call), log, [&](const EventView& view) {
-            return (wantsOverruled || view.event->isFinal()) && kinds.contains(toIndex(view.event->kind))
-                   && compilers.contains(toIndex(view.compilation->compiler))
-                   && (!compileId || view.compilation->compileId == compileId)
-                   && (methods.empty() || methods.contains(view.site().method));
+        writeEvents(out, call.dataFormat(), *call.log(), [&](const EventView& view) {
+            return (wantsOverruled || view.event->isFinal()) && selector.passes(view);
         });
     });
+    call.warn(probes.warnings());
     return ExitStatus::Done;
 }
 
 } // namespace
 
-const std::vector<Command>& commands()
+std::vector<Command> logCommands()
 {
-    static const QCommandLineOption compilation("compile-id", "Show this compilation instead of each method's best.",
-                                                "N");
-    static const QCommandLineOption syntax("syntax", "Of x86 machine code: intel, the default, or att.", "NAME",
-                                           "intel");
-    static const std::vector<Command> all{
+    const QCommandLineOption compilation("compile-id", "Show this compilation instead of each method's best.", "N");
+    const QCommandLineOption syntax("syntax", "Of x86 machine code: intel, the default, or att.", "NAME", "intel");
+    return {
         {"summary", "LOG", "Count a log's compilations and events.", {"text", "json"}, {}, runSummary},
         {"methods",
          "LOG [METHOD]",
@@ -188,14 +143,9 @@ const std::vector<Command>& commands()
          "LOG",
          "Print each decision and fired trap, one on a line.",
          {"jsonl", "csv"},
-         {{"all", "Add the decisions that were overruled."},
-          {"method", "Only events whose site is in a matching method. Can be repeated.", "METHOD"},
-          {"kind", "Only these kinds, separated by commas: inline_fail,deopt.", "KINDS"},
-          {"compiler", "Only this compiler: c1, c2 or jvmci.", "NAME"},
-          {"compile-id", "Only this compilation.", "N"}},
+         QList<QCommandLineOption>{{"all", "Add the decisions that were overruled."}} + filterOptions(),
          runEvents},
     };
-    return all;
 }
 
 } // namespace jitlens

@@ -25,16 +25,16 @@ ExportJob::~ExportJob()
     m_watcher.waitForFinished();
 }
 
-void ExportJob::start(const Session& session, const ClassPathAdditions& additions, const ExportRequest& request)
+void ExportJob::start(const Session& session, const ExportRequest& request)
 {
     m_path = request.path;
-    m_watcher.setFuture(QtConcurrent::run([session, additions, request](QPromise<QString>& promise) {
+    m_watcher.setFuture(QtConcurrent::run([session, request](QPromise<QString>& promise) {
         promise.setProgressRange(0, static_cast<int>(request.choices.size()));
         // The session's own builders belong to the UI thread.
-        ListingBuilder builder(session.log, classPathFor(session, additions));
+        ListingBuilder builder(session.log, session.openClasses());
         AssemblyBuilder assembly(session.log, session.machineCode);
         assembly.setSyntax(request.panes.syntax);
-        const auto sources = sourcesFor(session, additions);
+        const auto sources = session.openSources();
         const ExportPanes panes{builder, request.panes.source ? sources.get() : nullptr,
                                 request.panes.assembly ? &assembly : nullptr};
         promise.addResult(writeWholeFile(request.path, [&](std::ostream& out) {

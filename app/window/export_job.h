@@ -1,7 +1,9 @@
 #pragma once
 
-#include "app/window/session_loader.h"
+#include "views/common/session.h"
 #include "views/dialogs/export_dialog.h"
+
+#include <QFutureWatcher>
 
 namespace jitlens {
 
@@ -14,7 +16,7 @@ public:
     ExportJob();
     ~ExportJob() override;
 
-    void start(const Session& session, const ClassPathAdditions& additions, const ExportRequest& request);
+    void start(const Session& session, const ExportRequest& request);
     QFutureWatcherBase& work() { return m_watcher; }
 
 signals:

@@ -1,5 +1,6 @@
 #include "app/window/main_window.h"
 
+#include "app/scripts/script_job.h"
 #include "model/analysis/log_summary.h"
 #include "model/log/method_pattern.h"
 #include "model/log/wording.h"
@@ -8,6 +9,7 @@
 #include "views/common/run_layout.h"
 #include "views/dialogs/class_path_dialog.h"
 #include "views/methods/method_panel.h"
+#include "views/pages/page_tabs.h"
 #include "views/welcome/welcome_page.h"
 
 #include <fmt/format.h>
@@ -78,6 +80,7 @@ MainWindow::MainWindow()
     , m_welcome(new WelcomePage(m_open, sampleLogs()))
     , m_methods(new MethodPanel(m_navigation))
     , m_code(new CodePage(m_navigation, m_export, m_editClassPath))
+    , m_tabs(new PageTabs(m_navigation, m_code))
 {
     applyTheme(m_settings.theme());
     setWindowTitle("JITLens");
@@ -94,7 +97,8 @@ MainWindow::MainWindow()
     auto* exportProgress = new ProgressStrip(m_exportJob.work());
     exportProgress->setText(tr("Exporting"));
     m_pages->addWidget(m_welcome);
-    m_pages->addWidget(splitter("methodSplitter", Qt::Horizontal, {{m_methods, 2}, {m_code, 7}}));
+    m_pages->addWidget(splitter("methodSplitter", Qt::Horizontal, {{m_methods, 2}, {m_tabs, 7}}));
+    createPages();
     setCentralWidget(column({m_loadProgress, exportProgress, m_banners, m_pages}, m_pages));
     m_welcome->setRecentLogs(m_settings.recentLogs());
     m_welcome->setFocus();
@@ -105,7 +109,8 @@ MainWindow::MainWindow()
     m_settings.restoreLayout(*this);
 
     connect(m_welcome, &WelcomePage::logChosen, this, [this](const QString& path) { openLog(path); });
-    connect(m_methods, &MethodPanel::accepted, m_code, qOverload<>(&QWidget::setFocus));
+    connect(m_methods, &MethodPanel::accepted, this, [this] { m_tabs->showPage(m_code); });
+    connect(m_tabs, &PageTabs::problemFound, this, &MainWindow::showProblem);
     connect(&m_navigation, &Navigation::moved, this, &MainWindow::updateActions);
     connect(&m_loader, &SessionLoader::loaded, this, &MainWindow::showSession);
     connect(&m_loader, &SessionLoader::grew, this, &MainWindow::followSession);
@@ -125,6 +130,15 @@ MainWindow::~MainWindow()
 {
     // The pages refer to members, which go before a widget's children do.
     delete takeCentralWidget();
+}
+
+void MainWindow::createPages()
+{
+    auto* scripts = new ScriptsPage(exampleScripts());
+    m_scriptJob = new ScriptJob(*scripts);
+    m_scriptJob->setParent(this);
+    m_tabs->add(m_code, "code", tr("Code"));
+    m_tabs->add(scripts, "scripts", tr("Scripts"));
 }
 
 void MainWindow::openLog(const QString& path, const QString& methodPattern, const ClassPathAdditions& additions)
@@ -158,6 +172,9 @@ void MainWindow::showSession(const Session& session)
     showWarnings();
     m_pages->setCurrentIndex(1);
     m_code->setSession(session);
+    if (!isSameRun)
+        m_scriptJob->abandon();
+    m_tabs->setSession(session, isSameRun ? Page::Change::Growth : Page::Change::Run);
     // Until the user decides, the assembly takes room only where there is some.
     if (QAction* assembly = m_code->paneActions().showAssembly; !isReload && !m_settings.toggle(assembly->objectName()))
         assembly->setChecked(hasMachineCode(*session.log));
@@ -175,7 +192,7 @@ void MainWindow::showSession(const Session& session)
     m_status->setText(statusText(*session.log));
     if (QFileInfo(session.path).isFile())
         m_settings.addRecentLog(session.path);
-    m_code->setFocus();
+    m_tabs->showPage(m_code);
     emit sessionShown();
 }
 
@@ -187,6 +204,8 @@ void MainWindow::followSession(const Session& session)
         showWarnings();
     m_code->follow(session);
     m_methods->follow(session);
+    m_tabs->setSession(session, Page::Change::Growth);
+    m_scriptJob->follow(session.log);
     if (!m_navigation.current())
         goToFirstMethod({});
     m_status->setText(statusText(*session.log));
@@ -267,7 +286,7 @@ void MainWindow::exportListings()
         new ExportDialog(m_session.log, *m_code->listing(), panes, m_session.path, m_settings.exportFolder(), this);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     connect(dialog, &QDialog::accepted, this,
-            [this, dialog, session = m_session] { m_exportJob.start(session, m_additions, dialog->request()); });
+            [this, dialog, session = m_session] { m_exportJob.start(session, dialog->request()); });
     dialog->open();
 }
 

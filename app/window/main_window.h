@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/window/export_job.h"
+#include "app/window/session_loader.h"
 #include "app/window/settings.h"
 #include "views/common/navigation.h"
 
@@ -14,7 +15,9 @@ class Banners;
 class CodePage;
 class ElidedLabel;
 class MethodPanel;
+class PageTabs;
 class ProgressStrip;
+class ScriptJob;
 class WelcomePage;
 
 class MainWindow : public QMainWindow
@@ -48,6 +51,7 @@ private:
                           std::function<void()> run);
     void updateActions();
 
+    void createPages();
     void chooseLog();
     void showSession(const Session& session);
     void followSession(const Session& session);
@@ -82,6 +86,8 @@ private:
     WelcomePage* m_welcome;
     MethodPanel* m_methods;
     CodePage* m_code;
+    PageTabs* m_tabs;
+    ScriptJob* m_scriptJob = nullptr;
 };
 
 } // namespace jitlens

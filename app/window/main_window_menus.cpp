@@ -2,6 +2,7 @@
 
 #include "views/code/code_page.h"
 #include "views/methods/method_panel.h"
+#include "views/pages/page_tabs.h"
 
 #include <QActionGroup>
 #include <QDir>
@@ -51,7 +52,13 @@ void MainWindow::createMenus()
     go->addActions({page.back, page.forward, page.goToCallee, page.chooseCompilation, search});
     go->addActions({m_code->paneActions().nextCounterpart, m_code->paneActions().previousCounterpart});
     go->addSeparator();
+    go->addActions(m_tabs->pageActions());
+    auto* filter = createAction("focusFilter", tr("Fi&lter"), {tr("Ctrl+L")}, [this] { m_tabs->focusFilter(); });
+    go->addAction(filter);
+    go->addSeparator();
     go->addActions(page.panes);
+    for (QAction* action : page.panes + QList{page.find, page.goToCallee, page.chooseCompilation})
+        m_tabs->showCodeWith(action);
 
     menuBar()->addMenu(tr("&Help"))->addAction(createAction("about", tr("&About JITLens"), {}, [this] {
         QMessageBox::about(this, tr("About JITLens"),
@@ -59,9 +66,10 @@ void MainWindow::createMenus()
     }));
 
     m_needLog = page.panes;
-    m_needLog += {m_reload,       search,          m_editClassPath,   page.copy,
-                  page.find,      page.findNext,   page.findPrevious, page.chooseCompilation,
-                  page.expandAll, page.collapseAll};
+    m_needLog += {filter,          m_reload,          search,
+                  m_editClassPath, page.copy,         page.find,
+                  page.findNext,   page.findPrevious, page.chooseCompilation,
+                  page.expandAll,  page.collapseAll};
 }
 
 void MainWindow::createViewMenu()

@@ -4,6 +4,7 @@
 #include "parsers/log/log_reader.h"
 #include "parsers/source/source_path.h"
 
+#include <QDateTime>
 #include <QFileInfo>
 #include <QtConcurrentRun>
 
@@ -18,22 +19,17 @@ void take(Session& session, const LoadedLog& loaded)
 {
     session.log = loaded.log;
     session.journals = loaded.journals;
+    session.openText = loaded.openText;
+    constexpr int longestSilenceSeconds = 60;
+    const QFileInfo file(session.path);
+    session.isLive = !loaded.log->isClosed() && file.isFile()
+                     && file.lastModified().secsTo(QDateTime::currentDateTime()) < longestSilenceSeconds;
     session.machineCode = loaded.machineCode;
     session.assemblies = std::make_shared<AssemblyBuilder>(loaded.log, loaded.machineCode);
     session.methods = std::make_shared<const MethodIndex>(*loaded.log);
 }
 
 } // namespace
-
-std::shared_ptr<ClassPath> classPathFor(const Session& session, const ClassPathAdditions& additions)
-{
-    return std::make_shared<ClassPath>(*session.log, QFileInfo(session.path).absolutePath(), additions);
-}
-
-std::shared_ptr<SourceFinder> sourcesFor(const Session& session, const ClassPathAdditions& additions)
-{
-    return std::make_shared<SourcePath>(additions.sourcePaths, QFileInfo(session.path).absolutePath());
-}
 
 SessionLoader::SessionLoader()
 {
@@ -65,10 +61,18 @@ QFuture<SessionLoader::Result> SessionLoader::run(const Job& job) const
 
 SessionLoader::OpenLog SessionLoader::withClassPath(OpenLog open)
 {
+    const auto folder = QFileInfo(open.session.path).absolutePath();
+    const auto openClasses = [log = open.session.log, folder, additions = open.additions] {
+        return std::make_shared<ClassPath>(*log, folder, additions);
+    };
+    open.session.openClasses = openClasses;
+    open.session.openSources = [folder, paths = open.additions.sourcePaths] {
+        return std::make_shared<SourcePath>(paths, folder);
+    };
     if (!open.classPath) {
-        open.classPath = classPathFor(open.session, open.additions);
+        open.classPath = openClasses();
         open.session.classPathWarnings = open.classPath->warnings();
-        open.session.sources = sourcesFor(open.session, open.additions);
+        open.session.sources = open.session.openSources();
         // The JDK's src.zip takes a moment to open, which the UI thread should not spend.
         for (const ClassCandidate& object : open.classPath->find("java.lang.Object"))
             open.session.sources->find("java.lang.Object", "Object.java", object.origin);

@@ -70,7 +70,4 @@ private:
     bool m_isRequesting = false;
 };
 
-std::shared_ptr<ClassPath> classPathFor(const Session& session, const ClassPathAdditions& additions);
-std::shared_ptr<SourceFinder> sourcesFor(const Session& session, const ClassPathAdditions& additions);
-
 } // namespace jitlens

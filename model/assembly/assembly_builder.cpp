@@ -87,6 +87,9 @@ std::string whyNotPrinted(const JitLog& log, const Compilation& compilation)
     if (wasAsked)
         return "The JVM was asked to print this code, but the log does not hold it: the JVM had not written it yet, or "
                "that part of the log is lost.";
+    if (!log.isClosed() && vm.arguments.find("CompileCommand=print") != std::string::npos)
+        return "The log does not hold this code: it ends before the JVM printed it, or the print command names other "
+               "methods.";
     return hasMachineCode(log)
                ? "The JVM was asked to print other compilations, but not this one."
                : "The log holds no machine code: the JVM was not asked to print any. It needs no hsdis.";

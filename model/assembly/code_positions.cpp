@@ -16,6 +16,14 @@ bool names(const CodePosition& position, const JitLog& log, MethodId method)
            && (position.holder.size() == holder.size() || position.holder[holder.size()] == '/');
 }
 
+Kinship kinshipToItsPosition(const MachineInstruction& instruction)
+{
+    // Padding and returns carry a note only because the stretch before them ends there.
+    const bool isOwnNote =
+        instruction.hasOopMap || (instruction.role != MachineRole::Padding && instruction.flow != Flow::Return);
+    return instruction.certainty == Certainty::Exact && isOwnNote ? Kinship::Close : Kinship::Loose;
+}
+
 } // namespace
 
 void resolvePositions(MachineCode& code, const JitLog& log)
@@ -61,7 +69,7 @@ CodeSpot spotOf(const MachineCode& code, const MachineInstruction& instruction)
 {
     for (PositionId id = instruction.position; id != PositionId::None; id = code.position(id).caller) {
         if (const CodePosition& position = code.position(id); position.frame != FrameId::None)
-            return {position.frame, {position.bci}};
+            return {position.frame, {position.bci}, kinshipToItsPosition(instruction)};
     }
     return {};
 }
@@ -80,7 +88,7 @@ std::vector<Kinship> kinshipTo(const MachineCode& code, const CodeSpot& spot)
     std::vector<Kinship> kinships;
     kinships.reserve(code.instructions.size());
     for (const MachineInstruction& instruction : code.instructions) {
-        const Kinship most = instruction.certainty == Certainty::Exact ? Kinship::Close : Kinship::Loose;
+        const Kinship most = std::min(kinshipToItsPosition(instruction), spot.kinship);
         kinships.push_back(instruction.position == PositionId::None
                                ? Kinship::None
                                : std::min(ofPositions[toIndex(instruction.position)], most));

@@ -11,21 +11,24 @@ void resolvePositions(MachineCode& code, const JitLog& log);
 // Gives a position to the instructions that lead up to one that the JVM names.
 void inferPositions(MachineCode& code);
 
-// Instructions of one frame: a single one, or those of a source line.
-struct CodeSpot
-{
-    FrameId frame = FrameId::None;
-    std::vector<int> bcis;
-};
-
-// The innermost place that the inline tree knows. Its frame is None if there is none.
-CodeSpot spotOf(const MachineCode& code, const MachineInstruction& instruction);
-
 enum class Kinship : std::uint8_t {
     None,
     Loose, // inlined by the spot's call, or not certain
     Close,
 };
+
+// Instructions of one frame: a single one, or those of a source line.
+struct CodeSpot
+{
+    FrameId frame = FrameId::None;
+    std::vector<int> bcis;
+    // To the row that led here.
+    Kinship kinship = Kinship::Close;
+};
+
+// The innermost place that the inline tree knows. Its frame is None if there is none.
+CodeSpot spotOf(const MachineCode& code, const MachineInstruction& instruction);
+
 // For each machine instruction.
 std::vector<Kinship> kinshipTo(const MachineCode& code, const CodeSpot& spot);
 

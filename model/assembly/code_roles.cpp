@@ -51,6 +51,8 @@ public:
             say(MachineRole::RuntimeCall, "a target that the JVM fills in later");
         else if (relocation.starts_with(RuntimeCall) && instruction.flow != Flow::Next)
             say(MachineRole::RuntimeCall, std::string(trimmed(relocation.substr(RuntimeCall.size()))));
+        else if (isCall && instruction.target == 0 && m_compilation.compiler != Compiler::Jvmci)
+            say(MachineRole::RuntimeCall); // C1's and C2's Java calls are all direct
         else if (isVector(instruction, m_code.architecture))
             say(MachineRole::Vector);
     }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/log/event.h"
+#include "model/log/hash_mix.h"
 
 #include <algorithm>
 #include <span>
@@ -158,7 +159,12 @@ struct Site
     MethodId method{};
     int bci = EntryBci;
 
-    bool operator==(const Site&) const = default;
+    auto operator<=>(const Site&) const = default;
+};
+
+struct SiteHash
+{
+    std::size_t operator()(Site site) const { return hashOf(site.method, site.bci); }
 };
 
 // The call sites through which a frame was inlined, outermost first.

@@ -1,6 +1,7 @@
 #include "model/log/method_pattern.h"
 
 #include "model/log/method_history.h"
+#include "model/log/wording.h"
 
 #include <algorithm>
 #include <numeric>
@@ -26,12 +27,6 @@ bool matchesClass(std::string_view pattern, std::string_view className)
 std::string withoutSpaces(std::string text)
 {
     std::erase(text, ' ');
-    return text;
-}
-
-std::string lowerCase(std::string text)
-{
-    std::transform(text.begin(), text.end(), text.begin(), [](unsigned char c) { return std::tolower(c); });
     return text;
 }
 
@@ -108,6 +103,21 @@ bool MethodPattern::matches(const MethodName& method) const
                && ((matchesGlob(reading.name, method.name) && matchesSignature())
                    || matchesGlob(reading.name + m_signature, method.name));
     });
+}
+
+bool MethodPattern::namesClass(std::string_view className) const
+{
+    return std::any_of(m_readings.begin(), m_readings.end(), [&](const Reading& reading) {
+        // A lone word is more likely this class's name than a method's in any class.
+        return (reading.holder != "*" || &reading == m_readings.data()) && matchesClass(reading.holder, className);
+    });
+}
+
+bool MethodPattern::matchesAllIn(std::string_view className) const
+{
+    return m_signature.empty() && std::any_of(m_readings.begin(), m_readings.end(), [&](const Reading& reading) {
+               return reading.name == "*" && matchesClass(reading.holder, className);
+           });
 }
 
 std::vector<MethodId> matchingMethods(const JitLog& log, std::string_view pattern)

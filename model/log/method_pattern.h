@@ -15,6 +15,9 @@ public:
     explicit MethodPattern(std::string_view text);
 
     bool matches(const MethodName& method) const;
+    // Whether the pattern names this class, and whether it names nothing narrower.
+    bool namesClass(std::string_view className) const;
+    bool matchesAllIn(std::string_view className) const;
 
 private:
     struct Reading

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 namespace jitlens {
 
 std::string grouped(std::int64_t number)
@@ -33,6 +35,12 @@ std::string seconds(Millis time)
     return fmt::format("{}.{:03} s", time / 1000, time % 1000);
 }
 
+std::string lowerCase(std::string text)
+{
+    std::transform(text.begin(), text.end(), text.begin(), [](unsigned char c) { return std::tolower(c); });
+    return text;
+}
+
 std::string_view trimmed(std::string_view text)
 {
     const auto isBlank = [](char c) { return c == ' ' || c == '\t' || c == '\r'; };
@@ -58,6 +66,16 @@ std::string printable(std::string_view text)
             result += text[i];
     }
     return result;
+}
+
+std::string printableLines(std::string_view text)
+{
+    std::string result;
+    for (auto end = text.find_first_of("\n\t"); end != std::string_view::npos; end = text.find_first_of("\n\t")) {
+        result += printable(text.substr(0, end)) + text[end];
+        text.remove_prefix(end + 1);
+    }
+    return result + printable(text);
 }
 
 } // namespace jitlens

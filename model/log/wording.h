@@ -15,8 +15,12 @@ std::string counted(std::int64_t number, std::string_view noun);
 std::string percent(double part, double whole);
 // "1.820 s"
 std::string seconds(Millis time);
+// Of ASCII letters.
+std::string lowerCase(std::string text);
 std::string_view trimmed(std::string_view text);
 // Control characters as \uXXXX, so that a name can neither break a line nor steer a terminal.
 std::string printable(std::string_view text);
+// The same, but line ends and tabs stay.
+std::string printableLines(std::string_view text);
 
 } // namespace jitlens

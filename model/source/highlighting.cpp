@@ -34,6 +34,7 @@ constexpr std::array Languages{
              " case def extends extension given implicit inline lazy match new object override then trait type using "
              "val with yield ",
              true},
+    Language{".js", " break case const continue default function in instanceof let new of switch typeof undefined "},
 };
 
 bool isWordByte(char c)

@@ -16,7 +16,7 @@ struct Token
     std::uint32_t end = 0;
 };
 
-// Each line's tokens, for Java, Kotlin or Scala by the file's name. Other languages get none.
+// Each line's tokens, for Java, Kotlin, Scala or JavaScript by the file's name. Other languages get none.
 std::vector<std::vector<Token>> highlight(const std::vector<std::string>& lines, std::string_view fileName);
 
 } // namespace jitlens

@@ -16,7 +16,7 @@ struct SourceFile
 struct FoundSource
 {
     std::shared_ptr<const SourceFile> file;
-    std::string problem; // without a file: the cause and the cure
+    std::string problem; // the cause and the cure; with a file, why it may not be the one that was meant
 };
 
 class SourceFinder

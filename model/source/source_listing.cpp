@@ -140,6 +140,8 @@ SourceListing sourceListing(const JitLog& log, std::shared_ptr<const Listing> li
                          source.file->origin, *sign)}};
         return source;
     }
+    if (!found.problem.empty())
+        source.notices.push_back({Notice::Kind::Doubt, found.problem});
     gatherLines(source);
     if (source.lines.empty())
         return source;

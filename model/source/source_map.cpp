@@ -42,8 +42,7 @@ SourceMap::SourceMap(std::string_view text)
             const int step = std::max(numberAfter(output, ",", 1), 1);
             const int count =
                 static_cast<int>(std::min<std::int64_t>(std::int64_t{numberAfter(input, ",", 1)} * step, UINT16_MAX));
-            const Range range{namesCalls, files[file], numberAfter(input, "", 0), numberAfter(output, ":", 0),
-                              count,      step};
+            const Range range{namesCalls, files[file], numberAfter(input, "", 0), numberAfter(output, ":", 0), count};
             if (range.inputLine != range.first || (file != 1 && !namesCalls))
                 m_ranges.push_back(range);
         }
@@ -60,7 +59,6 @@ SourceMap::Borrowed SourceMap::find(int line) const
             borrowed.callLine = range.inputLine;
         } else {
             borrowed.file = range.file;
-            borrowed.line = range.inputLine + (line - range.first) / range.step;
         }
     }
     return borrowed;

@@ -13,7 +13,6 @@ public:
     struct Borrowed
     {
         std::string file; // of the inline function; empty if the map does not say
-        int line = 0;
         int callLine = 0; // in the class's own file; 0 if the map does not say
     };
 
@@ -30,7 +29,6 @@ private:
         int inputLine = 0;
         int first = 0;
         int count = 0;
-        int step = 1;
     };
 
     std::vector<Range> m_ranges;

@@ -23,6 +23,21 @@ bool mayBeImplicit(const MethodName& callee)
            || callee.name.ends_with("Value") || std::count(names.begin(), names.end(), callee.name) > 0;
 }
 
+bool isNamePart(unsigned char letter)
+{
+    return std::isalnum(letter) || letter == '_' || letter == '$' || letter >= 0x80;
+}
+
+bool calls(std::string_view line, const std::string& name)
+{
+    for (auto start = line.find(name); start != std::string_view::npos; start = line.find(name, start + 1)) {
+        const auto rest = trimmed(line.substr(start + name.size()));
+        if ((start == 0 || !isNamePart(line[start - 1])) && (rest.empty() || rest.starts_with('(')))
+            return true;
+    }
+    return false;
+}
+
 struct Evidence
 {
     int named = 0;
@@ -34,14 +49,18 @@ struct Evidence
         constexpr std::uint16_t synthetic = 0x1000;
         if ((method.accessFlags & synthetic) && !method.name.starts_with("lambda$"))
             return;
-        for (const Instruction& instruction : decodeInstructions(file, method)) {
+        const auto instructions = decodeInstructions(file, method);
+        // A record pattern calls accessors that it does not name.
+        const bool hasPatterns = std::any_of(instructions.begin(), instructions.end(), [](const Instruction& each) {
+            return each.callee && each.callee->holder == "java.lang.MatchException";
+        });
+        for (const Instruction& instruction : instructions) {
             if (!instruction.callee || mayBeImplicit(*instruction.callee) || instruction.line < 1)
                 continue;
             const auto& name = instruction.callee->name;
-            if (instruction.line <= std::ssize(source.lines)
-                && source.lines[instruction.line - 1].find(name) != std::string::npos)
+            if (instruction.line <= std::ssize(source.lines) && calls(source.lines[instruction.line - 1], name))
                 ++named;
-            else if (unnamed++ == 0)
+            else if (!(hasPatterns && instruction.callee->descriptor.starts_with("()")) && unnamed++ == 0)
                 example = fmt::format("the class calls {} on line {}, and that line does not", name, instruction.line);
         }
     } catch (const FormatError&) {
@@ -67,15 +86,20 @@ std::optional<std::string> signOfStaleness(const SourceFile& source, const Class
             return fmt::format("the class has code on line {}, and the file has {}", each.line,
                                counted(std::ssize(source.lines), "line"));
     }
-    // A method with few calls borrows the evidence of its neighbours.
-    constexpr int enough = 3;
+    // A method with few calls borrows the evidence of its neighbours: the nearest first, since an edit moves only the
+    // lines after it.
+    constexpr int few = 3;
+    constexpr int plenty = 20;
     const auto position = &method - file.methods.data();
     Evidence evidence;
     evidence.add(source, file, method);
-    if (evidence.named > 0 && evidence.unnamed == 0)
+    if (evidence.named >= few && evidence.unnamed == 0)
         return std::nullopt;
-    for (std::ptrdiff_t distance = 1; distance < std::ssize(file.methods) && evidence.named + evidence.unnamed < enough;
-         ++distance) {
+    const auto isSettled = [&] {
+        return (evidence.unnamed >= few && evidence.unnamed > evidence.named)
+               || evidence.named + evidence.unnamed >= plenty;
+    };
+    for (std::ptrdiff_t distance = 1; distance < std::ssize(file.methods) && !isSettled(); ++distance) {
         for (const auto neighbour : {position - distance, position + distance}) {
             if (neighbour >= 0 && neighbour < std::ssize(file.methods))
                 evidence.add(source, file, file.methods[neighbour]);

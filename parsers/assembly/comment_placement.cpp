@@ -70,6 +70,9 @@ public:
             }
             chosen->hasOopMap = true;
             chosen->comments.push_back(comment.oopMap);
+        } else if (chosen->flow >= Flow::Jump && last > first && !namesJump(comment)) {
+            // That one ends the block before.
+            chosen = &m_all[first + 1];
         } else if (chosen->hasOopMap && chosen->certainty == Certainty::Exact) {
             if (first == last || chosen->position == comment.position)
                 return;
@@ -80,6 +83,13 @@ public:
     }
 
 private:
+    bool namesJump(const CodeComment& comment) const
+    {
+        const std::string& bytecode = m_code.position(comment.position).bytecode;
+        return bytecode.starts_with("goto") || bytecode.starts_with("if") || bytecode.ends_with("switch")
+               || bytecode.ends_with("return");
+    }
+
     Instructions between(std::ptrdiff_t first, std::size_t end) const
     {
         end = std::min(end, m_all.size());

@@ -1,9 +1,9 @@
 #include "parsers/assembly/printed_code.h"
 
 #include "model/assembly/instruction_text.h"
+#include "model/log/hash_mix.h"
 #include "model/log/wording.h"
 #include "parsers/java_text.h"
-#include "parsers/log/hash_mix.h"
 
 #include <fmt/core.h>
 #include <tsl/robin_map.h>

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "model/log/hash_mix.h"
 #include "parsers/log/batch.h"
-#include "parsers/log/hash_mix.h"
 
 #include <tsl/robin_set.h>
 

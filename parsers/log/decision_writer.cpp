@@ -1,6 +1,6 @@
 #include "parsers/log/decision_writer.h"
 
-#include "parsers/log/hash_mix.h"
+#include "model/log/hash_mix.h"
 
 namespace jitlens {
 

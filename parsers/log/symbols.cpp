@@ -1,7 +1,7 @@
 #include "parsers/log/symbols.h"
 
+#include "model/log/hash_mix.h"
 #include "parsers/java_text.h"
-#include "parsers/log/hash_mix.h"
 
 #include <fmt/core.h>
 

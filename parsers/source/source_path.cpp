@@ -17,7 +17,7 @@ namespace {
 // A file outside its package's folders can be a namesake.
 bool declaresPackage(const QString& text, const QString& package)
 {
-    static const QRegularExpression clause(QStringLiteral(R"(^[ \t]*package[ \t]+(?:object[ \t]+)?([\w.`]+))"),
+    static const QRegularExpression clause(QStringLiteral(R"((?:^|\*/)[ \t]*package[ \t]+(?:object[ \t]+)?([\w.`]+))"),
                                            QRegularExpression::MultilineOption
                                                | QRegularExpression::UseUnicodePropertiesOption);
     // Scala's clauses add up.
@@ -65,10 +65,15 @@ FoundSource SourcePath::search(const std::string& className, const std::string& 
                   QString::fromStdString(fileName.substr(fileName.find_last_of("/\\") + 1))};
     QStringList places;
     std::string cure = "Add its folder or -sources.jar to the source path.";
+    std::string missingEntry;
     for (const auto& place : m_userPlaces) {
-        places += sourcePlacesIn(place) + sourcePlacesBelow(place);
-        if (!QFileInfo::exists(place))
-            cure = fmt::format("The source path entry {} does not exist: correct it.", place.toStdString());
+        const QFileInfo info(place);
+        const bool isSourceFile =
+            info.isFile() && QStringList{"java", "kt", "scala", "groovy", "clj"}.contains(info.suffix());
+        places += isSourceFile ? QStringList{info.path()} : sourcePlacesIn(place) + sourcePlacesBelow(place);
+        if (!info.exists())
+            cure = missingEntry =
+                fmt::format("The source path entry {} does not exist: correct it.", place.toStdString());
     }
     const auto beside = sourcePlacesBeside(QString::fromStdString(classOrigin), QString::fromStdString(className));
     places += beside;
@@ -83,7 +88,7 @@ FoundSource SourcePath::search(const std::string& className, const std::string& 
         if (auto file = info.isDir()    ? findInFolder(place, wanted)
                         : info.isFile() ? findInArchive(place, wanted)
                                         : nullptr)
-            return {file, {}};
+            return {file, wanted.problem.empty() ? missingEntry : wanted.problem + ". Another copy is shown."};
     }
     return {nullptr, !wanted.problem.empty()
                          ? wanted.problem + ". Replace it with a sound copy."

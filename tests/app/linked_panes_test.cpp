@@ -84,6 +84,25 @@ private slots:
                         "bytes of machine code");
     }
 
+    void anUncertainLinkIsFaintInEveryPaneAndSurvivesAnotherSyntax()
+    {
+        WindowDriver user;
+        user.open(sampleLog(17), "Tour::score");
+        auto& assembly = user.find<AssemblyView>();
+        // The prologue belongs to no bytecode.
+        user.click(assembly, indexWith(assembly, "push"));
+        QVERIFY(!user.bytecode().selectionModel()->hasSelection());
+
+        const int row = indexWith(assembly, "r11, rsi").row();
+        QCOMPARE(assembly.instructionAt(row)->certainty, Certainty::Inferred);
+        user.click(assembly, assembly.model()->index(row, 0));
+        QCOMPARE(user.bytecode().markOf(Cause::Selection, user.bytecode().currentIndex().row()), Kinship::Loose);
+        QCOMPARE(marked(user.bytecode()) + marked(user.find<SourceView>()), "");
+
+        user.find<QAction>("attSyntax").trigger();
+        QCOMPARE(assembly.currentIndex().row(), row);
+    }
+
     void hoveringMarksAndRevealsAndLeavesTheSelection()
     {
         WindowDriver user;

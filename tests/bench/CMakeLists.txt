@@ -4,9 +4,12 @@ target_link_libraries(bench_baseline PRIVATE jitlens_options pugixml::pugixml)
 add_executable(bench_repeat_log repeat_log.cpp)
 target_link_libraries(bench_repeat_log PRIVATE jitlens_options)
 
+add_executable(bench_instruments instruments.cpp)
+target_link_libraries(bench_instruments PRIVATE jitlens_app)
+
 add_executable(bench_window window.cpp ../support/window_driver.cpp)
 target_link_libraries(bench_window PRIVATE jitlens_app Qt6::Test)
 
-set_target_properties(bench_baseline bench_repeat_log bench_window PROPERTIES
+set_target_properties(bench_baseline bench_repeat_log bench_instruments bench_window PROPERTIES
     RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-add_custom_target(benchmarks DEPENDS jitlens bench_baseline bench_repeat_log bench_window)
+add_custom_target(benchmarks DEPENDS jitlens bench_baseline bench_repeat_log bench_instruments bench_window)

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Measures loading and the window on large real logs. docs/performance.md has the method.
+# Measures loading, instruments and the window on large real logs. docs/performance.md has the method.
 # Usage: run.sh BUILD_FOLDER
 set -euo pipefail
 export LC_ALL=C.UTF-8
@@ -69,4 +69,6 @@ done | awk '
         verdict("assembly time per byte / large log", time["assembly"] / bytes["assembly"] / (time["large"] / bytes["large"]), 1)
         print ""
     }'
+"$build/bench_instruments" large.log
+echo
 "$build/bench_window" large.log inlined.log

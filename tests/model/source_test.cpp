@@ -135,13 +135,35 @@ private slots:
         }
     }
 
+    void tellsMovedCallsFromImplicitOnes()
+    {
+        const auto jdks = jdksFrom(21);
+        if (jdks.empty())
+            QSKIP("Record patterns need JDK 21 or later.");
+        const QByteArray text = "/* header */ package p; public class R { record Circle(int radius) {}\n"
+                                "static int a(int x) { return x; }\n"
+                                "static int call(int x) { return a(x); }\n"
+                                "static int area(Object o) { return o instanceof Circle(int r) ? r : 0; }\n"
+                                "public static void main(String[] s) { for (int i = 0; i < 9000; i++)\n"
+                                "call(area(new Circle(i))); } }\n";
+        const Workspace folder;
+        folder.compile(jdks.back(), "R", text);
+        OpenLog open(folder.record(jdks.back(), {"-Xbatch", "-cp", "classes", "p.R"}));
+        const auto isMarked = [&](const char* method, const QByteArray& saved) {
+            SourcePath sources({folder.write("elsewhere/R.java", saved)}, {});
+            return !sourceListing(*open.log, std::make_shared<Listing>(open.listing(method)), sources).lines.empty();
+        };
+        QVERIFY(isMarked("R::area", text));
+        QVERIFY(isMarked("R::call", text));
+        QVERIFY(!isMarked("R::call", "// one more line\n" + text));
+    }
+
     void kotlinsInlineLinesLeadToTheirCall()
     {
         const SourceMap map("SMAP\nMain.kt\nKotlin\n*S Kotlin\n*F\n+ 1 Main.kt\nMainKt\n+ 2 Util.kt\nUtilKt\n*L\n"
                             "1#1,20:1\n7#2,3:21\n*E\n*S KotlinDebug\n*F\n+ 1 Main.kt\nMainKt\n*L\n5#1,3:21\n*E\n");
         QCOMPARE(map.find(20).file, "");
         QCOMPARE(map.find(22).file, "Util.kt");
-        QCOMPARE(map.find(22).line, 8);
         QCOMPARE(map.find(22).callLine, 5);
         QCOMPARE(map.find(24).file, "");
     }

@@ -74,6 +74,16 @@ private slots:
         QCOMPARE(read(QByteArray(log).replace("\n", "\r\n")), read(log));
     }
 
+    void aNoteSkipsTheJumpThatEndsTheBlockBefore()
+    {
+        const auto log = hexLog("  0x1000: 6690 90eb\n"
+                                "  0x1004: ;*imul\n"
+                                "          ; - T::m@2 (line 3)\n"
+                                "  0x1004: 006b c63b | 41ff d2c3\n");
+        QCOMPARE(read(log).mid(2),
+                 QStringList({"jmp to 3", "imul eax, esi, 0x3b @2 ~", "call r10 [runtime_call]", "ret"}));
+    }
+
     void theLogChoosesTheArchitecture()
     {
         const QByteArray bytes = "  0x1000: 488b 0124 | 01c3\n";

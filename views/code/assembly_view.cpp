@@ -15,6 +15,21 @@
 #include <sstream>
 
 namespace jitlens {
+namespace {
+
+// The pane is narrow, and a vector register gives the operand's size anyway.
+std::vector<TextRun> compactRuns(const MachineCode& code, const AssemblyRow& row)
+{
+    auto runs = machineRuns(code, row);
+    for (const std::string_view filler : {"xmmword ptr ", "ymmword ptr ", "zmmword ptr ", "ptr "}) {
+        const auto found = row.kind == AssemblyRow::Kind::Instruction ? runs[1].text.find(filler) : std::string::npos;
+        if (found != std::string::npos)
+            runs[1].text.erase(found, filler.size());
+    }
+    return runs;
+}
+
+} // namespace
 
 AssemblyView::AssemblyView()
 {
@@ -65,6 +80,11 @@ const MachineInstruction* AssemblyView::instructionAt(int row) const
     const bool isInstruction =
         row >= 0 && row < std::ssize(m_rows) && m_rows[row].kind == AssemblyRow::Kind::Instruction;
     return isInstruction ? &m_code->instructions[m_rows[row].instruction] : nullptr;
+}
+
+const MachineInstruction* AssemblyView::subjectAt(int row) const
+{
+    return row >= 0 && row < std::ssize(m_rows) ? &m_code->instructions[m_rows[row].instruction] : nullptr;
 }
 
 int AssemblyView::mark(Cause cause, const CodeSpot& spot)
@@ -122,7 +142,7 @@ void AssemblyView::copySelection() const
 QString AssemblyView::textOf(int row) const
 {
     const auto position = joined(positionRuns(*m_code, m_rows[row], false));
-    return QString::fromStdString(joined(machineRuns(*m_code, m_rows[row]))
+    return QString::fromStdString(joined(compactRuns(*m_code, m_rows[row]))
                                   + (position.empty() ? "" : "  " + position));
 }
 
@@ -192,7 +212,7 @@ int AssemblyView::placeRow(QPainter* painter, int row, const QRect& rect) const
     // The bytecode gets a column of its own where there is room.
     constexpr int codeColumns = 42;
     const int column = std::min(left + codeColumns * m_metrics.charWidth, rect.width() * 3 / 5);
-    left = std::max(left + paintRuns(machineRuns(*m_code, content), isHeading ? m_metrics.textFont : m_metrics.codeFont)
+    left = std::max(left + paintRuns(compactRuns(*m_code, content), isHeading ? m_metrics.textFont : m_metrics.codeFont)
                         + 2 * m_metrics.charWidth,
                     column);
     if (const auto position = positionRuns(*m_code, content, false);

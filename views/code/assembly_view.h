@@ -18,6 +18,8 @@ public:
     void setCode(std::shared_ptr<const MachineCode> code);
     // Null unless the row is an instruction.
     const MachineInstruction* instructionAt(int row) const;
+    // For a label or a heading, the instruction that follows it.
+    const MachineInstruction* subjectAt(int row) const;
 
     // Gives the row that stands best for the spot, or -1.
     int mark(Cause cause, const CodeSpot& spot);

@@ -35,7 +35,14 @@ void BytecodeView::select(FrameId frame, std::optional<int> bci)
         expanded.insert(each);
     if (expanded != m_model->expanded())
         setExpandedFrames(expanded);
-    selectRow(std::max(bci ? m_model->rowOf(frame, *bci) : 0, 0));
+    int row = bci ? m_model->rowOf(frame, *bci) : 0;
+    // An entry has a row only if something happened there. An inlined one is at its call.
+    if (row < 0 && toIndex(frame) < frames.size() && frame != m_model->listing()->frame->frame)
+        row = m_model->rowOf(frames[toIndex(frame)].parent, frames[toIndex(frame)].callerBci);
+    if (row >= 0)
+        return selectRow(row);
+    clearSelection();
+    reveal(0);
 }
 
 CodeSpot BytecodeView::spotAt(int row) const
@@ -52,7 +59,7 @@ int BytecodeView::mark(Cause cause, CodeSpot spot)
     const auto frames = m_model->frames();
     std::vector<Kinship> marks(rows.size());
     int first = -1;
-    for (Kinship kinship = Kinship::Close; !spot.bcis.empty(); kinship = Kinship::Loose) {
+    for (Kinship kinship = spot.kinship; !spot.bcis.empty(); kinship = Kinship::Loose) {
         for (int row = m_model->rowCount() - 1; row >= 0; --row) {
             if (frameOf(rows[row]) == spot.frame
                 && std::count(spot.bcis.begin(), spot.bcis.end(), spotAt(row).bcis.front()) > 0) {

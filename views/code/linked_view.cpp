@@ -129,7 +129,9 @@ void LinkedView::copySelection() const
 
 void LinkedView::paintBackground(QPainter& painter, const QStyleOptionViewItem& option, int row) const
 {
-    const bool isSelected = option.state & QStyle::State_Selected;
+    // Another pane's pick selects a row here, which must look no surer than the link is.
+    const bool isSelected =
+        (option.state & QStyle::State_Selected) && (hasFocus() || markOf(Cause::Selection, row) != Kinship::Loose);
     const Kinship kinship = isSelected ? Kinship::Close : markOf(Cause::Selection, row);
     painter.fillRect(option.rect, colorOf(Ink::Base));
     if (kinship != Kinship::None)

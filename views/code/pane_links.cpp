@@ -40,6 +40,7 @@ PaneLinks::PaneLinks(CodePanes& panes)
         m_rest.stop();
         m_scrolledBeforePeek.reset();
         m_selected = {};
+        m_pickedIn = nullptr;
     });
 }
 
@@ -49,7 +50,7 @@ CodeSpot PaneLinks::spotAt(const LinkedView& view, int row) const
         return m_panes.source().spotAt(row);
     if (&view == &m_panes.bytecode())
         return m_panes.bytecode().spotAt(row);
-    const MachineInstruction* instruction = m_panes.assembly().instructionAt(row);
+    const MachineInstruction* instruction = m_panes.assembly().subjectAt(row);
     return instruction ? spotOf(*m_panes.assembly().code(), *instruction) : CodeSpot();
 }
 
@@ -69,14 +70,17 @@ void PaneLinks::pick(LinkedView& view, int row)
     else if (spot.bcis.empty())
         m_panes.bytecode().clearSelection();
     m_selected = spot;
+    m_pickedIn = &view;
     mark(Cause::Hover, nullptr, {}, false);
     mark(Cause::Selection, &view, spot, true);
-    if (const auto* instruction = &view == &m_panes.assembly() ? m_panes.assembly().instructionAt(row) : nullptr)
+    if (const auto* instruction = &view == &m_panes.assembly() ? m_panes.assembly().subjectAt(row) : nullptr)
         emit instructionPicked(*m_panes.assembly().code(), *instruction);
 }
 
 void PaneLinks::showSelection()
 {
+    if (AssemblyView& assembly = m_panes.assembly(); m_pickedIn == &assembly && assembly.code())
+        return pick(assembly, assembly.currentIndex().row());
     if (m_selected.bcis.empty())
         m_selected = m_panes.bytecode().spotAt(m_panes.bytecode().currentIndex().row());
     mark(Cause::Selection, &m_panes.bytecode(), m_selected, true);
@@ -91,7 +95,7 @@ void PaneLinks::mark(Cause cause, const LinkedView* origin, const CodeSpot& spot
     std::vector<Kinship> lines(sourceRow + 1);
     if (sourceRow >= 0) {
         lines.resize(source.model()->rowCount());
-        lines[sourceRow] = Kinship::Close;
+        lines[sourceRow] = spot.kinship;
     }
     source.setMarks(cause, std::move(lines));
 

@@ -31,6 +31,7 @@ private:
     std::array<LinkedView*, 3> m_views;
     bool m_isPicking = false;
     CodeSpot m_selected;
+    const LinkedView* m_pickedIn = nullptr;
     CodeSpot m_hovered;
     LinkedView* m_hoveredView = nullptr;
     // A mouse that rests scrolls the other panes, and they go back when it leaves.

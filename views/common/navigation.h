@@ -13,6 +13,7 @@ class Navigation : public QObject
 
 public:
     const Location* current() const { return m_history.empty() ? nullptr : &m_history[m_position]; }
+    std::size_t position() const { return m_position; }
     bool canGoBack() const { return m_position > 0; }
     bool canGoForward() const { return m_position + 1 < m_history.size(); }
 

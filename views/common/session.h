@@ -3,6 +3,7 @@
 #include "model/analysis/method_index.h"
 #include "model/assembly/assembly_builder.h"
 #include "model/bytecode/listing_builder.h"
+#include "model/instrument/replay.h"
 #include "model/log/journal.h"
 #include "model/source/source_file.h"
 
@@ -22,6 +23,13 @@ struct Session
     std::shared_ptr<AssemblyBuilder> assemblies;
     std::shared_ptr<SourceFinder> sources;
     std::vector<std::string> classPathWarnings;
+    // Its JVM seems to be running still.
+    bool isLive = false;
+
+    // Each call gives another, for work on another thread.
+    ClassOpener openClasses;
+    std::function<std::shared_ptr<SourceFinder>()> openSources;
+    TextOpener openText;
 };
 
 } // namespace jitlens

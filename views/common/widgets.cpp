@@ -5,6 +5,7 @@
 
 #include <QAction>
 #include <QBoxLayout>
+#include <QFileDialog>
 #include <QHelpEvent>
 #include <QPainter>
 #include <QPushButton>
@@ -30,14 +31,76 @@ QToolButton* toolButton(QAction* action)
     return button;
 }
 
-QWidget* column(const QList<QWidget*>& widgets, QWidget* growing)
+QToolButton* chip(const QString& name, const QString& text, const QString& tooltip)
 {
-    auto* container = new QWidget;
+    auto* button = new QToolButton;
+    button->setObjectName(name);
+    button->setText(text);
+    button->setToolTip(tooltip);
+    button->setCheckable(true);
+    button->setProperty("chip", true);
+    return button;
+}
+
+QToolButton* exportButton(const QString& formats, std::function<void(const QString& path)> write)
+{
+    auto* button = new QToolButton;
+    button->setText(QObject::tr("Export"));
+    button->setIcon(glyphIcon(Glyph::Export));
+    button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    QObject::connect(button, &QToolButton::clicked, button, [button, formats, write = std::move(write)] {
+        auto* dialog = new QFileDialog(button->window(), QObject::tr("Export"), {}, formats);
+        dialog->setAttribute(Qt::WA_DeleteOnClose);
+        dialog->setAcceptMode(QFileDialog::AcceptSave);
+        const auto useEnding = [dialog](const QString& format) {
+            dialog->setDefaultSuffix(format.section(u'.', -1).chopped(1));
+        };
+        useEnding(dialog->selectedNameFilter());
+        QObject::connect(dialog, &QFileDialog::filterSelected, dialog, useEnding);
+        QObject::connect(dialog, &QFileDialog::fileSelected, button, write);
+        dialog->open();
+    });
+    return button;
+}
+
+QLabel* paneMessage()
+{
+    auto* label = plainLabel({}, true);
+    label->setObjectName("paneMessage");
+    label->setAlignment(Qt::AlignCenter);
+    label->setWordWrap(true);
+    label->setMargin(16);
+    return label;
+}
+
+QFrame* toolRow(const QList<QWidget*>& widgets, QWidget* growing)
+{
+    auto* frame = new QFrame;
+    frame->setObjectName("toolRow");
+    auto* lines = new QVBoxLayout(frame);
+    lines->setContentsMargins(10, 5, 8, 5);
+    lines->setSpacing(3);
+    auto* row = new QHBoxLayout;
+    row->setSpacing(8);
+    lines->addLayout(row);
+    for (QWidget* widget : widgets)
+        row->addWidget(widget, widget == growing ? 1 : 0);
+    return frame;
+}
+
+void fill(QWidget* container, const QList<QWidget*>& widgets, QWidget* growing)
+{
     auto* layout = new QVBoxLayout(container);
     layout->setContentsMargins({});
     layout->setSpacing(0);
     for (QWidget* widget : widgets)
         layout->addWidget(widget, widget == growing ? 1 : 0);
+}
+
+QWidget* column(const QList<QWidget*>& widgets, QWidget* growing)
+{
+    auto* container = new QWidget;
+    fill(container, widgets, growing);
     return container;
 }
 

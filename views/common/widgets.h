@@ -13,6 +13,16 @@ namespace jitlens {
 
 QLabel* plainLabel(const QString& text = {}, bool isDim = false);
 QToolButton* toolButton(QAction* action);
+// A small switch.
+QToolButton* chip(const QString& name, const QString& text, const QString& tooltip);
+// Asks for a file in one of the formats, such as "CSV (*.csv);;JSON (*.json)".
+QToolButton* exportButton(const QString& formats, std::function<void(const QString& path)> write);
+// Stands in place of a view that has nothing to show.
+QLabel* paneMessage();
+// A strip of controls at the top of a view. Its layout takes further lines.
+QFrame* toolRow(const QList<QWidget*>& widgets, QWidget* growing);
+// Lays a widget out as a column.
+void fill(QWidget* container, const QList<QWidget*>& widgets, QWidget* growing);
 // Widgets one above the other with no gaps. One of them takes the spare height.
 QWidget* column(const QList<QWidget*>& widgets, QWidget* growing);
 // Each widget with its share of the room. The window remembers a splitter's sizes by its name.

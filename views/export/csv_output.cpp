@@ -2,8 +2,6 @@
 
 #include "model/log/wording.h"
 
-#include <fmt/ranges.h>
-
 #include <iomanip>
 
 namespace jitlens {
@@ -25,7 +23,11 @@ void writeCell(std::ostream& out, const Json& value)
 
 void writeCsvHeader(std::ostream& out, std::span<const std::string_view> columns)
 {
-    out << fmt::format("{}\n", fmt::join(columns, ","));
+    for (const auto& column : columns) {
+        out << (&column == columns.data() ? "" : ",");
+        writeCell(out, column);
+    }
+    out << '\n';
 }
 
 void writeCsvRow(std::ostream& out, std::span<const std::string_view> columns, const Json& object)

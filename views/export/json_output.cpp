@@ -3,14 +3,6 @@
 namespace jitlens {
 namespace {
 
-Json toJson(const JitLog& log, const std::vector<Site>& path)
-{
-    Json sites = Json::array();
-    for (const Site& site : path)
-        sites.push_back({{"method", log.name(site.method).exact()}, {"bci", site.bci}});
-    return sites;
-}
-
 Json toJson(const JitLog& log, const std::vector<EventView>& events)
 {
     Json list = Json::array();
@@ -32,6 +24,8 @@ void addCall(const JitLog& log, const EventView& view, Json& json)
         return;
     if (profile->guard != StringId::Empty)
         json["receiver"] = log.text(profile->guard);
+    if (profile->calls >= 0)
+        json["site_count"] = profile->calls;
     for (const Receiver& receiver : profile->receivers) {
         if (receiver.className != StringId::Empty)
             json["receivers"].push_back({{"class", log.text(receiver.className)}, {"count", receiver.count}});
@@ -54,6 +48,20 @@ Json toJson(const JitLog& log, const ListingLine& line)
 }
 
 } // namespace
+
+Json toJson(const JitLog& log, const std::vector<Site>& path)
+{
+    Json sites = Json::array();
+    for (const Site& site : path)
+        sites.push_back({{"method", log.name(site.method).exact()}, {"bci", site.bci}});
+    return sites;
+}
+
+void addTime(Json& json, const char* key, Millis time)
+{
+    if (time != NoTime)
+        json[key] = static_cast<double>(time) / 1000;
+}
 
 Json toJson(const JitLog& log, const EventView& view)
 {
@@ -78,7 +86,6 @@ Json toJson(const JitLog& log, const EventView& view)
         json["not_taken"] = branch->notTaken;
     } else if (const auto* trap = std::get_if<TrapDetail>(&event.detail)) {
         json["action"] = log.text(trap->action);
-
     } else if (const auto* hotThrow = std::get_if<ThrowDetail>(&event.detail)) {
         json["preallocated"] = hotThrow->preallocated;
     } else if (const auto* allocation = std::get_if<AllocationDetail>(&event.detail)) {
@@ -86,8 +93,8 @@ Json toJson(const JitLog& log, const EventView& view)
     } else if (const auto* concat = std::get_if<ConcatDetail>(&event.detail)) {
         json["arguments"] = concat->arguments;
     }
-    if (view.deopt && view.deopt->time != NoTime)
-        json["time"] = static_cast<double>(view.deopt->time) / 1000;
+    if (view.deopt)
+        addTime(json, "time", view.deopt->time);
     if (!event.isFinal()) {
         json["overruled"] = true;
         json["overruled_by"] = OverruledNames[toIndex(event.overruled)];
@@ -125,6 +132,11 @@ Json toJson(const JitLog& log, const Listing& listing)
         json["exception_table"].push_back(std::move(entry));
     }
     return json;
+}
+
+Json toJson(const VmInfo& vm)
+{
+    return {{"name", vm.name}, {"version", vm.javaVersion}, {"arguments", vm.arguments}, {"command", vm.command}};
 }
 
 Json toJson(const SourceListing& source)

@@ -10,8 +10,12 @@ namespace jitlens {
 
 using Json = nlohmann::ordered_json;
 
+Json toJson(const JitLog& log, const std::vector<Site>& path);
+// In seconds, if it is known.
+void addTime(Json& json, const char* key, Millis time);
 Json toJson(const JitLog& log, const EventView& event);
 Json toJson(const JitLog& log, const Listing& listing);
+Json toJson(const VmInfo& vm);
 Json toJson(const SourceListing& source);
 Json toJson(const std::vector<Notice>& notices);
 // On one line unless an indent is given.

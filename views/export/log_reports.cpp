@@ -18,19 +18,17 @@ Json toJson(const JitLog& log, const LogSummary& summary)
     Json events = Json::object();
     for (std::size_t kind = 0; kind < summary.events.size(); ++kind)
         events[std::string(EventKindNames[kind])] = summary.events[kind];
-    const VmInfo& vm = log.vm();
-    return {
-        {"jvm", {{"name", vm.name}, {"version", vm.javaVersion}, {"arguments", vm.arguments}, {"command", vm.command}}},
-        {"nmethods", summary.nmethods},
-        {"tasks", summary.tasks},
-        {"failed_tasks", summary.failedTasks},
-        {"unfinished_tasks", summary.unfinishedTasks},
-        {"compiled_methods", summary.compiledMethods},
-        {"deopts", log.deopts().size()},
-        {"events", events},
-        {"overruled", summary.overruled},
-        {"unplaced", summary.unplaced},
-        {"warnings", log.warnings()}};
+    return {{"jvm", toJson(log.vm())},
+            {"nmethods", summary.nmethods},
+            {"tasks", summary.tasks},
+            {"failed_tasks", summary.failedTasks},
+            {"unfinished_tasks", summary.unfinishedTasks},
+            {"compiled_methods", summary.compiledMethods},
+            {"deopts", log.deopts().size()},
+            {"events", events},
+            {"overruled", summary.overruled},
+            {"unplaced", summary.unplaced},
+            {"warnings", log.warnings()}};
 }
 
 void writeTextSummary(std::ostream& out, const JitLog& log, const LogSummary& summary)
@@ -134,7 +132,8 @@ void writeEvents(std::ostream& out, DataFormat format, const JitLog& log,
                                  "bci"sv,       "path"sv,         "callee"sv,    "reason"sv,       "action"sv,
                                  "intrinsic"sv, "callee_bytes"sv, "count"sv,     "receiver"sv,     "receivers"sv,
                                  "target"sv,    "taken"sv,        "not_taken"sv, "class"sv,        "preallocated"sv,
-                                 "arguments"sv, "time"sv,         "overruled"sv, "overruled_by"sv, "jvm"sv};
+                                 "arguments"sv, "time"sv,         "overruled"sv, "overruled_by"sv, "jvm"sv,
+                                 "site_count"sv};
     if (format == DataFormat::Csv)
         writeCsvHeader(out, columns);
     for (std::size_t i = 0; i < log.compilations().size() && out; ++i) {

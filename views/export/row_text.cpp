@@ -46,9 +46,14 @@ std::vector<TextRun> codeRuns(const ListingRow& row)
     }
 }
 
-std::vector<TextRun> sourceRuns(const SourceFile& file, int line)
+Ink inkOf(TokenKind kind)
 {
     constexpr std::array tokenInks{Ink::Violet, Ink::Literal, Ink::Dim, Ink::Amber};
+    return tokenInks[toIndex(kind)];
+}
+
+std::vector<TextRun> sourceRuns(const SourceFile& file, int line)
+{
     constexpr std::size_t tabWidth = 4;
     const std::string_view text = file.lines[line - 1];
     std::vector<TextRun> runs;
@@ -65,7 +70,7 @@ std::vector<TextRun> sourceRuns(const SourceFile& file, int line)
     };
     for (const Token& token : file.tokens[line - 1]) {
         addUpTo(token.start, Ink::Text);
-        addUpTo(token.end, tokenInks[toIndex(token.kind)]);
+        addUpTo(token.end, inkOf(token.kind));
     }
     addUpTo(text.size(), Ink::Text);
     return runs;

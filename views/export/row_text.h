@@ -14,6 +14,7 @@ struct TextRun
 
 // What a row shows to the right of its bci: the instruction, a callee's name, source or a notice. Safe to print.
 std::vector<TextRun> codeRuns(const ListingRow& row);
+Ink inkOf(TokenKind kind);
 // Lines count from 1. Tabs become spaces.
 std::vector<TextRun> sourceRuns(const SourceFile& file, int line);
 std::vector<TextRun> annotationRuns(const Annotation& annotation);

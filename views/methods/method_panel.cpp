@@ -9,28 +9,13 @@
 #include <QToolButton>
 
 namespace jitlens {
-namespace {
-
-QToolButton* filterChip(const QString& name, const QString& text, const QString& tooltip)
-{
-    auto* chip = new QToolButton;
-    chip->setObjectName(name);
-    chip->setText(text);
-    chip->setToolTip(tooltip);
-    chip->setCheckable(true);
-    chip->setProperty("chip", true);
-    return chip;
-}
-
-} // namespace
 
 MethodPanel::MethodPanel(Navigation& navigation)
     : m_navigation(navigation)
     , m_search(new QLineEdit)
-    , m_myCode(filterChip("myCode", tr("My code"), tr("Leave out the JDK's packages")))
-    , m_topTier(filterChip("topTier", tr("C2"), tr("Only methods that C2 or Graal compiled or inlined")))
-    , m_deoptimised(
-          filterChip("deoptimised", tr("Deoptimised"), tr("Only methods in whose compiled code a trap fired")))
+    , m_myCode(chip("myCode", tr("My code"), tr("Leave out the JDK's packages")))
+    , m_topTier(chip("topTier", tr("C2"), tr("Only methods that C2 or Graal compiled or inlined")))
+    , m_deoptimised(chip("deoptimised", tr("Deoptimised"), tr("Only methods in whose compiled code a trap fired")))
     , m_count(plainLabel({}, true))
     , m_tree(new MethodTree)
 {
@@ -42,9 +27,9 @@ MethodPanel::MethodPanel(Navigation& navigation)
 
     auto* chips = new QHBoxLayout;
     chips->setSpacing(4);
-    for (auto* chip : {m_myCode, m_topTier, m_deoptimised}) {
-        chips->addWidget(chip);
-        connect(chip, &QToolButton::toggled, this, &MethodPanel::applyFilter);
+    for (auto* each : {m_myCode, m_topTier, m_deoptimised}) {
+        chips->addWidget(each);
+        connect(each, &QToolButton::toggled, this, &MethodPanel::applyFilter);
     }
     chips->addStretch();
     auto* filters = new QFrame;
@@ -92,8 +77,8 @@ void MethodPanel::focusSearch()
 void MethodPanel::clearFilters()
 {
     m_search->clear();
-    for (auto* chip : {m_myCode, m_topTier, m_deoptimised})
-        chip->setChecked(false);
+    for (auto* each : {m_myCode, m_topTier, m_deoptimised})
+        each->setChecked(false);
 }
 
 bool MethodPanel::eventFilter(QObject* watched, QEvent* event)

@@ -1,0 +1,68 @@
+#include "app/commands/command.h"
+#include "app/scripts/script_run.h"
+#include "model/log/wording.h"
+#include "views/export/table_output.h"
+
+#include <QCoreApplication>
+#include <QThread>
+
+namespace jitlens {
+namespace {
+
+// Until the JVM closes its log, or a rerun replaces it.
+void follow(Invocation& call, LogReader& reader, std::shared_ptr<const JitLog> log, ScriptRun& run, std::ostream& out)
+{
+    constexpr int pollMilliseconds = 200;
+    for (run.catchUp(log); !log->isClosed() && out.flush();) {
+        const auto change = reader.change();
+        if (change == LogReader::Change::Replaced)
+            return call.warn({"A new run has overwritten the log, so the script ends here."});
+        if (change == LogReader::Change::Grown)
+            run.catchUp(log = reader.read().log);
+        else
+            QThread::msleep(pollMilliseconds);
+    }
+    call.warn(log->warnings());
+}
+
+ExitStatus runScript(Invocation& call)
+{
+    const Script script = readScript(call.arguments().positionalArguments().front());
+    const Filter scope = call.filter();
+    std::optional<LogReader> reader;
+    if (call.arguments().isSet("follow"))
+        reader.emplace(call.logPath());
+    else if (call.reportsNoMatch(scope))
+        return ExitStatus::NoMatch;
+    const LoadedLog loaded = reader ? reader->read() : call.loaded();
+
+    int noArguments = 0;
+    const QCoreApplication application(noArguments, nullptr);
+    call.output([&](std::ostream& out) {
+        ScriptRun run(
+            loaded.log, call.classOpener(loaded.log), loaded.openText, scope,
+            {.print = [&](const std::string& text) { out << printableLines(text) << '\n'; },
+             .table = [&](const Table& table) { writeTable(out, DataFormat::Text, table, rowsContaining(table, {})); },
+             .warn = [&](const std::string& message) { call.warn({message}); }});
+        run.start(script);
+        if (reader)
+            follow(call, *reader, loaded.log, run, out);
+        run.finish();
+    });
+    return ExitStatus::Done;
+}
+
+} // namespace
+
+Command runCommand()
+{
+    return {"run",
+            "SCRIPT LOG",
+            "Run a JavaScript instrument over a log.",
+            {},
+            QList<QCommandLineOption>{{"follow", "Go on with what a running JVM adds, until it exits."}}
+                + filterOptions(),
+            runScript};
+}
+
+} // namespace jitlens

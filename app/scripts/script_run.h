@@ -1,0 +1,46 @@
+#pragma once
+
+#include "app/scripts/script_host.h"
+
+#include <QJSEngine>
+
+namespace jitlens {
+
+struct Script
+{
+    QString name; // as errors spell it
+    QString text;
+};
+
+// A file, or else the example of that name. Throws InputError.
+Script readScript(const QString& path);
+QStringList exampleScripts();
+
+// One script over one run, on one thread. An error outside a listener throws InputError with its file and line.
+class ScriptRun
+{
+public:
+    ScriptRun(std::shared_ptr<const JitLog> log, ClassOpener openClasses, TextOpener openText, Filter scope,
+              const ScriptOutput& output);
+
+    void start(const Script& script);
+    // Delivers what a log that still grows has so far, or what is new in a later snapshot.
+    void catchUp(std::shared_ptr<const JitLog> log);
+    // Delivers the rest, and calls the functions given to jit.onEnd.
+    void finish();
+    // From any thread. What is running ends early and quietly.
+    void interrupt() { m_engine.setInterrupted(true); }
+
+private:
+    void check(const QJSValue& failure) const;
+
+    // First, since the bindings hold its values.
+    QJSEngine m_engine;
+    Probes m_probes;
+    Replay m_replay;
+    ScriptHost m_host;
+    ScriptOutput m_output;
+    QJSValue m_api;
+};
+
+} // namespace jitlens

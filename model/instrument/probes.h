@@ -1,0 +1,75 @@
+#pragma once
+
+#include "model/bytecode/code_finder.h"
+#include "model/bytecode/opcodes.h"
+#include "model/instrument/tags.h"
+
+#include <unordered_map>
+
+namespace jitlens {
+
+// Opens the class path, which costs time, so it is called only when a class is needed.
+using ClassOpener = std::function<std::shared_ptr<ClassSource>()>;
+
+// A method's verified bytecode.
+struct MethodCode
+{
+    std::vector<Instruction> instructions;
+    std::vector<ExceptionHandler> handlers;
+    std::string sourceFile;
+};
+
+struct SourcePlace
+{
+    std::string file; // "Reader.java"; empty if unknown
+    int line = Unknown;
+};
+
+// A probe is one Site, however many compilations and inline paths copy it. This knows what stands at each, from the
+// log where that tells, else from the class file. It caches, so one thread uses it at a time.
+class Probes
+{
+public:
+    Probes(std::shared_ptr<const JitLog> log, ClassOpener openClasses);
+
+    const JitLog& log() const { return *m_log; }
+    // A later snapshot of the same run.
+    void follow(std::shared_ptr<const JitLog> log);
+
+    int opcode(Site site);
+    Tags tags(Site site);
+    bool hasAnyTag(Site site, Tags wanted);
+    SourcePlace source(Site site);
+    // Null if no class file agrees with the log.
+    const MethodCode* code(MethodId method);
+    // The entry and each instruction; without a class file, those that the log names.
+    std::vector<int> bcis(MethodId method);
+    // Says how many of the methods whose class files were needed have none.
+    std::vector<std::string> warnings() const;
+
+private:
+    struct Logged
+    {
+        std::uint8_t opcode = 0; // nop is never logged
+        bool hasEvent : 1 = false;
+        bool isForward : 1 = false;
+        bool isBackward : 1 = false;
+    };
+
+    void readLog();
+    std::span<const Logged> logged(MethodId method);
+    Logged logged(Site site);
+    const Instruction* instruction(Site site);
+    bool jumpsBack(Site site);
+
+    std::shared_ptr<const JitLog> m_log;
+    ClassOpener m_openClasses;
+    std::shared_ptr<ClassSource> m_classes;
+    std::optional<CodeFinder> m_finder;
+    std::unordered_map<MethodId, std::optional<MethodCode>> m_code;
+    // One entry for each byte of each method.
+    std::vector<Logged> m_logged;
+    std::vector<std::size_t> m_starts;
+};
+
+} // namespace jitlens

@@ -1,0 +1,159 @@
+#include "model/instrument/selector.h"
+
+#include <set>
+
+namespace jitlens {
+namespace {
+
+template <typename Values, typename Test>
+bool anyOf(const Values& values, Test test)
+{
+    return std::any_of(values.begin(), values.end(), test);
+}
+
+} // namespace
+
+Selector::Selector(Filter filter, Probes& probes, Selector* scope)
+    : m_filter(std::move(filter))
+    , m_probes(probes)
+    , m_scope(scope)
+    , m_included(m_filter.methods.begin(), m_filter.methods.end())
+    , m_excluded(m_filter.excluded.begin(), m_filter.excluded.end())
+{
+}
+
+void Selector::forget()
+{
+    m_methodVerdicts.clear();
+    m_reasonVerdicts.clear();
+}
+
+bool Selector::admits(Compiler compiler) const
+{
+    return (m_filter.compilers.none() || m_filter.compilers[toIndex(compiler)])
+           && (!m_scope || m_scope->admits(compiler));
+}
+
+bool Selector::admits(const Compilation& compilation) const
+{
+    return admits(compilation.compiler) && (!m_scope || m_scope->admits(compilation))
+           && (m_filter.tiers.none()
+               || (compilation.tier >= 0 && compilation.tier <= TopTier && m_filter.tiers[compilation.tier]))
+           && (m_filter.compileIds.empty()
+               || anyOf(m_filter.compileIds, [&](int id) { return id == compilation.compileId; }));
+}
+
+bool Selector::admitsClass(std::string_view className) const
+{
+    return !(m_filter.isMineOnly && isJdkClass(className)) && (!m_scope || m_scope->admitsClass(className))
+           && (m_included.empty() || anyOf(m_included, [&](const auto& each) { return each.namesClass(className); }))
+           && !anyOf(m_excluded, [&](const MethodPattern& each) { return each.matchesAllIn(className); });
+}
+
+bool Selector::admits(MethodId method)
+{
+    if (m_scope && !m_scope->admits(method))
+        return false;
+    if (m_included.empty() && m_excluded.empty() && !m_filter.isMineOnly)
+        return true;
+    if (m_methodVerdicts.empty())
+        m_methodVerdicts.resize(m_probes.log().methodCount());
+    std::optional<bool>& verdict = m_methodVerdicts[toIndex(method)];
+    if (!verdict) {
+        const auto name = m_probes.log().name(method);
+        const auto matches = [&](const MethodPattern& pattern) { return pattern.matches(name); };
+        verdict = !(m_filter.isMineOnly && isJdkClass(name.holder))
+                  && (m_included.empty() || anyOf(m_included, matches)) && !anyOf(m_excluded, matches);
+    }
+    return *verdict;
+}
+
+bool Selector::admits(Site site)
+{
+    return admits(site.method) && (m_filter.tags.none() || m_probes.hasAnyTag(site, m_filter.tags))
+           && ((m_filter.files.empty() && m_filter.lines.empty()) || admitsSource(site))
+           && (!m_scope || m_scope->admits(site));
+}
+
+bool Selector::admitsSource(Site site)
+{
+    const SourcePlace place = m_probes.source(site);
+    const auto isFile = [&](const std::string& pattern) {
+        const JitLog& log = m_probes.log();
+        std::string folder(packageOf(log.text(log.method(site.method).holder)));
+        std::replace(folder.begin(), folder.end(), '.', '/');
+        const auto path = folder.empty() ? place.file : folder + '/' + place.file;
+        // The pattern can have fewer folders than the package, or more: src/main/java/acme/Reader.java.
+        return matchesGlob(pattern, path) || matchesGlob("*/" + pattern, path) || pattern.ends_with('/' + path);
+    };
+    return (m_filter.files.empty() || (!place.file.empty() && anyOf(m_filter.files, isFile)))
+           && (m_filter.lines.empty() || anyOf(m_filter.lines, [&](Range each) { return each.contains(place.line); }));
+}
+
+bool Selector::admitsReason(StringId reason)
+{
+    const auto [verdict, isNew] = m_reasonVerdicts.try_emplace(reason);
+    if (isNew && reason != StringId::Empty) {
+        verdict->second = anyOf(m_filter.reasons, [&](const std::string& pattern) {
+            return matchesGlob(pattern, m_probes.log().text(reason));
+        });
+    }
+    return verdict->second;
+}
+
+bool Selector::passes(const EventView& event)
+{
+    return admits(*event.compilation) && admitsTime(event.time()) && admitsWithin(event);
+}
+
+bool Selector::passes(const Compilation& compilation)
+{
+    if (!admits(compilation) || !admitsTime(compilation.time()) || !admits(compilation.method))
+        return false;
+    if (!asksAboutEvents() && admits(Site{compilation.method}))
+        return true;
+    bool hasEvent = false;
+    m_probes.log().forEachEvent(m_probes.log().idOf(compilation), [&](const EventView& event) {
+        hasEvent = hasEvent || (event.event->isFinal() && admitsWithin(event));
+    });
+    return hasEvent;
+}
+
+bool Selector::hasAdmittedCopy(MethodId method) const
+{
+    const JitLog& log = m_probes.log();
+    const auto isAdmitted = [&](CompilationId id) {
+        return admits(log.compilation(id)) && admitsTime(log.compilation(id).time());
+    };
+    return anyOf(log.compilationsOf(method), isAdmitted) || anyOf(log.framesOf(method), [&](FrameRef copy) {
+               return log.frame(copy).inlined && isAdmitted(copy.compilation);
+           });
+}
+
+std::vector<Site> Selector::probes()
+{
+    const JitLog& log = m_probes.log();
+    std::vector<Site> sites;
+    if (asksAboutEvents()) {
+        std::set<Site> withEvents;
+        for (const Compilation& compilation : log.compilations()) {
+            log.forEachEvent(log.idOf(compilation), [&](const EventView& event) {
+                if (event.event->isFinal() && passes(event))
+                    withEvents.insert(event.site());
+            });
+        }
+        return {withEvents.begin(), withEvents.end()};
+    }
+    for (std::size_t i = 0; i < log.methodCount(); ++i) {
+        const auto method = toId<MethodId>(i);
+        if (!admits(method) || !hasAdmittedCopy(method))
+            continue;
+        for (const int bci : m_filter.tags == only(Tag::Root) ? std::vector{EntryBci} : m_probes.bcis(method)) {
+            if (admits(Site{method, bci}))
+                sites.push_back({method, bci});
+        }
+    }
+    return sites;
+}
+
+} // namespace jitlens

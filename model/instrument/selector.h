@@ -1,0 +1,64 @@
+#pragma once
+
+#include "model/instrument/filter.h"
+#include "model/instrument/probes.h"
+#include "model/log/method_pattern.h"
+
+namespace jitlens {
+
+// A filter applied to one run. Terms that can take a class file are asked last.
+class Selector
+{
+public:
+    // What the scope, a wider choice of the user's, leaves out stays out.
+    Selector(Filter filter, Probes& probes, Selector* scope = nullptr);
+
+    const Filter& filter() const { return m_filter; }
+
+    // Each asks only the terms that are about its argument.
+    bool admits(Compiler compiler) const;
+    bool admits(const Compilation& compilation) const;
+    bool admitsTime(Millis time) const
+    {
+        return (!m_filter.time || m_filter.time->contains(time)) && (!m_scope || m_scope->admitsTime(time));
+    }
+    bool admitsClass(std::string_view className) const;
+    bool admits(MethodId method);
+    bool admits(Site site);
+    // The event's own terms and its site's, for a compilation and time that are admitted.
+    bool admitsWithin(const EventView& event) { return admits(*event.event) && admits(event.site()); }
+
+    // Every term.
+    bool passes(const EventView& event);
+    // A compilation as a whole: its method and time, and if the filter asks about sites or events, one that passes.
+    bool passes(const Compilation& compilation);
+    // In the order of the log's methods, then by bci. Terms about events leave the probes that have such an event.
+    std::vector<Site> probes();
+
+    bool asksAboutEvents() const
+    {
+        return m_filter.kinds.any() || !m_filter.reasons.empty() || (m_scope && m_scope->asksAboutEvents());
+    }
+    // After the probes have moved on to a later snapshot.
+    void forget();
+
+private:
+    bool admits(const Event& event)
+    {
+        return (m_filter.kinds.none() || m_filter.kinds[toIndex(event.kind)])
+               && (m_filter.reasons.empty() || admitsReason(event.reason)) && (!m_scope || m_scope->admits(event));
+    }
+    bool admitsReason(StringId reason);
+    bool admitsSource(Site site);
+    bool hasAdmittedCopy(MethodId method) const;
+
+    Filter m_filter;
+    Probes& m_probes;
+    Selector* m_scope;
+    std::vector<MethodPattern> m_included;
+    std::vector<MethodPattern> m_excluded;
+    std::vector<std::optional<bool>> m_methodVerdicts;
+    std::unordered_map<StringId, bool> m_reasonVerdicts;
+};
+
+} // namespace jitlens

@@ -1,0 +1,147 @@
+// What a JITLens script can use. Put this file beside yours, and an editor completes and checks it.
+
+type OneOrMore<T> = T | T[];
+type Compiler = "c1" | "c2" | "jvmci";
+type Tag = "root" | "call" | "branch" | "loop" | "allocation" | "lock" | "cast" | "throw" | "literal" | "field_read"
+    | "field_write" | "element_read" | "element_write" | "variable_read" | "variable_write" | "arithmetic";
+type Kind = "inline_success" | "inline_fail" | "intrinsic" | "virtual_call" | "direct_call" | "branch" | "trap"
+    | "deopt" | "hot_throw" | "eliminated_allocation" | "eliminated_boxing" | "eliminated_lock" | "string_concat";
+
+/** All terms must hold, and any one value of a term. */
+interface Filter {
+    /** Patterns such as "acme.*" or "Reader::next", for the method that the site is in. */
+    method?: OneOrMore<string>;
+    exclude?: OneOrMore<string>;
+    /** Leaves out the JDK's packages. */
+    mine?: boolean;
+    /** The source file: "Reader.java", "acme/*.kt". */
+    file?: OneOrMore<string>;
+    /** One line, or the first and the last. */
+    lines?: number | [number, number];
+    tags?: OneOrMore<Tag>;
+    kinds?: OneOrMore<Kind>;
+    /** The JVM's words; * is any text. */
+    reason?: OneOrMore<string>;
+    compiler?: OneOrMore<Compiler>;
+    tier?: OneOrMore<number>;
+    compile_id?: OneOrMore<number>;
+    /** Seconds since the JVM started. The end can be Infinity. */
+    time?: [number, number];
+}
+
+interface Site {
+    /** "java.util.HashMap::get(Ljava/lang/Object;)Ljava/lang/Object;" */
+    method: string;
+    /** -1 is the method's entry. */
+    bci: number;
+}
+
+/** One site, however many compilations and inline paths copy it. */
+interface Probe extends Site {
+    readonly tags: Tag[];
+    readonly opcode?: string;
+    readonly file?: string;
+    readonly line?: number;
+}
+
+/** One copy of a method. */
+interface Frame {
+    method: string;
+    compile_id: number;
+    compiler?: Compiler;
+    tier: number;
+    /** The calls through which it was inlined, outermost first. */
+    path: Site[];
+    /** It is on a fired trap's stack. */
+    deopt?: true;
+}
+
+/** As "jitlens events" prints it. */
+interface JitEvent extends Frame, Site {
+    kind: Kind;
+    reason?: string;
+    action?: string;
+    /** Of a deopt, in seconds. */
+    time?: number;
+    callee?: string;
+    callee_bytes?: number;
+    count?: number;
+    intrinsic?: string;
+    receiver?: string;
+    /** All calls at a site with receivers, whichever class got them. */
+    site_count?: number;
+    receivers?: { class: string; count: number }[];
+    target?: number;
+    taken?: number;
+    not_taken?: number;
+    class?: string;
+    preallocated?: boolean;
+    arguments?: number;
+}
+
+interface Compilation {
+    method: string;
+    compile_id: number;
+    compiler?: Compiler;
+    tier: number;
+    bytes: number;
+    osr_bci?: number;
+    native_bytes?: number;
+    /** Each in seconds. */
+    queued?: number;
+    started?: number;
+    installed?: number;
+    retired?: number;
+    retire_reason?: string;
+}
+
+/** One copy of an allocating instruction. */
+interface Allocation extends Frame, Site {
+    /** "acme.Point", "int[]" */
+    class: string;
+    array: boolean;
+    /** Unreached code lies behind a trap, and was not compiled. */
+    state: "allocated" | "eliminated" | "unreached";
+}
+
+interface ProbeListener {
+    event?(event: JitEvent): void;
+    enter?(frame: Frame): void;
+    leave?(frame: Frame): void;
+    /** In place of leave, for the root of a compilation that failed or never finished. */
+    fail?(frame: Frame, reason: string): void;
+}
+
+interface Listener extends ProbeListener {
+    newClass?(name: string): void;
+    newMethod?(method: string): void;
+    installed?(compilation: Compilation): void;
+    retired?(compilation: Compilation): void;
+    thread?(thread: { name: string; thread: number; compiler?: Compiler; time?: number }): void;
+    allocation?(site: Allocation): void;
+    /** A line of the JVM's own output. */
+    output?(line: { text: string; thread: number; time: number }): void;
+}
+
+interface Binding {
+    /** Stops delivery at once, and for good. */
+    dispose(): void;
+    readonly disposed: boolean;
+}
+
+declare const jit: {
+    readonly jvm: { name: string; version: string; arguments: string; command: string };
+    /** With known, the listener first hears the classes and methods that have appeared so far. */
+    attach(filter: Filter, listener: Listener, options?: { known?: boolean }): Binding;
+    /** The factory is called on each probe's first event. */
+    attach(filter: Filter, factory: (probe: Probe) => ProbeListener | void): Binding;
+    probes(filter?: Filter): Probe[];
+    /** The probe of an event or another site. */
+    probe(site: Site): Probe;
+    /** Each key becomes a column. A row with a method leads to its code, by bci, compile_id and path if it has them. */
+    table(title: string, rows: object[], note?: string): void;
+    onEnd(callback: () => void): void;
+};
+
+declare function print(...values: unknown[]): void;
+declare const console: { log: typeof print };

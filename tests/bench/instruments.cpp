@@ -1,0 +1,95 @@
+// Times a replay with native instruments against the load, and scripts against the events that they hear.
+
+#include "app/scripts/script_run.h"
+#include "parsers/classpath/class_path.h"
+#include "parsers/log/log_reader.h"
+
+#include <fmt/core.h>
+
+#include <QCoreApplication>
+#include <QElapsedTimer>
+#include <QFileInfo>
+
+#include <map>
+
+using namespace jitlens;
+
+namespace {
+
+double medianMilliseconds(const std::function<void()>& step)
+{
+    std::array<double, 9> runs{};
+    for (double& run : runs) {
+        QElapsedTimer timer;
+        timer.start();
+        step();
+        run = static_cast<double>(timer.nsecsElapsed()) / 1e6;
+    }
+    std::sort(runs.begin(), runs.end());
+    return runs[runs.size() / 2];
+}
+
+// Gives the number of callbacks.
+std::int64_t replayTenInstruments(const std::shared_ptr<const JitLog>& log, const ClassOpener& openClasses)
+{
+    Probes probes(log, openClasses);
+    Replay replay(probes);
+    std::int64_t heard = 0;
+    const auto count = [&](const auto&...) { ++heard; };
+    std::map<StringId, int> byReason;
+    const auto countReason = [&](const EventView& event) {
+        ++heard;
+        ++byReason[event.event->reason];
+    };
+    const auto perProbe = [&](Site) { return std::make_shared<const Listener>(Listener{.event = count}); };
+
+    replay.attach({}, {.event = count});
+    replay.attach({}, {.enter = count, .leave = count, .fail = count});
+    replay.attach({}, {.newClass = count, .newMethod = count, .installed = count, .retired = count, .thread = count});
+    replay.attach(parseFilter("kind:inline_fail"), {.event = countReason});
+    replay.attach(parseFilter("kind:deopt,hot_throw"), {.event = countReason});
+    replay.attach(parseFilter("kind:intrinsic method:java.lang.*"), {.event = countReason});
+    replay.attach(parseFilter("reason:*big* tier:4"), {.event = count});
+    replay.attach(parseFilter("tag:allocation,lock compiler:c2"), {.event = count});
+    replay.attachFactory(parseFilter("kind:branch"), perProbe);
+    replay.attachFactory(parseFilter("tag:call compiler:c2"), perProbe);
+    replay.finish();
+    return heard;
+}
+
+void timeScript(const std::shared_ptr<const JitLog>& log, const ClassOpener& openClasses, const QString& filter)
+{
+    const auto text = "let n = 0; jit.attach(" + filter + ", { event() { n++; } }); jit.onEnd(() => print(n));";
+    std::string heard;
+    const double time = medianMilliseconds([&] {
+        ScriptRun run(log, openClasses, {}, {},
+                      {.print = [&](const std::string& line) { heard = line; }, .warn = [](const std::string&) {}});
+        run.start({"bench.js", text});
+        run.finish();
+    });
+    fmt::print("script with {:<38} {:8.1f} ms for {:>7} events\n", filter.toStdString(), time, heard);
+}
+
+} // namespace
+
+int main(int argc, char** argv)
+try {
+    const QCoreApplication application(argc, argv);
+    const auto path = QCoreApplication::arguments().value(1);
+    const double load = medianMilliseconds([&] { loadLog(path); });
+    const auto log = loadLog(path).log;
+    const ClassOpener openClasses = [&] {
+        return std::make_shared<ClassPath>(*log, QFileInfo(path).absolutePath(), ClassPathAdditions());
+    };
+
+    std::int64_t heard = 0;
+    const double replay = medianMilliseconds([&] { heard = replayTenInstruments(log, openClasses); });
+    fmt::print("load {:.0f} ms; ten native instruments {:.0f} ms for {} callbacks\n", load, replay, heard);
+    fmt::print("{:<42} {:6.2f}  (at most 0.25){}\n", "replay time / load time", replay / load,
+               replay > load / 4 ? "  MISSED" : "");
+    for (const char* filter : {"{ reason: 'none such' }", "{ kinds: 'deopt' }", "{ kinds: 'intrinsic' }", "{}"})
+        timeScript(log, openClasses, filter);
+} catch (const std::exception& error) {
+    std::fputs(error.what(), stderr);
+    return 2;
+}

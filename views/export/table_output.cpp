@@ -1,0 +1,97 @@
+#include "views/export/table_output.h"
+
+#include "model/log/wording.h"
+#include "views/export/csv_output.h"
+
+#include <QString>
+
+namespace jitlens {
+namespace {
+
+std::size_t widthOf(const std::string& text)
+{
+    return QString::fromStdString(text).size();
+}
+
+void writeText(std::ostream& out, const Table& table, const RowOrder& rows)
+{
+    // One long name should not push every row's other cells out of sight.
+    constexpr std::size_t widest = 60;
+    out << printable(table.title) << '\n';
+    if (!table.note.empty())
+        out << printable(table.note) << '\n';
+    out << '\n';
+    if (rows.empty()) {
+        out << (table.whyEmpty.empty() ? "No rows." : table.whyEmpty) << '\n';
+        return;
+    }
+    std::vector<std::size_t> widths;
+    std::vector<bool> areNumbers;
+    for (const Column& column : table.columns) {
+        widths.push_back(widthOf(printable(column.title)));
+        areNumbers.push_back(holdsNumbers(table, column));
+        for (const auto row : rows)
+            widths.back() =
+                std::max(widths.back(), std::min(widthOf(cellText(column.value(row), column.unit)), widest));
+    }
+    const auto writeLine = [&](const auto& textOf) {
+        std::string line;
+        for (std::size_t i = 0; i < widths.size(); ++i) {
+            const std::string text = textOf(table.columns[i]);
+            const std::string gap(widths[i] - std::min(widthOf(text), widths[i]), ' ');
+            line += areNumbers[i] ? gap + text : text + gap;
+            line += "  ";
+        }
+        out << line.substr(0, line.find_last_not_of(' ') + 1) << '\n';
+    };
+    writeLine([](const Column& column) { return printable(column.title); });
+    for (const auto row : rows)
+        writeLine([&](const Column& column) { return cellText(column.value(row), column.unit); });
+}
+
+} // namespace
+
+Json toJson(const Table& table, std::size_t row)
+{
+    Json json = Json::object();
+    for (const Column& column : table.columns) {
+        const Value value = column.value(row);
+        if (const auto* text = std::get_if<std::string>(&value))
+            json[column.key] = *text;
+        else if (const auto* method = std::get_if<MethodName>(&value))
+            json[column.key] = method->exact();
+        else if (const auto* real = std::get_if<double>(&value))
+            json[column.key] = *real;
+        else if (const auto* whole = std::get_if<std::int64_t>(&value); whole && column.unit == Unit::Time)
+            addTime(json, column.key.c_str(), *whole);
+        else if (whole)
+            json[column.key] = *whole;
+    }
+    return json;
+}
+
+void writeTable(std::ostream& out, DataFormat format, const Table& table, const RowOrder& rows,
+                const std::vector<std::string>& warnings)
+{
+    if (format == DataFormat::Text) {
+        writeText(out, table, rows);
+    } else if (format == DataFormat::Csv) {
+        std::vector<std::string_view> keys;
+        keys.reserve(table.columns.size());
+        for (const Column& column : table.columns)
+            keys.emplace_back(column.key);
+        writeCsvHeader(out, keys);
+        for (const auto row : rows)
+            writeCsvRow(out, keys, toJson(table, row));
+    } else {
+        out << "{\"title\":" << dump(table.title);
+        if (const auto& note = rows.empty() ? table.whyEmpty : table.note; !note.empty())
+            out << ",\"note\":" << dump(note);
+        out << ",\"rows\":[";
+        for (const auto& row : rows)
+            out << (&row == rows.data() ? "\n" : ",\n") << dump(toJson(table, row));
+        out << "\n],\"warnings\":" << dump(warnings) << "}\n";
+    }
+}
+
+} // namespace jitlens

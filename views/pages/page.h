@@ -1,0 +1,65 @@
+#pragma once
+
+#include "model/log/location.h"
+#include "views/common/session.h"
+
+#include <QFutureWatcher>
+#include <QWidget>
+
+namespace jitlens {
+
+// What a page is about: a run, the part of it that the filter bar selects, and the method that is open.
+struct Scope
+{
+    Session session;
+    Filter filter;
+    std::optional<MethodName> method;
+};
+
+// A view of the whole run. It fills itself off the UI thread, and only while it is in sight.
+class Page : public QWidget
+{
+    Q_OBJECT
+
+public:
+    enum class Change : std::uint8_t { Run, Growth, Filter, Method };
+
+    Page();
+
+    void setScope(const Scope& scope, Change change);
+    // A method picked in the tree then shows here, and not on the Code page.
+    virtual bool followsMethod() const { return false; }
+    virtual bool usesFilter() const { return true; }
+    bool isBusy() const { return m_isWorking || m_isStale; }
+
+signals:
+    void locationChosen(const jitlens::Location& location);
+    void problemFound(const QString& message);
+    void filled();
+
+protected:
+    // Runs on the UI thread, unless another run has been opened since.
+    using Show = std::function<void()>;
+    // Runs on another thread, so it holds copies of all that it reads.
+    using Work = std::function<Show()>;
+
+    const Scope& scope() const { return m_scope; }
+    virtual Work work() = 0;
+    // Another run is open: what is shown must go at once.
+    virtual void clear() = 0;
+    void refresh();
+
+    void showEvent(QShowEvent* event) override;
+
+private:
+    void startIfDue();
+    void finish();
+
+    Scope m_scope;
+    QFutureWatcher<Show> m_watcher;
+    bool m_isStale = false;
+    bool m_isWorking = false;
+    bool m_isWorkVoid = false;
+};
+
+} // namespace jitlens

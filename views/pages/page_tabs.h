@@ -1,0 +1,54 @@
+#pragma once
+
+#include "views/common/navigation.h"
+#include "views/pages/page.h"
+
+class QStackedWidget;
+class QTabBar;
+
+namespace jitlens {
+
+class FilterBar;
+
+// The Code page and the pages about the whole run, with the filter bar that those share.
+class PageTabs : public QWidget
+{
+    Q_OBJECT
+
+public:
+    PageTabs(Navigation& navigation, QWidget* codePage);
+
+    // The Code page too, at its place.
+    void add(QWidget* page, const char* name, const QString& title);
+    // One for each page, which shows it.
+    const QList<QAction*>& pageActions() const { return m_actions; }
+    FilterBar& filterBar() const { return *m_filter; }
+    QWidget* currentPage() const;
+    void showPage(QWidget* page);
+    void focusFilter();
+    // For an action that works on the Code page.
+    void showCodeWith(QAction* action);
+
+    void setSession(const Session& session, Page::Change change);
+
+signals:
+    void problemFound(const QString& message);
+
+private:
+    void updatePages(Page::Change change);
+    void followNavigation();
+    void onTabChanged(int index);
+
+    Navigation& m_navigation;
+    QWidget* m_codePage;
+    QTabBar* m_tabs;
+    FilterBar* m_filter;
+    QStackedWidget* m_stack;
+    QList<QAction*> m_actions;
+    Scope m_scope;
+    // Going back from the code that a row led to returns to the row's page.
+    QWidget* m_jumpedFrom = nullptr;
+    std::size_t m_jumpedAt = 0;
+};
+
+} // namespace jitlens

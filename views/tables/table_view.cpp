@@ -1,0 +1,209 @@
+#include "views/tables/table_view.h"
+
+#include "model/log/wording.h"
+#include "views/common/run_layout.h"
+#include "views/common/theme.h"
+#include "views/common/widgets.h"
+#include "views/export/output_file.h"
+#include "views/export/table_output.h"
+
+#include <QApplication>
+#include <QBoxLayout>
+#include <QClipboard>
+#include <QHeaderView>
+#include <QKeyEvent>
+#include <QLineEdit>
+#include <QScrollBar>
+#include <QTableView>
+#include <QToolButton>
+#include <QtConcurrentRun>
+
+#include <sstream>
+
+namespace jitlens {
+
+TableView::TableView()
+    : m_model(new TableModel(this))
+    , m_title(plainLabel())
+    , m_count(new ElidedLabel)
+    , m_search(new QLineEdit)
+    , m_note(plainLabel({}, true))
+    , m_whyEmpty(paneMessage())
+    , m_view(new QTableView)
+{
+    m_title->setProperty("strong", true);
+    m_title->setMinimumWidth(40);
+    m_count->setProperty("dim", true);
+    m_search->setPlaceholderText(tr("Search rows"));
+    m_search->setClearButtonEnabled(true);
+    m_search->setMaximumWidth(fontMetrics().averageCharWidth() * 28);
+    m_note->setWordWrap(true);
+    auto* save =
+        exportButton(tr("CSV (*.csv);;JSON (*.json);;Text (*.txt)"), [this](const QString& path) { exportTo(path); });
+    auto* head = toolRow({m_title, m_count, m_search, save}, m_count);
+    head->layout()->addWidget(m_note);
+
+    m_view->setModel(m_model);
+    m_view->setItemDelegate(new TableDelegate(this));
+    m_view->setShowGrid(false);
+    m_view->setTabKeyNavigation(false);
+    m_view->setSelectionBehavior(QAbstractItemView::SelectRows);
+    m_view->setHorizontalScrollMode(QAbstractItemView::ScrollPerPixel);
+    m_view->verticalHeader()->hide();
+    m_view->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 8);
+    m_view->horizontalHeader()->setHighlightSections(false);
+    m_view->horizontalHeader()->setStretchLastSection(true);
+    m_view->installEventFilter(this);
+    setFocusProxy(m_view);
+    m_whyEmpty->hide();
+    m_whyEmpty->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Expanding);
+    fill(this, {head, m_view, m_whyEmpty}, m_view);
+
+    // A click on a header sorts. The view would select the whole column.
+    disconnect(m_view->horizontalHeader(), &QHeaderView::sectionPressed, m_view, nullptr);
+    connect(m_view->horizontalHeader(), &QHeaderView::sectionClicked, this, &TableView::sortBy);
+    connect(m_view, &QTableView::activated, this, &TableView::activate);
+    connect(m_view->selectionModel(), &QItemSelectionModel::currentRowChanged, this, [this](const QModelIndex& index) {
+        if (index.isValid())
+            emit rowSelected(m_model->content().rows[index.row()]);
+    });
+    connect(m_search, &QLineEdit::textChanged, this, [this](const QString& text) {
+        m_arrangement.search = text.toStdString();
+        rearrange();
+    });
+    connect(&m_watcher, &QFutureWatcherBase::finished, this, [this] {
+        m_isBusy = false;
+        if (ArrangedTable result = m_watcher.result(); result.table == m_table)
+            show(std::move(result));
+        if (std::exchange(m_isOutdated, false))
+            rearrange();
+    });
+}
+
+void TableView::setTable(Table table)
+{
+    const bool isOther = table.title != m_table->title || table.columns.size() != m_table->columns.size();
+    m_table = std::make_shared<const Table>(std::move(table));
+    if (isOther) {
+        const QSignalBlocker quiet(m_search);
+        m_search->clear();
+        m_arrangement = {};
+        m_model->setContent({});
+    }
+    m_title->setText(displayText(m_table->title));
+    m_note->setText(displayText(m_table->note));
+    m_note->setVisible(!m_table->note.empty() && m_table->rowCount > 0);
+    rearrange();
+}
+
+void TableView::sortBy(int column)
+{
+    const bool isAgain = std::exchange(m_arrangement.sortColumn, column) == column;
+    m_arrangement.isDescending = isAgain ? !m_arrangement.isDescending : m_model->content().isNumeric[column];
+    m_view->scrollToTop();
+    m_view->setCurrentIndex({});
+    rearrange();
+}
+
+void TableView::rearrange()
+{
+    constexpr std::size_t fewRows = 2000;
+    if (m_isBusy) {
+        m_isOutdated = true;
+    } else if (m_table->rowCount <= fewRows) {
+        show(arrange(m_table, m_arrangement));
+    } else {
+        m_isBusy = true;
+        m_watcher.setFuture(QtConcurrent::run(arrange, m_table, m_arrangement));
+    }
+}
+
+void TableView::show(ArrangedTable content)
+{
+    const bool isFirst = m_model->rowCount() == 0;
+    const int current = m_view->currentIndex().row();
+    const int scrolled = m_view->verticalScrollBar()->value();
+    const auto shown = std::ssize(content.rows);
+    const auto total = static_cast<std::int64_t>(m_table->rowCount);
+    m_model->setContent(std::move(content));
+    if (isFirst)
+        fitColumns();
+    m_view->horizontalHeader()->setSortIndicatorShown(m_arrangement.sortColumn >= 0);
+    m_view->horizontalHeader()->setSortIndicator(m_arrangement.sortColumn,
+                                                 m_arrangement.isDescending ? Qt::DescendingOrder : Qt::AscendingOrder);
+    if (current >= 0)
+        m_view->selectRow(current);
+    m_view->verticalScrollBar()->setValue(scrolled);
+    m_count->setText(total == 0 ? ""
+                                : displayText((shown < total ? grouped(shown) + " of " : "") + counted(total, "row")));
+    m_whyEmpty->setText(total > 0 ? tr("No row holds these words.") : displayText(m_table->whyEmpty));
+    m_view->setVisible(shown > 0);
+    m_whyEmpty->setVisible(shown == 0);
+}
+
+void TableView::fitColumns()
+{
+    constexpr int sampledRows = 60;
+    const QFontMetrics metrics = m_view->fontMetrics();
+    for (int column = 0; column < m_model->columnCount(); ++column) {
+        // The header keeps room for its arrow.
+        int width =
+            metrics.horizontalAdvance(m_model->headerData(column, Qt::Horizontal, Qt::DisplayRole).toString()) + 12;
+        for (int sample = 0; sample < std::min(m_model->rowCount(), sampledRows); ++sample) {
+            const int row = sample < sampledRows / 2 ? sample : m_model->rowCount() - 1 - (sample - sampledRows / 2);
+            width = std::max(width, metrics.horizontalAdvance(m_model->index(row, column).data().toString()));
+        }
+        const int least = m_table->columns[column].hasBar ? 12 : 3;
+        width = std::clamp(width, least * metrics.averageCharWidth(), 46 * metrics.averageCharWidth());
+        m_view->setColumnWidth(column, width + 2 * TableDelegate::Padding + 2);
+    }
+    m_view->horizontalHeader()->setStretchLastSection(m_model->columnCount() > 0
+                                                      && !m_model->content().isNumeric.back());
+}
+
+void TableView::activate(const QModelIndex& index)
+{
+    const ArrangedTable& content = m_model->content();
+    if (const auto location =
+            content.table->location ? content.table->location(content.rows[index.row()]) : std::nullopt)
+        emit locationChosen(*location);
+}
+
+void TableView::copySelection() const
+{
+    RowOrder rows;
+    for (const QItemSelectionRange& range : m_view->selectionModel()->selection()) {
+        for (int row = range.top(); row <= range.bottom(); ++row)
+            rows.push_back(m_model->content().rows[row]);
+    }
+    std::ostringstream text;
+    writeTable(text, DataFormat::Text, *m_model->content().table, rows);
+    QApplication::clipboard()->setText(QString::fromStdString(text.str()));
+}
+
+void TableView::exportTo(const QString& path)
+{
+    const auto format = path.endsWith(".csv")    ? DataFormat::Csv
+                        : path.endsWith(".json") ? DataFormat::Json
+                                                 : DataFormat::Text;
+    QtConcurrent::run([path, format, content = m_model->content()] {
+        return writeWholeFile(path, [&](std::ostream& out) { writeTable(out, format, *content.table, content.rows); });
+    }).then(this, [this](const QString& failure) {
+        if (!failure.isEmpty())
+            emit problemFound(failure);
+    });
+}
+
+bool TableView::eventFilter(QObject* watched, QEvent* event)
+{
+    const bool isKey = event->type() == QEvent::KeyPress || event->type() == QEvent::ShortcutOverride;
+    auto* key = static_cast<QKeyEvent*>(event);
+    if (!isKey || !(key->matches(QKeySequence::Copy) || key->matches(QKeySequence::Find)))
+        return QWidget::eventFilter(watched, event);
+    event->accept();
+    if (event->type() == QEvent::KeyPress)
+        key->matches(QKeySequence::Copy) ? copySelection() : m_search->setFocus();
+    return true;
+}
+
+} // namespace jitlens

@@ -1,0 +1,63 @@
+#pragma once
+
+#include "views/tables/table_model.h"
+
+#include <QFutureWatcher>
+#include <QWidget>
+
+class QLabel;
+class QLineEdit;
+class QTableView;
+
+namespace jitlens {
+
+class ElidedLabel;
+
+// Any table: sortable, searchable and exportable. Enter or a double click goes to a row's code.
+class TableView : public QWidget
+{
+    Q_OBJECT
+
+public:
+    TableView();
+
+    // A newer table of the same title keeps the user's order, search and place.
+    void setTable(Table table);
+    const Table& table() const { return *m_table; }
+    QTableView& rows() const { return *m_view; }
+    bool isBusy() const { return m_isBusy; }
+    // In the format of the path's ending, as it is arranged.
+    void exportTo(const QString& path);
+
+signals:
+    void locationChosen(const jitlens::Location& location);
+    // By its number in the table.
+    void rowSelected(std::size_t row);
+    void problemFound(const QString& message);
+
+protected:
+    bool eventFilter(QObject* watched, QEvent* event) override;
+
+private:
+    void sortBy(int column);
+    void rearrange();
+    void show(ArrangedTable content);
+    void fitColumns();
+    void activate(const QModelIndex& index);
+    void copySelection() const;
+
+    std::shared_ptr<const Table> m_table = std::make_shared<const Table>();
+    Arrangement m_arrangement;
+    QFutureWatcher<ArrangedTable> m_watcher;
+    bool m_isBusy = false;
+    bool m_isOutdated = false;
+    TableModel* m_model;
+    QLabel* m_title;
+    ElidedLabel* m_count;
+    QLineEdit* m_search;
+    QLabel* m_note;
+    QLabel* m_whyEmpty;
+    QTableView* m_view;
+};
+
+} // namespace jitlens
