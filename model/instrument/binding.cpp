@@ -13,10 +13,16 @@ Binding::Binding(Selector selector, std::shared_ptr<const Listener> listener, Li
 
 const Listener* Binding::listenerAt(Site probe)
 {
-    const auto [entry, isNew] = m_listenersByProbe.try_emplace(probe);
-    if (auto& listener = entry->second; isNew)
-        call(std::function<void()>([&] { listener = m_factory(probe); }));
-    return entry->second.get();
+    if (toIndex(probe.method) >= m_listenersByMethod.size())
+        m_listenersByMethod.resize(toIndex(probe.method) + 1);
+    auto& known = m_listenersByMethod[toIndex(probe.method)];
+    auto entry =
+        std::partition_point(known.begin(), known.end(), [&](const auto& each) { return each.bci < probe.bci; });
+    if (entry == known.end() || entry->bci != probe.bci) {
+        entry = known.insert(entry, {probe.bci});
+        call(std::function<void()>([&] { entry->listener = m_factory(probe); }));
+    }
+    return entry->listener.get();
 }
 
 } // namespace jitlens

@@ -43,10 +43,17 @@ public:
     }
 
 private:
+    struct ProbeListener
+    {
+        int bci = 0;
+        std::shared_ptr<const Listener> listener;
+    };
+
     Selector m_selector;
     std::shared_ptr<const Listener> m_listener;
     ListenerFactory m_factory;
-    std::unordered_map<Site, std::shared_ptr<const Listener>, SiteHash> m_listenersByProbe;
+    // By method, since a frame's events follow each other, and then meet one small list.
+    std::vector<std::vector<ProbeListener>> m_listenersByMethod;
     FailureHandler m_onFailure;
     bool m_isDisposed = false;
 };

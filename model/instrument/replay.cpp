@@ -89,7 +89,8 @@ std::vector<Replay::Step> Replay::takeSteps(bool isLast)
                              static_cast<std::uint32_t>(deopt - log.deopts().data())});
         }
     }
-    std::sort(steps.begin(), steps.end());
+    // They are nearly in order, which suits a merge.
+    std::stable_sort(steps.begin(), steps.end());
     return steps;
 }
 
