@@ -6,14 +6,26 @@
 #include <QCoreApplication>
 #include <QThread>
 
+#include <csignal>
+
 namespace jitlens {
 namespace {
 
-// Until the JVM closes its log, or a rerun replaces it.
+volatile std::sig_atomic_t isInterrupted = 0;
+
+// A second interrupt ends the program.
+void noteInterrupt(int signal)
+{
+    isInterrupted = 1;
+    std::signal(signal, SIG_DFL);
+}
+
+// Until the JVM closes its log, a rerun replaces it, or the user presses Ctrl+C.
 void follow(Invocation& call, LogReader& reader, std::shared_ptr<const JitLog> log, ScriptRun& run, std::ostream& out)
 {
     constexpr int pollMilliseconds = 200;
-    for (run.catchUp(log); !log->isClosed() && out.flush();) {
+    std::signal(SIGINT, noteInterrupt);
+    for (run.catchUp(log); out.flush() && !log->isClosed() && !isInterrupted;) {
         const auto change = reader.change();
         if (change == LogReader::Change::Replaced)
             return call.warn({"A new run has overwritten the log, so the script ends here."});
@@ -56,13 +68,14 @@ ExitStatus runScript(Invocation& call)
 
 Command runCommand()
 {
-    return {"run",
-            "SCRIPT LOG",
-            "Run a JavaScript instrument over a log.",
-            {},
-            QList<QCommandLineOption>{{"follow", "Go on with what a running JVM adds, until it exits."}}
-                + filterOptions(),
-            runScript};
+    return {
+        "run",
+        "SCRIPT LOG",
+        "Run a JavaScript instrument over a log.",
+        {},
+        QList<QCommandLineOption>{{"follow", "Go on with what a running JVM adds, until it exits or you press Ctrl+C."}}
+            + filterOptions(),
+        runScript};
 }
 
 } // namespace jitlens

@@ -62,7 +62,6 @@ ScriptJob::ScriptJob(ScriptsPage& page)
     m_collecting.setInterval(50);
     connect(&m_collecting, &QTimer::timeout, this, &ScriptJob::collect);
     connect(&page, &ScriptsPage::scriptChosen, this, &ScriptJob::showScript);
-    connect(&page, &ScriptsPage::runRequested, this, &ScriptJob::start);
     connect(&page, &ScriptsPage::stopRequested, this, &ScriptJob::stop);
     showScript();
 }

@@ -18,6 +18,7 @@ public:
     explicit ScriptJob(ScriptsPage& page);
     ~ScriptJob() override;
 
+    void start();
     // A later snapshot of the run.
     void follow(std::shared_ptr<const JitLog> log);
     // Without its onEnd, and with no more output.
@@ -27,7 +28,6 @@ private:
     struct Exchange;
 
     std::optional<Script> showScript();
-    void start();
     void stop();
     void collect();
     static void run(Exchange& exchange, const Script& script, const Scope& scope);

@@ -9,6 +9,7 @@
 #include "views/common/run_layout.h"
 #include "views/dialogs/class_path_dialog.h"
 #include "views/methods/method_panel.h"
+#include "views/pages/filter_bar.h"
 #include "views/pages/page_tabs.h"
 #include "views/welcome/welcome_page.h"
 
@@ -137,6 +138,10 @@ void MainWindow::createPages()
     auto* scripts = new ScriptsPage(exampleScripts());
     m_scriptJob = new ScriptJob(*scripts);
     m_scriptJob->setParent(this);
+    connect(scripts, &ScriptsPage::runRequested, this, [this] {
+        if (m_tabs->filterBar().apply())
+            m_scriptJob->start();
+    });
     m_tabs->add(m_code, "code", tr("Code"));
     m_tabs->add(scripts, "scripts", tr("Scripts"));
 }

@@ -155,7 +155,10 @@ void Filter::add(std::string_view term, std::string_view value)
     } else if (name == "kind") {
         choose(kinds, EventKindNames, name, value);
     } else if (name == "reason") {
+        // A failure's reason can hold a comma itself.
         reasons.emplace_back(value);
+        for (const auto part : commaSeparated(value))
+            reasons.emplace_back(part);
     } else if (name == "compiler") {
         choose(compilers, CompilerNames, name, value);
     } else if (name == "tier") {
@@ -164,7 +167,7 @@ void Filter::add(std::string_view term, std::string_view value)
         for (const auto part : commaSeparated(value))
             compileIds.push_back(numberOf<int>(term, part));
     } else {
-        time = rangeOf("time range", value, 1000);
+        times.push_back(rangeOf("time range", value, 1000));
     }
 }
 

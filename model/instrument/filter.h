@@ -3,7 +3,6 @@
 #include "model/instrument/tags.h"
 #include "model/log/compilation.h"
 
-#include <optional>
 #include <stdexcept>
 #include <string>
 
@@ -44,7 +43,7 @@ struct Filter
     std::bitset<CompilerNames.size()> compilers;
     std::bitset<TopTier + 1> tiers;
     std::vector<int> compileIds;
-    std::optional<Range> time;
+    std::vector<Range> times;
 
     // Throws FilterError.
     void add(std::string_view term, std::string_view value);

@@ -22,9 +22,9 @@ struct FrameView
 struct AllocationSite
 {
     enum class State : std::uint8_t {
-        Allocated, // the log gives no sign that it is gone
-        Eliminated,
-        Unreached, // behind a trap, so it was not compiled
+        Allocated,  // the log gives no sign that it is gone
+        Eliminated, // perhaps only in part: one instruction can make several objects
+        Unreached,  // behind a trap, so it was not compiled
     };
 
     FrameView frame;

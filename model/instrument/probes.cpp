@@ -89,6 +89,8 @@ const MethodCode* Probes::code(MethodId method)
             code = {decodeInstructions(file, *found.method), found.method->handlers, file.sourceFile};
         }
     }
+    if (isNew && !code && m_log->method(method).bytes > 0 && !isGeneratedClass(m_log->name(method).holder))
+        m_missing.insert(m_log->name(method));
     return code ? &*code : nullptr;
 }
 
@@ -161,19 +163,14 @@ std::vector<int> Probes::bcis(MethodId method)
 
 std::vector<std::string> Probes::warnings() const
 {
-    std::vector<MethodName> missing;
-    for (const auto& [method, code] : m_code) {
-        if (auto name = m_log->name(method); !code && !isGeneratedClass(name.holder))
-            missing.push_back(std::move(name));
-    }
-    if (missing.empty())
+    if (m_missing.empty())
         return {};
-    const auto example = std::min_element(missing.begin(), missing.end(), [](const auto& left, const auto& right) {
+    const auto example = std::min_element(m_missing.begin(), m_missing.end(), [](const auto& left, const auto& right) {
         return std::pair(isJdkClass(left.holder), left) < std::pair(isJdkClass(right.holder), right);
     });
     return {fmt::format("No class file agrees with the log for {}, such as {}. Source lines are unknown there, and so "
                         "are the instructions that the log does not name. Add the classes that ran to the class path.",
-                        counted(std::ssize(missing), "method"), example->java())};
+                        counted(std::ssize(m_missing), "method"), example->java())};
 }
 
 } // namespace jitlens

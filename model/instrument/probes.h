@@ -4,6 +4,7 @@
 #include "model/bytecode/opcodes.h"
 #include "model/instrument/tags.h"
 
+#include <set>
 #include <unordered_map>
 
 namespace jitlens {
@@ -67,6 +68,7 @@ private:
     std::shared_ptr<ClassSource> m_classes;
     std::optional<CodeFinder> m_finder;
     std::unordered_map<MethodId, std::optional<MethodCode>> m_code;
+    std::set<MethodName> m_missing;
     // One entry for each byte of each method.
     std::vector<Logged> m_logged;
     std::vector<std::size_t> m_starts;

@@ -159,7 +159,7 @@ void Replay::perform(const Step& step)
     } else {
         const auto callback = step.kind == Step::Kind::Install ? &Listener::installed : &Listener::retired;
         for (Binding* binding : audience(compilation, step.time, false)) {
-            if (binding->selector().admits(compilation.method))
+            if (binding->selector().admitsWithFile(compilation.method))
                 binding->call(binding->listener().*callback, compilation);
         }
     }
@@ -192,7 +192,7 @@ void Replay::introduce(MethodId method, bool isClassNew, Binding& binding)
     const auto className = m_probes.log().text(m_probes.log().method(method).holder);
     if (isClassNew && listener.newClass && binding.selector().admitsClass(className))
         binding.call(listener.newClass, className);
-    if (listener.newMethod && binding.selector().admits(method))
+    if (listener.newMethod && binding.selector().admitsWithFile(method))
         binding.call(listener.newMethod, method);
 }
 

@@ -68,26 +68,36 @@ bool Selector::admits(MethodId method)
     return *verdict;
 }
 
+bool Selector::admitsWithFile(MethodId method)
+{
+    return admits(method) && (m_filter.files.empty() || admitsFile(method))
+           && (!m_scope || m_scope->admitsWithFile(method));
+}
+
 bool Selector::admits(Site site)
 {
     return admits(site.method) && (m_filter.tags.none() || m_probes.hasAnyTag(site, m_filter.tags))
-           && ((m_filter.files.empty() && m_filter.lines.empty()) || admitsSource(site))
+           && (m_filter.files.empty() || admitsFile(site.method)) && (m_filter.lines.empty() || admitsLine(site))
            && (!m_scope || m_scope->admits(site));
 }
 
-bool Selector::admitsSource(Site site)
+bool Selector::admitsFile(MethodId method)
 {
-    const SourcePlace place = m_probes.source(site);
-    const auto isFile = [&](const std::string& pattern) {
-        const JitLog& log = m_probes.log();
-        std::string folder(packageOf(log.text(log.method(site.method).holder)));
-        std::replace(folder.begin(), folder.end(), '.', '/');
-        const auto path = folder.empty() ? place.file : folder + '/' + place.file;
+    const auto file = m_probes.source({method}).file;
+    const JitLog& log = m_probes.log();
+    std::string folder(packageOf(log.text(log.method(method).holder)));
+    std::replace(folder.begin(), folder.end(), '.', '/');
+    const auto path = folder.empty() ? file : folder + '/' + file;
+    return !file.empty() && anyOf(m_filter.files, [&](const std::string& pattern) {
         // The pattern can have fewer folders than the package, or more: src/main/java/acme/Reader.java.
         return matchesGlob(pattern, path) || matchesGlob("*/" + pattern, path) || pattern.ends_with('/' + path);
-    };
-    return (m_filter.files.empty() || (!place.file.empty() && anyOf(m_filter.files, isFile)))
-           && (m_filter.lines.empty() || anyOf(m_filter.lines, [&](Range each) { return each.contains(place.line); }));
+    });
+}
+
+bool Selector::admitsLine(Site site)
+{
+    const int line = m_probes.source(site).line;
+    return anyOf(m_filter.lines, [&](Range each) { return each.contains(line); });
 }
 
 bool Selector::admitsReason(StringId reason)

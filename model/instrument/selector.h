@@ -20,10 +20,13 @@ public:
     bool admits(const Compilation& compilation) const;
     bool admitsTime(Millis time) const
     {
-        return (!m_filter.time || m_filter.time->contains(time)) && (!m_scope || m_scope->admitsTime(time));
+        const auto holdsIt = [&](Range range) { return range.contains(time); };
+        return (m_filter.times.empty() || std::any_of(m_filter.times.begin(), m_filter.times.end(), holdsIt))
+               && (!m_scope || m_scope->admitsTime(time));
     }
     bool admitsClass(std::string_view className) const;
     bool admits(MethodId method);
+    bool admitsWithFile(MethodId method);
     bool admits(Site site);
     // The event's own terms and its site's, for a compilation and time that are admitted.
     bool admitsWithin(const EventView& event) { return admits(*event.event) && admits(event.site()); }
@@ -49,7 +52,8 @@ private:
                && (m_filter.reasons.empty() || admitsReason(event.reason)) && (!m_scope || m_scope->admits(event));
     }
     bool admitsReason(StringId reason);
-    bool admitsSource(Site site);
+    bool admitsFile(MethodId method);
+    bool admitsLine(Site site);
     bool hasAdmittedCopy(MethodId method) const;
 
     Filter m_filter;

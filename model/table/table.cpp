@@ -28,7 +28,7 @@ std::string cellText(const Value& value, Unit unit)
     if (const auto* method = std::get_if<MethodName>(&value))
         return printable(method->java());
     if (const auto* real = std::get_if<double>(&value))
-        return unit == Unit::Share ? percent(*real, 1) : fmt::format("{:g}", *real);
+        return unit == Unit::Share ? percent(*real, 1) : fmt::format("{:.10g}", *real);
     const auto* whole = std::get_if<std::int64_t>(&value);
     if (!whole)
         return {};

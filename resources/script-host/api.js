@@ -1,10 +1,5 @@
 // Builds what a script sees, jit and print, around the native ScriptHost, which stays out of its reach.
-/**
- * @param {any} host
- * @param {any} globals
- * @param {string} scriptName
- */
-(function (host, globals, scriptName) {
+(function (/** @type {any} */ host, /** @type {any} */ globals, /** @type {string} */ scriptName) {
     "use strict";
 
     // Taken now, since a script can replace them.
@@ -14,7 +9,8 @@
     /** @type {Array<() => string | undefined>} */
     const endings = [];
 
-    /** The innermost line of the user's script on an error's stack. @param {any} error */
+    // The innermost line of the user's script on an error's stack.
+    /** @param {any} error */
     function lineOf(error) {
         const found = error instanceof Error && /script:(\d+)/.exec(error.stack || "");
         return found ? Number(found[1]) : undefined;
@@ -32,7 +28,8 @@
         return `${scriptName}:${line || 1}: ${text}`;
     }
 
-    /** Gives what the callback throws as a message. @param {(...all: any[]) => any} callback @param {number=} line */
+    // Gives what the callback throws as a message.
+    /** @param {(...all: any[]) => any} callback @param {number=} line */
     function guarded(callback, line) {
         return (/** @type {any} */ first, /** @type {any} */ second) => {
             try {
@@ -65,14 +62,16 @@
         return wrapped;
     }
 
-    /** The filter as [term, value] pairs, in the spelling of the command line. @param {any} filter */
+    // The filter as [term, value] pairs, in the spelling of the command line.
+    /** @param {any} filter */
     function termsOf(filter = {}) {
         if (typeof filter !== "object" || filter === null || Array.isArray(filter))
             throw new TypeError("A filter is an object, such as { tags: [\"call\"] }. {} selects everything.");
         const terms = [];
         for (const [name, value] of Object.entries(filter).filter(entry => entry[1] !== undefined)) {
-            const isRange = /^(lines?|time)$/.test(name) && Array.isArray(value) && value.length === 2
-                && value.every(end => typeof end === "number");
+            const isRange = /^(lines?|time)$/.test(name) && Array.isArray(value) && typeof value[0] === "number";
+            if (isRange && value.length !== 2)
+                throw new TypeError(`The filter's ${name} is [from, to]. Give several as text: ["9", "11-13"].`);
             const values = isRange ? [value.map((/** @type {number} */ end) => end === Infinity ? "" : end).join("-")]
                 : Array.isArray(value) ? value : [value];
             if (values.length === 0 && name !== "exclude")
@@ -110,7 +109,11 @@
         if (typeof listener === "function") {
             number = host.attachFactory(terms, guarded((method, bci) => {
                 const made = listener(new Probe(method, bci));
-                return made && typeof made === "object" ? wrap(made, line) : undefined;
+                if (made === undefined || made === null)
+                    return undefined;
+                if (!["event", ...frameCallbacks].some(name => typeof made[name] === "function"))
+                    throw new TypeError("A factory gives nothing, or an object with event, enter, leave or fail.");
+                return wrap(made, line);
             }, line));
         } else if (listener && Object.keys(wrap(listener)).length > 0) {
             number = host.attach(terms, wrap(listener, line), Boolean(options.known));
@@ -121,7 +124,13 @@
         return { dispose: () => void host.dispose(number), get disposed() { return host.isDisposed(number); } };
     }
 
-    globals.print = (/** @type {any[]} */ ...all) => void host.print(all.map(String).join(" "));
+    /** @param {any} value */
+    function textOf(value) {
+        const text = String(value);
+        return text.includes("[object Object]") ? stringify(value) : text;
+    }
+
+    globals.print = (/** @type {any[]} */ ...all) => void host.print(all.map(textOf).join(" "));
     globals.console = { log: globals.print };
     globals.jit = {
         jvm: parse(host.jvm()),
@@ -129,7 +138,9 @@
         probe: (/** @type {Site} */ site) => new Probe(String(site.method), Number(site.bci)),
         probes: (/** @type {any} */ filter) => parse(host.probes(termsOf(filter))).map(globals.jit.probe),
         table(/** @type {any} */ title, /** @type {any} */ rows, note = "") {
-            host.table(String(title), String(note), String(stringify(rows)));
+            // A missing cell keeps its column's place.
+            const json = stringify(rows, (_, cell) => cell === undefined ? null : cell);
+            host.table(String(title), String(note), String(json));
         },
         onEnd(/** @type {any} */ callback) {
             if (typeof callback !== "function")

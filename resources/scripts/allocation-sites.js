@@ -22,9 +22,10 @@ jit.onEnd(() => {
         line: jit.probe(site).line,
         class: site.class,
         kind: site.array ? "array" : "object",
-        eliminated: eliminated === 0 ? "never" : allocated === 0 ? "always" : "in some copies",
+        elimination_logged: eliminated === 0 ? "no" : allocated === 0 ? "for all copies" : "for some",
         copies: allocated + eliminated,
     }));
     jit.table("Allocation sites in C2's code", rows.sort((a, b) => a.method.localeCompare(b.method) || a.bci - b.bci),
-        "Inlining and recompilation make the copies. They are not execution counts.");
+        "Inlining and recompilation make the copies; they are not execution counts. An allocation in dead code goes "
+        + "unlogged, and one elimination can be part of several, as for int[2][2] or an unrolled loop.");
 });

@@ -20,5 +20,5 @@ jit.onEnd(() => {
     const covered = branches.filter(row => row.seen === "both").length;
     jit.table(`Branch coverage: both sides seen at ${covered} of ${branches.length} branches`,
         branches.sort((a, b) => a.method.localeCompare(b.method) || a.bci - b.bci),
-        "The counts are the JIT's profile at compile time, not exact execution counts.");
+        "The counts are the JIT's profile at compile time, not exact execution counts. Switches log none.");
 });

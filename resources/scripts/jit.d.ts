@@ -16,8 +16,8 @@ interface Filter {
     mine?: boolean;
     /** The source file: "Reader.java", "acme/*.kt". */
     file?: OneOrMore<string>;
-    /** One line, or the first and the last. */
-    lines?: number | [number, number];
+    /** One line, the first and the last, or text such as "9,11-13". */
+    lines?: number | [number, number] | OneOrMore<string>;
     tags?: OneOrMore<Tag>;
     kinds?: OneOrMore<Kind>;
     /** The JVM's words; * is any text. */
@@ -100,7 +100,7 @@ interface Allocation extends Frame, Site {
     /** "acme.Point", "int[]" */
     class: string;
     array: boolean;
-    /** Unreached code lies behind a trap, and was not compiled. */
+    /** Allocated: the log gives no sign that it is gone. Unreached: it lies behind a trap, and was not compiled. */
     state: "allocated" | "eliminated" | "unreached";
 }
 

@@ -73,10 +73,10 @@ private slots:
         QVERIFY(qAbs(count(-2) - 3 * count(-1)) <= 4 && count(-1) + count(-2) <= 20000);
 
         QCOMPARE(rows("allocation-sites"),
-                 QStringList({"Probed.allocations(int) 23 Probed$Pair object always 1",
-                              "Probed.allocations(int) 25 int[] array always 1",
-                              "Probed.allocations(int) 27 Probed$Pair object never 1",
-                              "Probed.allocations(int) 28 java.lang.String[] array never 1"}));
+                 QStringList({"Probed.allocations(int) 23 Probed$Pair object for all copies 1",
+                              "Probed.allocations(int) 25 int[] array for all copies 1",
+                              "Probed.allocations(int) 27 Probed$Pair object no 1",
+                              "Probed.allocations(int) 28 java.lang.String[] array no 1"}));
         QCOMPARE(rows("array-checks.js"), QStringList({"Probed.read(int[], int) 35 iaload range 1 no",
                                                        "Probed.store(Object[], Object) 39 aastore store 1 no"}));
         const auto receivers = rows("receiver-types");
@@ -135,6 +135,8 @@ private slots:
         row("at the end", "jit.onEnd(() => {\n null.x; });", 2, "my.js:2: TypeError");
         row("recursion", "function f() { return f() + 1; }\nf();", 2, "my.js:1: RangeError");
         row("listener", "jit.attach({}, { event(e) {\n e.no.such; } });", 0, "warning: my.js:2: TypeError");
+        row("factory's result", "jit.attach({}, () => e => print(e));", 0, "my.js:1: TypeError: A factory gives");
+        row("lines", "jit.probes({ lines: [9, 11, 13] });", 2, "my.js:1: TypeError: The filter's lines is [from, to]");
         row("factory", "\njit.attach({}, () => { throw 7; });", 0, "warning: my.js:2: 7");
     }
 
@@ -175,13 +177,25 @@ private slots:
         QCOMPARE(process.readAll(), folder.jitlens({"run", "count.js", sampleLog(17)}).out);
     }
 
+    void anInterruptEndsTheFollowingWithTheResult()
+    {
+        const Workspace folder;
+        folder.write("my.js", "print({ ready: true }); jit.onEnd(() => print('end'));");
+        QProcess process;
+        process.start(JITLENS_PROGRAM, {"run", folder.path("my.js"),
+                                        folder.write("run.log", readFile(sampleLog(17)).left(20'000)), "--follow"});
+        QVERIFY(process.waitForReadyRead(60'000));
+        folder.run("sh", {"-c", "kill -INT " + QString::number(process.processId())});
+        QVERIFY(process.waitForFinished(60'000));
+        QCOMPARE(process.readAll(), "{\"ready\":true}\nend\n");
+    }
+
     void thePageShowsOutputAndTablesThatLeadToCode()
     {
         const Workspace folder;
         WindowDriver user;
         user.open(sampleLog(17));
         user.find<QLineEdit>("filter").setText("Tour::score compile-id:92");
-        emit user.find<QLineEdit>("filter").returnPressed();
         startScript(user,
                     folder.write("my.js",
                                  "const rows = []; jit.attach({ kinds: 'inline_fail' }, { event: e => "

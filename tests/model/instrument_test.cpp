@@ -229,6 +229,7 @@ private slots:
                                                                 {"compile_id:1", 1},
                                                                 {"time:0-1", 1},
                                                                 {"time:3.5-", 1},
+                                                                {"time:3.5- time:0-1", 2},
                                                                 {"T::leaf kind:branch compile-id:3", 2}})
             QTest::newRow(filter) << events;
     }
@@ -260,6 +261,14 @@ private slots:
         QCOMPARE(opcodes("mine kind:inline_fail compiler:c2 lines:67"), "invokestatic");
         QCOMPARE(opcodes("Tour::totalArea tag:loop"), "goto");
         QCOMPARE(opcodes("mine method:java.*"), "");
+        QCOMPARE(opcodes("Tour::score compiler:c2 reason:none,hot*big"), "invokestatic");
+
+        QSet<QString> classes;
+        run.replay.attach(parseFilter("file:Hash.java"), {.installed = [&](const Compilation& code) {
+                              classes += q(run.probes.log().name(code.method).holder);
+                          }});
+        run.replay.finish();
+        QCOMPARE(classes, QSet<QString>{"demo.Hash"});
     }
 
     void tagsFollowTheSpecification()

@@ -15,7 +15,7 @@ public:
 
     BytecodeModel& listingModel() { return *m_model; }
     const ListingRow* currentRow() const;
-    // Expands the calls that lead to the instruction. Without a bci, or if it has no row, selects the first row.
+    // Expands the calls that lead to the instruction. Without a bci, selects the first row.
     void select(FrameId frame, std::optional<int> bci);
     void selectCaller();
 

@@ -75,7 +75,7 @@ void FilterBar::clear()
     apply();
 }
 
-void FilterBar::apply()
+bool FilterBar::apply()
 {
     m_pause.stop();
     try {
@@ -84,9 +84,11 @@ void FilterBar::apply()
         m_myCode->setChecked(filter.isMineOnly);
         if (std::exchange(m_filter, filter) != filter)
             emit changed();
+        return true;
     } catch (const FilterError& error) {
         m_mistake->setText(displayText(error.what()));
         m_mistake->show();
+        return false;
     }
 }
 

@@ -23,13 +23,14 @@ public:
     const Filter& filter() const { return m_filter; }
     void setTime(std::optional<Range> time);
     void clear();
+    // Reads the text now, without waiting for a pause. False if it has a mistake.
+    bool apply();
 
 signals:
     void changed();
 
 private:
     void setTerm(const QString& term, const QString& text);
-    void apply();
 
     QLineEdit* m_text;
     QToolButton* m_myCode;
