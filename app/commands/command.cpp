@@ -68,6 +68,8 @@ Invocation::Invocation(const QCommandLineParser& arguments, const Command& comma
                                               : formats.front();
         if (!formats.contains(m_format))
             refuse(QStringLiteral("There is no format \"%1\" here. Choose %2.").arg(m_format, formats.join(" or ")));
+        if (m_format == u"png" && console.outIsTerminal && !arguments.isSet("output"))
+            refuse("A PNG would garble the terminal. Give a file with -o.");
     }
     for (const auto& input : arguments.positionalArguments()) {
         if (output.exists() && output.canonicalFilePath() == QFileInfo(input).canonicalFilePath()) {
@@ -97,15 +99,15 @@ try {
     throw InputError(error.what());
 }
 
-std::optional<int> Invocation::compileId() const
+std::optional<int> Invocation::number(const QString& option) const
 {
-    if (!m_arguments.isSet("compile-id"))
+    if (!m_arguments.isSet(option))
         return std::nullopt;
     bool isNumber = false;
-    const int id = m_arguments.value("compile-id").toInt(&isNumber);
-    if (!isNumber)
-        refuse(QStringLiteral("--compile-id takes a number, not \"%1\".").arg(m_arguments.value("compile-id")));
-    return id;
+    const int value = m_arguments.value(option).toInt(&isNumber);
+    if (!isNumber || value < 0)
+        refuse(QStringLiteral("--%1 takes a number, not \"%2\".").arg(option, m_arguments.value(option)));
+    return value;
 }
 
 AssemblyBuilder Invocation::assembly()
@@ -119,9 +121,14 @@ AssemblyBuilder Invocation::assembly()
     return builder;
 }
 
-bool Invocation::usesColor() const
+ListingFormat Invocation::listingFormat() const
 {
-    return m_console.outIsTerminal && !m_arguments.isSet("output") && qEnvironmentVariableIsEmpty("NO_COLOR");
+    const bool usesColor =
+        m_console.outIsTerminal && !m_arguments.isSet("output") && qEnvironmentVariableIsEmpty("NO_COLOR");
+    return m_format == u"html"   ? ListingFormat::Html
+           : m_format == u"json" ? ListingFormat::Json
+           : usesColor           ? ListingFormat::ColoredText
+                                 : ListingFormat::Text;
 }
 
 const LoadedLog& Invocation::loaded()

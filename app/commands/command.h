@@ -4,6 +4,7 @@
 #include "model/instrument/replay.h"
 #include "parsers/classpath/class_path.h"
 #include "parsers/log/log_reader.h"
+#include "views/export/listing_export.h"
 #include "views/export/log_reports.h"
 
 #include <QCommandLineParser>
@@ -37,9 +38,10 @@ public:
     std::string pattern() const { return m_arguments.positionalArguments().value(1, "*").toStdString(); }
     const QString& format() const { return m_format; }
     DataFormat dataFormat() const;
+    ListingFormat listingFormat() const;
     const ClassPathAdditions& additions() const { return m_additions; }
-    std::optional<int> compileId() const;
-    bool usesColor() const;
+    // An option's value, if it is given.
+    std::optional<int> number(const QString& option) const;
     // From the filter options.
     Filter filter() const;
 
@@ -79,6 +81,7 @@ struct Command
 
 // Each file of commands gives its own.
 std::vector<Command> logCommands();
+std::vector<Command> analysisCommands();
 Command runCommand();
 
 QList<QCommandLineOption> filterOptions();

@@ -19,6 +19,8 @@ const std::vector<Command>& commands()
 {
     static const auto all = [] {
         auto list = logCommands();
+        for (Command& command : analysisCommands())
+            list.push_back(std::move(command));
         list.push_back(runCommand());
         return list;
     }();
@@ -74,7 +76,7 @@ ExitStatus execute(const Command& command, const QStringList& arguments, Console
     }
     const auto most = command.synopsis.count(u' ') + 1;
     const auto given = parser.positionalArguments().size();
-    if (given > most)
+    if (given > most && !command.synopsis.contains("..."))
         throw InputError(fmt::format("Too many arguments; quote a pattern that has * or spaces. Usage: {}", usage));
     if (given < most - command.synopsis.count(u'['))
         throw InputError(fmt::format("An argument is missing. Usage: {}", usage));

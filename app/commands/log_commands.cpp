@@ -45,21 +45,13 @@ ExitStatus reportNoListing(Invocation& call)
     }
     ids.resize(std::min(ids.size(), mostIds));
     return call.reportNoMatch(QString::fromStdString(
-        fmt::format("Compilation {} holds no method that matches \"{}\".{}", *call.compileId(), call.pattern(),
+        fmt::format("Compilation {} holds no method that matches \"{}\".{}", *call.number("compile-id"), call.pattern(),
                     ids.empty() ? "" : fmt::format(" These do: {}.", fmt::join(ids, ", ")))));
-}
-
-ListingFormat listingFormat(const Invocation& call)
-{
-    return call.format() == u"html"   ? ListingFormat::Html
-           : call.format() == u"json" ? ListingFormat::Json
-           : call.usesColor()         ? ListingFormat::ColoredText
-                                      : ListingFormat::Text;
 }
 
 ExitStatus runAnnotate(Invocation& call)
 {
-    const auto compileId = call.compileId();
+    const auto compileId = call.number("compile-id");
     auto assembly = call.assembly();
     const JitLog& log = *call.log();
     const auto choices = chooseListings(log, call.pattern(), compileId);
@@ -73,7 +65,7 @@ ExitStatus runAnnotate(Invocation& call)
     const ExportPanes panes{builder, call.arguments().isSet("source") ? &sources : nullptr,
                             call.arguments().isSet("asm") ? &assembly : nullptr};
     call.output([&](std::ostream& out) {
-        exportListings(out, listingFormat(call), panes, choices, logFile.fileName().toStdString());
+        exportListings(out, call.listingFormat(), panes, choices, logFile.fileName().toStdString());
     });
     call.warn(classPath->warnings());
     return ExitStatus::Done;
@@ -81,14 +73,14 @@ ExitStatus runAnnotate(Invocation& call)
 
 ExitStatus runAsm(Invocation& call)
 {
-    const auto compileId = call.compileId();
+    const auto compileId = call.number("compile-id");
     auto assembly = call.assembly();
     const auto choices = chooseListings(*call.log(), call.pattern(), compileId);
     if (choices.empty())
         return reportNoListing(call);
     std::vector<std::string> warnings;
     call.output([&](std::ostream& out) {
-        warnings = exportAssembly(out, listingFormat(call), assembly, choices,
+        warnings = exportAssembly(out, call.listingFormat(), assembly, choices,
                                   QFileInfo(call.logPath()).fileName().toStdString());
     });
     call.warn(warnings);

@@ -113,8 +113,7 @@ void ScriptJob::run(Exchange& exchange, const Script& script, const Scope& scope
     const auto print = [&](const std::string& text) {
         constexpr std::size_t longestLine = 10'000;
         exchange.update([&] {
-            output.lines.push_back(
-                printableLines(text.size() > longestLine ? text.substr(0, longestLine) + "…" : text));
+            output.lines.push_back(printableLines(shortened(text, longestLine)));
             if (output.lines.size() > ScriptsPage::MostLines)
                 output.lines.pop_front();
         });

@@ -9,8 +9,8 @@
 #include "views/common/run_layout.h"
 #include "views/dialogs/class_path_dialog.h"
 #include "views/methods/method_panel.h"
-#include "views/pages/filter_bar.h"
 #include "views/pages/page_tabs.h"
+#include "views/scan/scan_page.h"
 #include "views/welcome/welcome_page.h"
 
 #include <fmt/format.h>
@@ -74,11 +74,12 @@ MainWindow::MainWindow()
     , m_reload(createAction("reload", tr("Re&load"), {tr("F5")}, [this] { openLog(m_session.path, {}, m_additions); }))
     , m_export(createAction("export", tr("&Export…"), {tr("Ctrl+E")}, [this] { exportListings(); }))
     , m_editClassPath(createAction("editClassPath", tr("&Class and Source Paths…"), {}, [this] { editClassPath(); }))
+    , m_scanClasses(createAction("scanClasses", tr("&Scan Classes"), {}, [this] { showScan({}); }))
     , m_banners(new Banners)
     , m_loadProgress(new ProgressStrip(m_loader.work()))
     , m_status(new ElidedLabel)
     , m_pages(new QStackedWidget)
-    , m_welcome(new WelcomePage(m_open, sampleLogs()))
+    , m_welcome(new WelcomePage(m_open, m_scanClasses, sampleLogs()))
     , m_methods(new MethodPanel(m_navigation))
     , m_code(new CodePage(m_navigation, m_export, m_editClassPath))
     , m_tabs(new PageTabs(m_navigation, m_code))
@@ -133,19 +134,6 @@ MainWindow::~MainWindow()
     delete takeCentralWidget();
 }
 
-void MainWindow::createPages()
-{
-    auto* scripts = new ScriptsPage(exampleScripts());
-    m_scriptJob = new ScriptJob(*scripts);
-    m_scriptJob->setParent(this);
-    connect(scripts, &ScriptsPage::runRequested, this, [this] {
-        if (m_tabs->filterBar().apply())
-            m_scriptJob->start();
-    });
-    m_tabs->add(m_code, "code", tr("Code"));
-    m_tabs->add(scripts, "scripts", tr("Scripts"));
-}
-
 void MainWindow::openLog(const QString& path, const QString& methodPattern, const ClassPathAdditions& additions)
 {
     const QFileInfo file(path);
@@ -175,6 +163,8 @@ void MainWindow::showSession(const Session& session)
     m_additions = m_pendingAdditions;
 
     showWarnings();
+    QWidget* firstPage = !m_pendingPattern.isEmpty() ? m_code : isReload ? m_tabs->currentPage() : m_overview;
+    m_methods->show();
     m_pages->setCurrentIndex(1);
     m_code->setSession(session);
     if (!isSameRun)
@@ -197,7 +187,7 @@ void MainWindow::showSession(const Session& session)
     m_status->setText(statusText(*session.log));
     if (QFileInfo(session.path).isFile())
         m_settings.addRecentLog(session.path);
-    m_tabs->showPage(m_code);
+    m_tabs->showPage(firstPage);
     emit sessionShown();
 }
 
@@ -211,8 +201,11 @@ void MainWindow::followSession(const Session& session)
     m_methods->follow(session);
     m_tabs->setSession(session, Page::Change::Growth);
     m_scriptJob->follow(session.log);
-    if (!m_navigation.current())
+    if (QWidget* page = m_tabs->currentPage(); !m_navigation.current()) {
         goToFirstMethod({});
+        if (page != m_tabs->currentPage())
+            m_tabs->showPage(page);
+    }
     m_status->setText(statusText(*session.log));
     emit sessionShown();
 }
@@ -320,14 +313,17 @@ void MainWindow::dragEnterEvent(QDragEnterEvent* event)
 
 void MainWindow::dropEvent(QDropEvent* event)
 {
-    // Jars and folders that are dropped on an open log join its class path.
-    auto additions = m_additions;
+    QStringList paths;
     for (const QUrl& url : event->mimeData()->urls()) {
-        const QFileInfo file(url.toLocalFile());
-        if (!m_session.log || !holdsClasses(file))
-            return openLog(file.filePath());
-        (file.fileName().endsWith("-sources.jar") ? additions.sourcePaths : additions.paths) += file.filePath();
+        if (!holdsClasses(QFileInfo(url.toLocalFile())))
+            return openLog(url.toLocalFile());
+        paths += url.toLocalFile();
     }
+    if (!m_session.log || m_tabs->currentPage() == m_scan)
+        return showScan(paths);
+    auto additions = m_additions;
+    for (const auto& path : std::as_const(paths))
+        (path.endsWith("-sources.jar") ? additions.sourcePaths : additions.paths) += path;
     additions.paths.removeDuplicates();
     additions.sourcePaths.removeDuplicates();
     useClassPath(additions);

@@ -17,6 +17,7 @@ class ElidedLabel;
 class MethodPanel;
 class PageTabs;
 class ProgressStrip;
+class ScanPage;
 class ScriptJob;
 class WelcomePage;
 
@@ -51,7 +52,10 @@ private:
                           std::function<void()> run);
     void updateActions();
 
+    // In main_window_pages.cpp.
     void createPages();
+    void showScan(const QStringList& paths);
+
     void chooseLog();
     void showSession(const Session& session);
     void followSession(const Session& session);
@@ -78,6 +82,7 @@ private:
     QAction* m_reload;
     QAction* m_export;
     QAction* m_editClassPath;
+    QAction* m_scanClasses;
     QList<QAction*> m_needLog;
     Banners* m_banners;
     ProgressStrip* m_loadProgress;
@@ -87,6 +92,8 @@ private:
     MethodPanel* m_methods;
     CodePage* m_code;
     PageTabs* m_tabs;
+    QWidget* m_overview = nullptr;
+    ScanPage* m_scan = nullptr;
     ScriptJob* m_scriptJob = nullptr;
 };
 

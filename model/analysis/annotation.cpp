@@ -96,11 +96,6 @@ Annotation wordBranch(const BranchDetail& branch)
     return annotation;
 }
 
-std::string briefOf(const Reason* reason, std::string_view jvmWords)
-{
-    return std::string(reason ? reason->brief : jvmWords);
-}
-
 std::string exceptionFor(std::string_view trap, const Instruction* instruction)
 {
     if (trap == "array_check" || (instruction && instruction->opcode == Opcode::AAStore && trap == "class_check"))

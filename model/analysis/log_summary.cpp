@@ -17,8 +17,6 @@ LogSummary summarise(const JitLog& log)
         summary.failedTasks += compilation.outcome == Outcome::Failed;
         summary.compiledMethods += bestCompilation(log, compilation.method) == log.idOf(compilation);
         summary.unplaced += compilation.unplaced;
-        summary.lastTime = std::max(
-            {summary.lastTime, compilation.queued, compilation.started, compilation.installed, compilation.retired});
         for (const Event& event : compilation.decisions.events)
             ++(event.isFinal() ? summary.events[toIndex(event.kind)] : summary.overruled);
     }

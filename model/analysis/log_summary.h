@@ -15,7 +15,6 @@ struct LogSummary
     std::array<std::int64_t, EventKindNames.size()> events{}; // final ones
     std::int64_t overruled = 0;
     std::int64_t unplaced = 0;
-    Millis lastTime = NoTime;
 };
 
 LogSummary summarise(const JitLog& log);

@@ -138,6 +138,7 @@ constexpr Reason TrapReasons[]{
     {"unreached", "code never reached before", "C2 compiles no code that the profile had not seen run."},
     {"unhandled", "a case that C2 does not compile", "The interpreter handles this case."},
     {"constraint", "a broken assumption", "A value does not have the type that C2 relied on, often at an OSR entry."},
+    {"tenured", "a check of its age", "With the code cache short of room, the JVM tests which code is still in use."},
     {"receiver_constraint", "a receiver of the wrong type", "The receiver does not implement the called interface."},
 };
 
@@ -192,6 +193,11 @@ const Reason* trapReason(std::string_view jvmWords)
 const Reason* trapAction(std::string_view jvmWords)
 {
     return find(TrapActions, jvmWords);
+}
+
+std::string briefOf(const Reason* reason, std::string_view jvmWords)
+{
+    return std::string(reason && !reason->brief.empty() ? reason->brief : jvmWords);
 }
 
 const Reason* lockKind(std::string_view jvmWords)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <string_view>
+#include <string>
 
 namespace jitlens {
 
@@ -20,5 +20,7 @@ const Reason* inlineReason(std::string_view jvmWords, bool isC1);
 const Reason* trapReason(std::string_view jvmWords);
 const Reason* trapAction(std::string_view jvmWords);
 const Reason* lockKind(std::string_view jvmWords);
+// The JVM's own words where we have none.
+std::string briefOf(const Reason* reason, std::string_view jvmWords);
 
 } // namespace jitlens

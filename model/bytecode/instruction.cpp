@@ -160,6 +160,18 @@ private:
 
 } // namespace
 
+bool Instruction::allocates() const
+{
+    return opcode == Opcode::New || allocatesArray(opcode);
+}
+
+std::string Instruction::allocatedClass() const
+{
+    if (opcode == Opcode::MultiANewArray)
+        return qualifiedJavaName(operands.exact.substr(0, operands.exact.rfind(',')));
+    return qualifiedJavaName(operands.exact) + (opcode == Opcode::New ? "" : "[]");
+}
+
 std::string Instruction::mnemonic() const
 {
     const OpcodeInfo* info = opcodeInfo(opcode);

@@ -20,6 +20,9 @@ struct Instruction
 
     // As javap spells it; empty if the opcode is unknown.
     std::string mnemonic() const;
+    bool allocates() const;
+    // Of one that allocates: "acme.Point", "int[]".
+    std::string allocatedClass() const;
 };
 
 // Throws FormatError.

@@ -189,7 +189,6 @@ MethodName ListingBuilder::resolve(const MethodName& invoked)
 
 Listing ListingBuilder::buildUncompiled(const MethodName& name, std::optional<MethodId> method)
 {
-    constexpr int hugeMethodLimit = 8000;
     Listing listing;
     listing.method = name;
     listing.entry.instruction.bci = EntryBci;
@@ -204,10 +203,10 @@ Listing ListingBuilder::buildUncompiled(const MethodName& name, std::optional<Me
         reason = "This method is abstract and has no bytecode. Calls to it go to its implementations.";
     else if (flags & AccNative)
         reason = "This method is native and has no bytecode.";
-    else if (listing.bytes > hugeMethodLimit && m_log->vm().flag("DontCompileHugeMethods") != "false")
+    else if (m_log->vm().isTooHuge(listing.bytes))
         reason = fmt::format("This method has {} bytes, and HotSpot compiles none over {}. Split it, or run with "
                              "-XX:-DontCompileHugeMethods.",
-                             grouped(listing.bytes), grouped(hugeMethodLimit));
+                             grouped(listing.bytes), grouped(HugeMethodLimit));
     else if (method)
         reason = "The log names this method, but it was neither compiled nor inlined: it ran too seldom, or an "
                  "intrinsic stood in for it.";

@@ -30,11 +30,6 @@ std::map<int, Pruning> pruningOf(const JitLog& log, std::span<const Event* const
     return byBci;
 }
 
-bool allocates(const Instruction& instruction)
-{
-    return instruction.opcode == Opcode::New || allocatesArray(instruction.opcode);
-}
-
 bool fallsThrough(int opcode)
 {
     const OpcodeInfo& info = *opcodeInfo(opcode);
@@ -57,7 +52,7 @@ std::vector<bool> compiledInstructions(const MethodCode& code, int entryBci, std
         isReached[index] = true;
         const Pruning here = pruning[at->bci];
         // At a cast or a call, such a trap can guard one case among others.
-        if (here.isNeverPassed && allocates(*at))
+        if (here.isNeverPassed && at->allocates())
             continue;
         isCompiled[index] = true;
         const bool isOneSided = here.hasBranchTrap && here.wasTaken != here.wasNotTaken;
@@ -73,28 +68,6 @@ std::vector<bool> compiledInstructions(const MethodCode& code, int entryBci, std
     return isCompiled;
 }
 
-// As Java spells it, with the package: "acme.Point", "int[]".
-std::string withPackage(std::string_view className)
-{
-    const auto dimensions = className.find_first_not_of('[');
-    if (dimensions == 0)
-        return std::string(className);
-    if (!className.ends_with(';'))
-        return javaClassName(className);
-    std::string name(className.substr(dimensions + 1, className.size() - dimensions - 2));
-    for (std::size_t i = 0; i < dimensions; ++i)
-        name += "[]";
-    return name;
-}
-
-std::string allocatedClass(const Instruction& instruction)
-{
-    const std::string& operands = instruction.operands.exact;
-    if (instruction.opcode == Opcode::MultiANewArray)
-        return withPackage(operands.substr(0, operands.rfind(',')));
-    return withPackage(operands) + (instruction.opcode == Opcode::New ? "" : "[]");
-}
-
 } // namespace
 
 std::vector<AllocationSite> allocationSites(Probes& probes, const FrameView& frame,
@@ -103,12 +76,13 @@ std::vector<AllocationSite> allocationSites(Probes& probes, const FrameView& fra
     using State = AllocationSite::State;
     std::map<int, AllocationSite> byBci;
     const MethodCode* code = probes.code(frame.frame().method);
-    if (code && std::any_of(code->instructions.begin(), code->instructions.end(), allocates)) {
+    if (code
+        && std::any_of(code->instructions.begin(), code->instructions.end(), std::mem_fn(&Instruction::allocates))) {
         const int entryBci = frame.id == FrameId::Root ? std::max(frame.compilation->osrBci, 0) : 0;
         const auto isCompiled = compiledInstructions(*code, entryBci, pruningOf(probes.log(), finalEvents));
         for (std::size_t i = 0; i < code->instructions.size(); ++i) {
-            if (const Instruction& each = code->instructions[i]; allocates(each)) {
-                byBci[each.bci] = {frame, each.bci, allocatedClass(each), allocatesArray(each.opcode),
+            if (const Instruction& each = code->instructions[i]; each.allocates()) {
+                byBci[each.bci] = {frame, each.bci, each.allocatedClass(), allocatesArray(each.opcode),
                                    isCompiled[i] ? State::Allocated : State::Unreached};
             }
         }
@@ -121,7 +95,7 @@ std::vector<AllocationSite> allocationSites(Probes& probes, const FrameView& fra
             site->second.state = State::Eliminated;
         } else if (const auto* detail = std::get_if<AllocationDetail>(&event->detail)) {
             const auto className = probes.log().text(detail->className);
-            byBci[event->bci] = {frame, event->bci, withPackage(className), className.starts_with('['),
+            byBci[event->bci] = {frame, event->bci, qualifiedJavaName(className), className.starts_with('['),
                                  State::Eliminated};
         }
     }

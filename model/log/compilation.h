@@ -129,6 +129,10 @@ struct Compilation
 
     // When it ended, or else the latest that is known of it before that.
     Millis time() const { return installed != NoTime ? installed : std::max({finished, started, queued}); }
+    // When it left the queue. A killed JVM's log can lack the task, but has the nmethod.
+    Millis dequeued() const { return started != NoTime ? started : installed; }
+    Millis duration() const { return started == NoTime || finished < started ? NoTime : finished - started; }
+    Millis wait() const { return queued == NoTime || started < queued ? NoTime : started - queued; }
     bool isPrinted() const { return printedAt != 0; }
     // The root frame exists even where the log holds no task.
     Frame frame(FrameId id) const

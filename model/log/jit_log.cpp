@@ -24,6 +24,12 @@ JitLog::JitLog(LogContents contents)
                                  for (const auto& deopt : deopts())
                                      add(deopt.compilation, &deopt);
                              }};
+    for (const Compilation& each : compilations())
+        m_endTime = std::max({m_endTime, each.time(), each.finished, each.retired});
+    for (const Deopt& each : deopts())
+        m_endTime = std::max(m_endTime, each.time);
+    for (const CodeCacheEvent& each : vmEvents().codeCache)
+        m_endTime = std::max(m_endTime, each.time);
 }
 
 MethodName JitLog::name(MethodId id) const

@@ -64,6 +64,8 @@ public:
     const std::vector<std::string>& warnings() const { return m_contents.warnings; }
     const std::vector<ClassOrigin>& classOrigins() const { return m_contents.classOrigins; }
     const VmEvents& vmEvents() const { return m_contents.vmEvents; }
+    // The latest time that it tells of; 0 if it has none.
+    Millis endTime() const { return m_endTime; }
     bool isClosed() const { return m_contents.isClosed; }
     std::string_view text(StringId id) const { return m_contents.strings[toIndex(id)]; }
 
@@ -90,6 +92,7 @@ public:
 
 private:
     LogContents m_contents;
+    Millis m_endTime = 0;
     GroupIndex<StringId, MethodId> m_methodsByHolder;
     GroupIndex<MethodId, CompilationId> m_compilationsByMethod;
     GroupIndex<MethodId, FrameRef> m_framesByMethod;

@@ -51,6 +51,16 @@ std::optional<CompilationId> bestCompilation(const JitLog& log, MethodId method)
     return best && log.compilation(*best).outcome == Outcome::Succeeded ? best : std::nullopt;
 }
 
+bool isJudged(const JitLog& log, const Compilation& compilation)
+{
+    const auto own = log.compilationsOf(compilation.method);
+    return compilation.outcome == Outcome::Succeeded && std::none_of(own.begin(), own.end(), [&](CompilationId id) {
+               const Compilation& other = log.compilation(id);
+               return rank(other) > rank(compilation)
+                      && (compilation.kind != CompileKind::Osr || other.osrBci == compilation.osrBci);
+           });
+}
+
 std::optional<CompilationId> bestPrintedCompilation(const JitLog& log, MethodId method)
 {
     std::optional<CompilationId> best;

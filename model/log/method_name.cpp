@@ -73,6 +73,19 @@ std::string javaClassName(std::string_view className)
     return className.starts_with('[') ? javaTypeName(className) : std::string(withoutPackage(className));
 }
 
+std::string qualifiedJavaName(std::string_view className)
+{
+    const auto dimensions = className.find_first_not_of('[');
+    if (dimensions == 0)
+        return std::string(className);
+    if (!className.ends_with(';'))
+        return javaClassName(className);
+    std::string name(className.substr(dimensions + 1, className.size() - dimensions - 2));
+    for (std::size_t i = 0; i < dimensions; ++i)
+        name += "[]";
+    return name;
+}
+
 std::string javaTypeName(std::string_view descriptor)
 {
     if (descriptor.empty() || typeLength(descriptor) != descriptor.size())

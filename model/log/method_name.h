@@ -29,6 +29,8 @@ std::string_view packageOf(std::string_view className);
 std::string_view withoutPackage(std::string_view className);
 // "demo.Point" gives "Point", "[[Ljava.util.Map;" gives "Map[][]".
 std::string javaClassName(std::string_view className);
+// The same with the package: "java.util.Map[][]".
+std::string qualifiedJavaName(std::string_view className);
 // "J" gives "long", "[Ljava/util/Map;" gives "Map[]".
 std::string javaTypeName(std::string_view descriptor);
 // "(I[J)V" gives "int, long[]".

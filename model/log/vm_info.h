@@ -11,6 +11,9 @@ namespace jitlens {
 // What makes a JVM write the log.
 constexpr std::string_view LoggingFlags = "-XX:+UnlockDiagnosticVMOptions -XX:+LogCompilation";
 
+// The most bytecode that a JVM compiles in one method.
+constexpr int HugeMethodLimit = 8000;
+
 // The log's header.
 struct VmInfo
 {
@@ -27,6 +30,7 @@ struct VmInfo
     std::string_view property(std::string_view key) const;
     // The last -XX: setting of a flag: "true", "false" or what follows the equals sign.
     std::optional<std::string> flag(std::string_view flagName) const;
+    bool isTooHuge(int bytes) const { return bytes > HugeMethodLimit && flag("DontCompileHugeMethods") != "false"; }
     // What follows the prefix in each argument that starts with it.
     std::vector<std::string> argumentsAfter(std::string_view prefix) const;
 };

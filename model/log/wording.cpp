@@ -35,6 +35,24 @@ std::string seconds(Millis time)
     return fmt::format("{}.{:03} s", time / 1000, time % 1000);
 }
 
+std::string byteSize(std::int64_t bytes)
+{
+    if (bytes < 1000)
+        return fmt::format("{} B", bytes);
+    const bool isLarge = bytes >= std::int64_t{999} << 10;
+    const double size = static_cast<double>(bytes) / (isLarge ? 1 << 20 : 1 << 10);
+    return fmt::format("{:.{}g} {}", size, size < 999 ? 3 : 4, isLarge ? "MB" : "KB");
+}
+
+std::string shortened(std::string_view text, std::size_t mostBytes)
+{
+    if (text.size() <= mostBytes)
+        return std::string(text);
+    while (mostBytes > 0 && (text[mostBytes] & 0xc0) == 0x80)
+        --mostBytes;
+    return std::string(text.substr(0, mostBytes)) + "…";
+}
+
 std::string lowerCase(std::string text)
 {
     std::transform(text.begin(), text.end(), text.begin(), [](unsigned char c) { return std::tolower(c); });

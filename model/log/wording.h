@@ -15,9 +15,13 @@ std::string counted(std::int64_t number, std::string_view noun);
 std::string percent(double part, double whole);
 // "1.820 s"
 std::string seconds(Millis time);
+// "900 B", "12.5 KB", "240 MB", by 1,024 as the JVM's flags count.
+std::string byteSize(std::int64_t bytes);
 // Of ASCII letters.
 std::string lowerCase(std::string text);
 std::string_view trimmed(std::string_view text);
+// Ends in an ellipsis if it has more bytes.
+std::string shortened(std::string_view text, std::size_t mostBytes);
 // Control characters as \uXXXX, so that a name can neither break a line nor steer a terminal.
 std::string printable(std::string_view text);
 // The same, but line ends and tabs stay.

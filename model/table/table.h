@@ -96,7 +96,13 @@ public:
         return *this;
     }
 
-    Table table() const { return m_table; }
+    Table table(std::string_view note = {}, std::string_view whyEmpty = {}) const
+    {
+        Table result = m_table;
+        result.note = note;
+        result.whyEmpty = whyEmpty;
+        return result;
+    }
 
 private:
     template <typename Cell>

@@ -69,6 +69,26 @@ void ClassArchive::openInnerJar(const std::string& entry, int javaFeature, Nesti
     }
 }
 
+std::vector<std::string> ClassArchive::entries() const
+{
+    std::vector<std::string> all;
+    for (auto& entry : m_zip.entries()) {
+        if (!entry.ends_with(".class"))
+            continue;
+        if (!entry.starts_with(VersionsFolder))
+            all.push_back(std::move(entry));
+        else if (const auto root = std::find_if(m_roots.begin(), m_roots.end(),
+                                                [&](const auto& each) { return entry.starts_with(each); });
+                 !root->empty())
+            all.push_back(entry.substr(root->size()));
+    }
+    for (const auto& inner : m_innerJars) {
+        const auto more = inner->entries();
+        all.insert(all.end(), more.begin(), more.end());
+    }
+    return all;
+}
+
 std::optional<ClassBytes> ClassArchive::read(const std::string& entry)
 {
     for (const auto& root : m_roots) {

@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace jitlens {
 
@@ -19,6 +20,8 @@ public:
     virtual ~ClassContainer() = default;
     // Takes a path such as "java/util/Map.class".
     virtual std::optional<ClassBytes> read(const std::string& entry) = 0;
+    // What read() takes for each class, in any order and perhaps twice.
+    virtual std::vector<std::string> entries() const = 0;
 };
 
 } // namespace jitlens

@@ -4,7 +4,7 @@
 
 #include <fmt/core.h>
 
-#include <QDir>
+#include <QDirIterator>
 #include <QFileInfo>
 
 namespace jitlens {
@@ -18,6 +18,14 @@ std::optional<ClassBytes> ClassFolder::read(const std::string& entry)
 {
     const auto path = m_path + u'/' + QString::fromStdString(entry);
     return QFileInfo(path).isFile() ? std::optional(readClassBytes(path)) : std::nullopt;
+}
+
+std::vector<std::string> ClassFolder::entries() const
+{
+    std::vector<std::string> all;
+    for (QDirIterator each(m_path, {"*.class"}, QDir::Files, QDirIterator::Subdirectories); each.hasNext();)
+        all.push_back(QDir(m_path).relativeFilePath(each.next()).toStdString());
+    return all;
 }
 
 ClassBytes readClassBytes(const QString& path)

@@ -32,6 +32,8 @@ public:
         return entry == m_entry ? std::optional(m_file) : std::nullopt;
     }
 
+    std::vector<std::string> entries() const override { return {m_entry}; }
+
 private:
     ClassBytes m_file;
     std::string m_entry;

@@ -126,6 +126,15 @@ std::optional<ClassBytes> JdkImage::read(const std::string& entry)
     return result;
 }
 
+std::vector<std::string> JdkImage::entries() const
+{
+    std::vector<std::string> all;
+    all.reserve(m_classes.size());
+    for (const auto& [entry, resource] : m_classes)
+        all.push_back(entry);
+    return all;
+}
+
 std::vector<std::string> JdkImage::classesOf(std::string_view module) const
 {
     std::vector<std::string> entries;

@@ -16,6 +16,7 @@ public:
     explicit JdkImage(const QString& path);
 
     std::optional<ClassBytes> read(const std::string& entry) override;
+    std::vector<std::string> entries() const override;
     std::vector<std::string> classesOf(std::string_view module) const;
 
 private:

@@ -18,7 +18,8 @@
 
     /** @param {any} error @param {number | undefined} otherLine for a thrown value that has no stack */
     function describe(error, otherLine) {
-        const line = lineOf(error) || (error instanceof Error && /** @type {any} */ (error).lineNumber) || otherLine;
+        const isSyntaxError = error instanceof SyntaxError;
+        const line = lineOf(error) || (isSyntaxError && /** @type {any} */ (error).lineNumber) || otherLine;
         let text = "an exception";
         try {
             text = String(error);

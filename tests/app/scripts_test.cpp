@@ -4,6 +4,7 @@
 #include "views/scripts/scripts_page.h"
 #include "views/tables/table_view.h"
 
+#include <QLabel>
 #include <QLineEdit>
 #include <QPlainTextEdit>
 #include <QProcess>

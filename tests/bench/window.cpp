@@ -1,17 +1,21 @@
 // Times what a user does in the real window, each step up to the end of its repaint.
 
 #include "tests/support/window_driver.h"
+#include "views/charts/chart_panel.h"
 #include "views/code/assembly_view.h"
 #include "views/code/pane_frame.h"
 #include "views/methods/method_tree.h"
+#include "views/pages/page_tabs.h"
 
 #include <fmt/core.h>
 
 #include <QApplication>
 #include <QElapsedTimer>
+#include <QListWidget>
 #include <QScrollBar>
 #include <QSettings>
 #include <QTemporaryDir>
+#include <QTest>
 #include <QTimer>
 
 using namespace jitlens;
@@ -127,6 +131,40 @@ void timeUse(WindowDriver& user, const Session& session)
     expansions.report("expanding all calls", 100);
 }
 
+// From the click to the filled and painted page, each time with nothing kept from before.
+void timePages(WindowDriver& user)
+{
+    auto& tabs = user.find<PageTabs>();
+    for (const char* name : {"overview", "findings", "deopts", "timeline", "codeCache", "reports"}) {
+        Stopwatch openings;
+        for (int i = 0; i < 5; ++i) {
+            user.showPage("code");
+            tabs.setSession(user.window.session(), Page::Change::Run);
+            openings.time([&] { user.showPage(name); });
+        }
+        openings.report(fmt::format("opening the page {}", name), 300);
+    }
+    Stopwatch reports;
+    auto& list = user.find<QListWidget>("reportList");
+    for (int row = list.count() - 1; row > 0; --row) {
+        reports.time([&] {
+            list.setCurrentRow(row);
+            user.waitForPages();
+        });
+    }
+    reports.report("choosing a report", 300);
+
+    user.showPage("timeline");
+    auto& chart = user.find<ChartPanel>("timelineChart").view();
+    Stopwatch redraws;
+    for (const auto key : {Qt::Key_Plus, Qt::Key_Left, Qt::Key_Minus}) {
+        for (int i = 0; i < 15; ++i)
+            redraws.time([&] { QTest::keyClick(&chart, key); });
+    }
+    redraws.report("redrawing the timeline", 16);
+    user.showPage("code");
+}
+
 // The compilation whose machine code is nearest above 20,000 instructions, or else the largest.
 const Compilation& largeCompilation(const Session& session)
 {
@@ -182,6 +220,7 @@ try {
     const auto path = QApplication::arguments().value(1);
     timePauses("UI thread's pauses while loading", [&] { user.open(path); });
     timeUse(user, user.window.session());
+    timePages(user);
     timeFollowing(user, path, settings.filePath("growing.log"));
     user.open(QApplication::arguments().value(2));
     timeAssembly(user, user.window.session());

@@ -56,12 +56,7 @@ private slots:
         QFETCH(QString, home);
         const Jdk jdk = *jdkAt(home);
         const Workspace folder;
-        const auto javacArguments = qEnvironmentVariable("JITLENS_JAVAC_ARGUMENTS");
-        folder.tool(jdk, "javac",
-                    {"-J-XX:+UnlockDiagnosticVMOptions", "-J-XX:+LogCompilation", "-J-XX:LogFile=run.log", "-d", ".",
-                     "-sourcepath", sourcePath("sample-logs/src"),
-                     javacArguments.isEmpty() ? sourcePath("sample-logs/src/demo/Tour.java")
-                                              : u'@' + javacArguments.arg(jdk.feature())});
+        folder.recordJavac(jdk);
         OpenLog open(folder.path("run.log"));
         const JitLog& log = *open.log;
         QVERIFY(log.warnings().empty());

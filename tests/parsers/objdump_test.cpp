@@ -133,13 +133,7 @@ private slots:
         QFETCH(QString, home);
         const Jdk jdk = *jdkAt(home);
         const Workspace folder;
-        const auto javacArguments = qEnvironmentVariable("JITLENS_JAVAC_ARGUMENTS");
-        folder.tool(jdk, "javac",
-                    {"-J-XX:+UnlockDiagnosticVMOptions", "-J-XX:+LogCompilation", "-J-XX:LogFile=run.log",
-                     "-J-XX:+PrintAssembly", "-J-XX:-DisplayVMOutput", "-d", ".", "-sourcepath",
-                     sourcePath("sample-logs/src"),
-                     javacArguments.isEmpty() ? sourcePath("sample-logs/src/demo/Tour.java")
-                                              : u'@' + javacArguments.arg(jdk.feature())});
+        folder.recordJavac(jdk, {"-J-XX:+PrintAssembly", "-J-XX:-DisplayVMOutput"});
         if (readFile(folder.path("run.log")).contains("[Disassembly]\n---"))
             QSKIP("This JDK has hsdis, and prints no hex.");
         compare(folder.path("run.log"), 1000);

@@ -1,5 +1,9 @@
 #include "tests/support/window_driver.h"
 
+#include "views/pages/page.h"
+#include "views/tables/table_view.h"
+
+#include <QAction>
 #include <QApplication>
 #include <QLabel>
 #include <QSignalSpy>
@@ -18,6 +22,28 @@ WindowDriver::WindowDriver()
 void WindowDriver::open(const QString& path, const QString& method)
 {
     whileLoading([&] { window.openLog(path, method); });
+    showPage("code");
+}
+
+void WindowDriver::showPage(const QString& name)
+{
+    find<QAction>("show_" + name).trigger();
+    waitForPages();
+}
+
+void WindowDriver::waitForPages() const
+{
+    const auto isBusy = [](const auto& views) {
+        return std::any_of(views.begin(), views.end(),
+                           [](const auto* view) { return view->isVisible() && view->isBusy(); });
+    };
+    const QDeadlineTimer patience(120'000);
+    while (isBusy(window.findChildren<Page*>()) || isBusy(window.findChildren<TableView*>())) {
+        if (patience.hasExpired())
+            throw std::runtime_error("A page is never filled");
+        QTest::qWait(1);
+    }
+    QCoreApplication::processEvents();
 }
 
 void WindowDriver::whileLoading(const std::function<void()>& start)

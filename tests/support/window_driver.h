@@ -22,9 +22,13 @@ public:
         return *found;
     }
 
-    // Each waits for the session.
+    // Each waits for the session. The first then shows the Code page.
     void open(const QString& path, const QString& method = {});
     void whileLoading(const std::function<void()>& start);
+
+    // Waits until the page and its tables are filled.
+    void showPage(const QString& name);
+    void waitForPages() const;
 
     // To whichever widget has the focus.
     void press(Qt::Key key, Qt::KeyboardModifiers modifiers = {});
@@ -33,7 +37,7 @@ public:
     // Selects the first bytecode row that holds the text.
     void clickRow(const QString& text);
 
-    BytecodeView& bytecode() const { return find<BytecodeView>(); }
+    BytecodeView& bytecode() const { return *find<QWidget>("code").findChild<BytecodeView*>(); }
     QString title() const;
     QString currentRow() const { return bytecode().currentIndex().data().toString(); }
     // The visible labels under a named widget.

@@ -102,4 +102,16 @@ QString Workspace::record(const Jdk& jdk, const QStringList& arguments) const
     return path("run.log");
 }
 
+QString Workspace::recordJavac(const Jdk& jdk, const QStringList& javacOptions) const
+{
+    const auto longer = qEnvironmentVariable("JITLENS_JAVAC_ARGUMENTS");
+    tool(jdk, "javac",
+         javacOptions
+             + QStringList{"-J-XX:+UnlockDiagnosticVMOptions", "-J-XX:+LogCompilation", "-J-XX:LogFile=run.log", "-d",
+                           ".", "-sourcepath", sourcePath("sample-logs/src"),
+                           longer.isEmpty() ? sourcePath("sample-logs/src/demo/Tour.java")
+                                            : u'@' + longer.arg(jdk.feature())});
+    return path("run.log");
+}
+
 } // namespace jitlens::test

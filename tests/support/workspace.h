@@ -40,6 +40,8 @@ public:
                     const QString& into = "classes") const;
     // Runs java with the logging flags, and gives the log's path.
     QString record(const Jdk& jdk, const QStringList& arguments) const;
+    // The same for javac, as it compiles the samples or what JITLENS_JAVAC_ARGUMENTS names.
+    QString recordJavac(const Jdk& jdk, const QStringList& javacOptions = {}) const;
 
 private:
     QTemporaryDir m_folder;

@@ -5,27 +5,13 @@
 #include "model/assembly/code_positions.h"
 #include "model/assembly/machine_help.h"
 #include "model/bytecode/opcodes.h"
-#include "views/common/theme.h"
 #include "views/export/assembly_text.h"
 #include "views/export/html_page.h"
 
 #include <fmt/core.h>
 
-#include <QEvent>
-
 namespace jitlens {
 namespace {
-
-std::string paragraph(std::string_view text, Ink ink = Ink::Text)
-{
-    return text.empty() ? "" : fmt::format("<p class={}>{}</p>", Inks[toIndex(ink)].name, htmlText(text));
-}
-
-std::string heading(std::string_view title, std::string_view rest, Ink ink)
-{
-    return fmt::format("<p class={} style='margin-top:9px'><b>{}</b> {}</p>", Inks[toIndex(ink)].name, htmlText(title),
-                       htmlText(rest));
-}
 
 std::string instructionHtml(const JitLog& log, const ListingRow& row)
 {
@@ -48,13 +34,13 @@ std::string decisionsHtml(const JitLog& log, const ListingRow& row)
     std::string html;
     for (const Annotation& annotation : row.annotations) {
         const auto explanation = explain(log, annotation);
-        html += heading(annotation.headline, annotation.detail, lookOf(annotation.mark).ink);
+        html += titledParagraph(annotation.headline, annotation.detail, lookOf(annotation.mark).ink);
         html += paragraph(explanation.meaning);
         for (const auto& [label, value] : explanation.facts)
             html += fmt::format("<p><span class=dim>{}:</span> {}</p>", htmlText(label), htmlText(value));
     }
     for (const EventView& event : row.line->overruled) {
-        html += heading("Overruled:", annotate(log, event).text(), Ink::Dim);
+        html += titledParagraph("Overruled:", annotate(log, event).text(), Ink::Dim);
         html += paragraph(fmt::format("It took no effect: {}.", overruledText(event.event->overruled)), Ink::Dim);
     }
     return html;
@@ -66,7 +52,6 @@ DetailsPane::DetailsPane()
 {
     setObjectName("details");
     setAccessibleName(tr("Details of the selected row"));
-    document()->setDocumentMargin(10);
 }
 
 void DetailsPane::showRow(const JitLog* log, const ListingRow* row)
@@ -75,14 +60,13 @@ void DetailsPane::showRow(const JitLog* log, const ListingRow* row)
     if (row && row->line) {
         html = instructionHtml(*log, *row) + decisionsHtml(*log, *row);
     } else if (row) {
-        html = heading(row->listing->method.java(), {}, Ink::Text)
+        html = titledParagraph(row->listing->method.java(), {}, Ink::Text)
                + paragraph(frameContext(*log, row->listing->frame), Ink::Dim)
                + paragraph(bytecodeOrigin(*row->listing), Ink::Dim);
         for (const Notice& notice : row->listing->notices)
             html += paragraph(notice.text, inkOf(notice));
     }
-    m_html = QString::fromStdString(html);
-    render();
+    showHtml(html);
 }
 
 void DetailsPane::showInstruction(const MachineCode& code, const MachineInstruction& instruction)
@@ -93,14 +77,14 @@ void DetailsPane::showInstruction(const MachineCode& code, const MachineInstruct
                                   instruction.bytes.empty() ? "" : " · ", hexText(instruction.bytes)),
                       Ink::Dim);
     if (const auto help = roleHelp(instruction.role); !help.empty())
-        html += heading(instruction.remark, help, inkOf(instruction.role));
+        html += titledParagraph(instruction.remark, help, inkOf(instruction.role));
     for (const auto help : registerHelp(instruction, code.architecture))
         html += paragraph(help);
     for (PositionId id = instruction.position; id != PositionId::None; id = code.position(id).caller) {
         const CodePosition& position = code.position(id);
         const auto place =
             positionText(position) + (position.line == Unknown ? "" : fmt::format(", line {}", position.line));
-        html += id == instruction.position ? heading(position.bytecode, place, Ink::Text)
+        html += id == instruction.position ? titledParagraph(position.bytecode, place, Ink::Text)
                                            : paragraph("inlined at " + place, Ink::Dim);
     }
     html += paragraph(instruction.position == PositionId::None ? "The JVM names no bytecode for this instruction."
@@ -108,24 +92,7 @@ void DetailsPane::showInstruction(const MachineCode& code, const MachineInstruct
                       Ink::Dim);
     for (const auto& comment : instruction.comments)
         html += paragraph(comment, Ink::Dim);
-    m_html = QString::fromStdString(html);
-    render();
-}
-
-void DetailsPane::changeEvent(QEvent* event)
-{
-    QTextBrowser::changeEvent(event);
-    if (event->type() == QEvent::PaletteChange || event->type() == QEvent::StyleChange)
-        render();
-}
-
-void DetailsPane::render()
-{
-    std::string sheet = "p { margin: 2px 0; }";
-    for (std::size_t ink = 0; ink < Inks.size(); ++ink)
-        sheet += fmt::format(".{} {{ color: {}; }}", Inks[ink].name, colorOf(toId<Ink>(ink)).name().toStdString());
-    document()->setDefaultStyleSheet(QString::fromStdString(sheet));
-    setHtml(m_html);
+    showHtml(html);
 }
 
 } // namespace jitlens

@@ -2,13 +2,12 @@
 
 #include "model/analysis/listing_rows.h"
 #include "model/assembly/machine_code.h"
-
-#include <QTextBrowser>
+#include "views/common/text_pane.h"
 
 namespace jitlens {
 
 // The selected row at length: what the opcode does, and what each decision means.
-class DetailsPane : public QTextBrowser
+class DetailsPane : public TextPane
 {
     Q_OBJECT
 
@@ -18,14 +17,6 @@ public:
     // A null row empties the pane.
     void showRow(const JitLog* log, const ListingRow* row);
     void showInstruction(const MachineCode& code, const MachineInstruction& instruction);
-
-protected:
-    void changeEvent(QEvent* event) override;
-
-private:
-    void render();
-
-    QString m_html;
 };
 
 } // namespace jitlens

@@ -18,6 +18,17 @@ QString tooltipText(std::string_view text)
     return text.empty() ? QString() : "<qt>" + displayText(text).toHtmlEscaped() + "</qt>";
 }
 
+QString tooltipLines(const std::vector<std::string>& lines)
+{
+    QString html;
+    for (const auto& line : lines) {
+        if (!line.empty())
+            html += QString(html.isEmpty() ? "<qt><nobr><b>%1</b></nobr>" : "<br>%1")
+                        .arg(displayText(line).toHtmlEscaped());
+    }
+    return html;
+}
+
 RunLayout::RunLayout(const std::vector<TextRun>& runs, const QFont& font, int width, int lineHeight, Overflow overflow,
                      const QString& searched)
     : m_lineHeight(lineHeight)

@@ -10,6 +10,8 @@ namespace jitlens {
 QString displayText(std::string_view text);
 // The same for a tooltip, which would otherwise guess that it is HTML.
 QString tooltipText(std::string_view text);
+// The first line is bold.
+QString tooltipLines(const std::vector<std::string>& lines);
 
 // Coloured runs of text, wrapped or elided to a width.
 class RunLayout

@@ -16,11 +16,6 @@ bool isDark(const QPalette& palette)
     return palette.color(QPalette::Base).lightness() < palette.color(QPalette::Text).lightness();
 }
 
-QColor colorIn(bool dark, Ink ink)
-{
-    return {dark ? Inks[toIndex(ink)].dark : Inks[toIndex(ink)].light};
-}
-
 QPalette paletteFor(bool dark)
 {
     const auto color = [&](Ink ink) { return colorIn(dark, ink); };
@@ -83,6 +78,11 @@ void applyTheme(Theme theme)
     QApplication::setStyle("Fusion");
     QApplication::setPalette(paletteFor(dark));
     qApp->setStyleSheet(sheet);
+}
+
+QColor colorIn(bool dark, Ink ink)
+{
+    return {dark ? Inks[toIndex(ink)].dark : Inks[toIndex(ink)].light};
 }
 
 QColor colorOf(Ink ink, double opacity)

@@ -24,6 +24,37 @@ QLabel* plainLabel(const QString& text, bool isDim)
     return label;
 }
 
+QLabel* heading(const QString& text, double scale)
+{
+    auto* label = plainLabel(text);
+    QFont font = label->font();
+    font.setPointSizeF(font.pointSizeF() * scale);
+    font.setWeight(QFont::DemiBold);
+    label->setFont(font);
+    return label;
+}
+
+QWidget* card(const QString& title, const QString& text, QLayout* content)
+{
+    auto* frame = new QFrame;
+    frame->setObjectName("card");
+    auto* layout = new QVBoxLayout(frame);
+    layout->setContentsMargins(16, 12, 16, 12);
+    layout->addWidget(heading(title, 1.1));
+    if (!text.isEmpty())
+        layout->addWidget(plainLabel(text, true));
+    layout->addLayout(content);
+    return frame;
+}
+
+QPushButton* linkButton(const QString& text)
+{
+    auto* button = new QPushButton(QString(text).replace("&", "&&"));
+    button->setProperty("link", true);
+    button->setCursor(Qt::PointingHandCursor);
+    return button;
+}
+
 QToolButton* toolButton(QAction* action)
 {
     auto* button = new QToolButton;

@@ -4,6 +4,7 @@
 #include <QLabel>
 
 class QAction;
+class QPushButton;
 class QSplitter;
 class QToolButton;
 class QVBoxLayout;
@@ -12,6 +13,10 @@ class QVBoxLayout;
 namespace jitlens {
 
 QLabel* plainLabel(const QString& text = {}, bool isDim = false);
+QLabel* heading(const QString& text, double scale);
+// A framed box. The text under its title can be empty.
+QWidget* card(const QString& title, const QString& text, QLayout* content);
+QPushButton* linkButton(const QString& text);
 QToolButton* toolButton(QAction* action);
 // A small switch.
 QToolButton* chip(const QString& name, const QString& text, const QString& tooltip);

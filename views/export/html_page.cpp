@@ -41,17 +41,18 @@ std::string htmlText(std::string_view text)
     return QString::fromStdString(printable(text)).toHtmlEscaped().toStdString();
 }
 
-void writeHtmlStart(std::ostream& out, const JitLog& log, const std::vector<ListingChoice>& choices,
-                    std::string_view logName)
+void writeHtmlTop(std::ostream& out, const JitLog& log, std::string_view title, std::string_view logName)
 {
-    const auto title = choices.size() == 1 ? choices.front().method.java() : counted(std::ssize(choices), "method");
     fmt::print(out,
                "<!doctype html>\n<html lang=en>\n<meta charset=utf-8>\n"
                "<meta name=viewport content=\"width=device-width\">\n<title>{} · JITLens</title>\n<style>\n"
                ":root{{{}}}\n@media(prefers-color-scheme:dark){{:root{{{}}}}}\n",
                htmlText(title), colorVariables(&InkValues::light), colorVariables(&InkValues::dark));
+    // Charts are drawn in the light colours, and follow the reader's scheme through these.
     for (const InkValues& ink : Inks)
-        fmt::print(out, ".{0}{{color:var(--{0})}}", ink.name);
+        fmt::print(out,
+                   ".{0}{{color:var(--{0})}}[fill=\"{1}\"]{{fill:var(--{0})}}[stroke=\"{1}\"]{{stroke:var(--{0})}}\n",
+                   ink.name, ink.light);
     out << '\n' << resource("listing.css") << "</style>\n<svg style=\"display:none\">";
     for (std::size_t mark = 0; mark < MarkLooks.size(); ++mark)
         fmt::print(out, "<symbol id=mark{} viewBox=\"0 0 16 16\"><path d=\"{}\"/></symbol>", mark,
@@ -60,6 +61,13 @@ void writeHtmlStart(std::ostream& out, const JitLog& log, const std::vector<List
                htmlText(logName), htmlText(log.vm().name), htmlText(log.vm().javaVersion));
     for (const auto& warning : log.warnings())
         writeNotice(out, warning, Ink::Amber);
+}
+
+void writeHtmlStart(std::ostream& out, const JitLog& log, const std::vector<ListingChoice>& choices,
+                    std::string_view logName)
+{
+    writeHtmlTop(out, log, choices.size() == 1 ? choices.front().method.java() : counted(std::ssize(choices), "method"),
+                 logName);
     if (choices.size() > 1) {
         out << "<nav>";
         for (std::size_t i = 0; i < choices.size(); ++i)

@@ -6,6 +6,8 @@
 // One page that needs no other file, and the parts that all its panes use.
 namespace jitlens {
 
+void writeHtmlTop(std::ostream& out, const JitLog& log, std::string_view title, std::string_view logName);
+// The top, and links to the listings.
 void writeHtmlStart(std::ostream& out, const JitLog& log, const std::vector<ListingChoice>& choices,
                     std::string_view logName);
 void writeHtmlEnd(std::ostream& out);

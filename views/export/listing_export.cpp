@@ -121,18 +121,28 @@ void exportListings(std::ostream& out, ListingFormat format, const ExportPanes& 
                     const std::vector<ListingChoice>& choices, std::string_view logName,
                     const std::function<bool(std::size_t done)>& goOn)
 {
-    ListingBuilder& builder = panes.bytecode;
-    const JitLog& log = builder.log();
+    const JitLog& log = panes.bytecode.log();
     if (format == ListingFormat::Html)
         writeHtmlStart(out, log, choices, logName);
     else if (format == ListingFormat::Json)
         out << "{\"listings\":[";
+    writeListings(out, format, panes, choices, goOn);
+    if (format == ListingFormat::Html)
+        writeHtmlEnd(out);
+    else if (format == ListingFormat::Json)
+        out << "\n],\"warnings\":" << dump(log.warnings()) << "}\n";
+}
 
+void writeListings(std::ostream& out, ListingFormat format, const ExportPanes& panes,
+                   const std::vector<ListingChoice>& choices, const std::function<bool(std::size_t done)>& goOn)
+{
+    ListingBuilder& builder = panes.bytecode;
+    const JitLog& log = builder.log();
     PageWriter page(out, format, log);
     for (std::size_t i = 0; i < choices.size() && out; ++i) {
         if (goOn && !goOn(i))
             return out.setstate(std::ios::failbit);
-        const auto& [method, id, frame] = choices[i];
+        const auto& [method, id, frame, expanded] = choices[i];
         const auto listing =
             std::make_shared<const Listing>(id && !frame ? builder.build(*id) : builder.build(method, frame));
         if (format == ListingFormat::Json) {
@@ -140,7 +150,9 @@ void exportListings(std::ostream& out, ListingFormat format, const ExportPanes& 
             continue;
         }
         page.open(listing->method, listing->frame, {bytecodeOrigin(*listing)}, listing->notices);
-        auto rows = listingRows(builder, listing, [](FrameId) { return true; });
+        auto rows = listingRows(builder, listing, [&only = choices[i].expanded](FrameId inlined) {
+            return !only || only->contains(inlined);
+        });
         if (panes.source) {
             page.addSource(sourceListing(log, listing, *panes.source));
             rows = withCalleeSource(std::move(rows), log, *panes.source);
@@ -150,11 +162,6 @@ void exportListings(std::ostream& out, ListingFormat format, const ExportPanes& 
             page.addAssembly(*panes.assembly, listing->method, listing->frame);
         page.close();
     }
-
-    if (format == ListingFormat::Html)
-        writeHtmlEnd(out);
-    else if (format == ListingFormat::Json)
-        out << "\n],\"warnings\":" << dump(log.warnings()) << "}\n";
 }
 
 std::vector<std::string> exportAssembly(std::ostream& out, ListingFormat format, AssemblyBuilder& assembly,

@@ -5,6 +5,7 @@
 #include "model/source/source_file.h"
 
 #include <ostream>
+#include <set>
 
 namespace jitlens {
 
@@ -16,6 +17,8 @@ struct ListingChoice
     MethodName method;
     std::optional<MethodId> id;
     std::optional<FrameRef> frame;
+    // The inlined frames to nest; by default all.
+    std::optional<std::set<FrameId>> expanded;
 };
 
 // One choice for each method that matches. With a compile id, only those that are in that compilation.
@@ -34,6 +37,10 @@ struct ExportPanes
 void exportListings(std::ostream& out, ListingFormat format, const ExportPanes& panes,
                     const std::vector<ListingChoice>& choices, std::string_view logName,
                     const std::function<bool(std::size_t done)>& goOn = {});
+
+// The same, without what stands before and after the listings.
+void writeListings(std::ostream& out, ListingFormat format, const ExportPanes& panes,
+                   const std::vector<ListingChoice>& choices, const std::function<bool(std::size_t done)>& goOn = {});
 
 // Machine code alone. A choice with no frame gets its method's best compilation among those with code.
 // Gives a warning about the choices that have none.

@@ -44,7 +44,7 @@ void writeTextSummary(std::ostream& out, const JitLog& log, const LogSummary& su
     field("JVM", log.vm().name + ' ' + log.vm().javaVersion);
     field("Arguments", log.vm().arguments);
     field("Command", log.vm().command);
-    field("Last event", summary.lastTime == NoTime ? "" : seconds(summary.lastTime));
+    field("Last event", log.endTime() == 0 ? "" : seconds(log.endTime()));
 
     out << "\nCompilations\n";
     count("methods compiled", summary.compiledMethods, true);

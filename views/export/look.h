@@ -21,6 +21,10 @@ enum class Ink : std::uint8_t {
     Blue,
     Amber,
     Violet,
+    // For areas in charts, where text colours would be muddy.
+    Teal,
+    Lime,
+    Gold,
 };
 
 struct InkValues
@@ -31,7 +35,7 @@ struct InkValues
 };
 
 // In the order of Ink.
-constexpr std::array<InkValues, 15> Inks{{
+constexpr std::array<InkValues, 18> Inks{{
     {"window", "#f3f4f6", "#22252b"},
     {"base", "#ffffff", "#191b20"},
     {"border", "#d8dbe0", "#363a43"},
@@ -47,6 +51,9 @@ constexpr std::array<InkValues, 15> Inks{{
     {"blue", "#1d5fc7", "#74b0ff"},
     {"amber", "#96600a", "#e5b255"},
     {"violet", "#9127b5", "#d99af5"},
+    {"teal", "#2cb5c4", "#4fd3d0"},
+    {"lime", "#6aa632", "#8fc457"},
+    {"gold", "#eaa52c", "#e0a640"},
 }};
 
 struct MarkLook

@@ -1,6 +1,7 @@
 #include "views/pages/filter_bar.h"
 
 #include "views/common/run_layout.h"
+#include "views/common/theme.h"
 #include "views/common/widgets.h"
 
 #include <QBoxLayout>
@@ -28,6 +29,8 @@ FilterBar::FilterBar()
 
     auto* terms = new QToolButton;
     terms->setText(tr("Terms"));
+    terms->setIcon(glyphIcon(Glyph::Down));
+    terms->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     terms->setPopupMode(QToolButton::InstantPopup);
     terms->setMenu(new QMenu(terms));
     for (const FilterTerm& term : filterTerms()) {

@@ -16,7 +16,11 @@ void Page::setScope(const Scope& scope, Change change)
         m_isWorkVoid = true;
         clear();
     }
-    if ((change != Change::Method || followsMethod()) && (change != Change::Filter || usesFilter()))
+    if (change != Change::Method && (change != Change::Filter || usesFilter()))
+        refresh();
+    else if (change == Change::Method && !isBusy() && isVisible())
+        showMethod();
+    else if (change == Change::Method && followsMethod())
         refresh();
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/log/location.h"
+#include "model/reports/run_part.h"
 #include "views/common/session.h"
 
 #include <QFutureWatcher>
@@ -14,6 +15,9 @@ struct Scope
     Session session;
     Filter filter;
     std::optional<MethodName> method;
+
+    RunPart part() const { return {session.log, filter, session.openClasses}; }
+    std::optional<MethodId> methodId() const { return method ? session.log->findMethod(*method) : std::nullopt; }
 };
 
 // A view of the whole run. It fills itself off the UI thread, and only while it is in sight.
@@ -35,6 +39,7 @@ public:
 signals:
     void locationChosen(const jitlens::Location& location);
     void problemFound(const QString& message);
+    void timeChosen(std::optional<jitlens::Range> time);
     void filled();
 
 protected:
@@ -47,7 +52,19 @@ protected:
     virtual Work work() = 0;
     // Another run is open: what is shown must go at once.
     virtual void clear() = 0;
+    // Another method is open.
+    virtual void showMethod() {}
     void refresh();
+
+    // Passes a view's signals on.
+    template <typename View>
+    View* adopt(View* view, const char* name)
+    {
+        view->setObjectName(name);
+        connect(view, &View::locationChosen, this, &Page::locationChosen);
+        connect(view, &View::problemFound, this, &Page::problemFound);
+        return view;
+    }
 
     void showEvent(QShowEvent* event) override;
 

@@ -45,6 +45,7 @@ void PageTabs::add(QWidget* page, const char* name, const QString& title)
     m_actions += action;
     if (const auto* wholeRun = qobject_cast<Page*>(page)) {
         connect(wholeRun, &Page::problemFound, this, &PageTabs::problemFound);
+        connect(wholeRun, &Page::timeChosen, m_filter, &FilterBar::setTime);
         connect(wholeRun, &Page::locationChosen, this, [this, page](const Location& location) {
             m_jumpedFrom = nullptr;
             m_jumpedAt = m_navigation.position();

@@ -130,9 +130,7 @@ void ScriptsPage::addTable(const Table& table)
     constexpr int mostTables = 50;
     if (m_results->count() > mostTables)
         delete m_results->widget(1);
-    auto* view = new TableView;
-    connect(view, &TableView::locationChosen, this, &Page::locationChosen);
-    connect(view, &TableView::problemFound, this, &Page::problemFound);
+    auto* view = adopt(new TableView, "scriptTable");
     const auto title =
         fontMetrics().elidedText(displayText(table.title), Qt::ElideRight, 30 * fontMetrics().averageCharWidth());
     m_results->setCurrentIndex(m_results->addTab(view, QString(title).replace("&", "&&")));

@@ -1,10 +1,10 @@
 #include "views/tables/table_view.h"
 
 #include "model/log/wording.h"
+#include "views/common/background_write.h"
 #include "views/common/run_layout.h"
 #include "views/common/theme.h"
 #include "views/common/widgets.h"
-#include "views/export/output_file.h"
 #include "views/export/table_output.h"
 
 #include <QApplication>
@@ -65,7 +65,7 @@ TableView::TableView()
     connect(m_view, &QTableView::activated, this, &TableView::activate);
     connect(m_view->selectionModel(), &QItemSelectionModel::currentRowChanged, this, [this](const QModelIndex& index) {
         if (index.isValid())
-            emit rowSelected(m_model->content().rows[index.row()]);
+            emit rowSelected(locationAt(index));
     });
     connect(m_search, &QLineEdit::textChanged, this, [this](const QString& text) {
         m_arrangement.search = text.toStdString();
@@ -131,7 +131,7 @@ void TableView::show(ArrangedTable content)
     m_view->horizontalHeader()->setSortIndicatorShown(m_arrangement.sortColumn >= 0);
     m_view->horizontalHeader()->setSortIndicator(m_arrangement.sortColumn,
                                                  m_arrangement.isDescending ? Qt::DescendingOrder : Qt::AscendingOrder);
-    if (current >= 0)
+    if (const QSignalBlocker quiet(this); current >= 0)
         m_view->selectRow(current);
     m_view->verticalScrollBar()->setValue(scrolled);
     m_count->setText(total == 0 ? ""
@@ -161,11 +161,15 @@ void TableView::fitColumns()
                                                       && !m_model->content().isNumeric.back());
 }
 
-void TableView::activate(const QModelIndex& index)
+std::optional<Location> TableView::locationAt(const QModelIndex& index) const
 {
     const ArrangedTable& content = m_model->content();
-    if (const auto location =
-            content.table->location ? content.table->location(content.rows[index.row()]) : std::nullopt)
+    return content.table->location ? content.table->location(content.rows[index.row()]) : std::nullopt;
+}
+
+void TableView::activate(const QModelIndex& index)
+{
+    if (const auto location = locationAt(index))
         emit locationChosen(*location);
 }
 
@@ -186,11 +190,8 @@ void TableView::exportTo(const QString& path)
     const auto format = path.endsWith(".csv")    ? DataFormat::Csv
                         : path.endsWith(".json") ? DataFormat::Json
                                                  : DataFormat::Text;
-    QtConcurrent::run([path, format, content = m_model->content()] {
-        return writeWholeFile(path, [&](std::ostream& out) { writeTable(out, format, *content.table, content.rows); });
-    }).then(this, [this](const QString& failure) {
-        if (!failure.isEmpty())
-            emit problemFound(failure);
+    writeInBackground(this, path, [format, content = m_model->content()](std::ostream& out) {
+        writeTable(out, format, *content.table, content.rows);
     });
 }
 

@@ -31,8 +31,8 @@ public:
 
 signals:
     void locationChosen(const jitlens::Location& location);
-    // By its number in the table.
-    void rowSelected(std::size_t row);
+    // By the user.
+    void rowSelected(const std::optional<jitlens::Location>& location);
     void problemFound(const QString& message);
 
 protected:
@@ -43,6 +43,7 @@ private:
     void rearrange();
     void show(ArrangedTable content);
     void fitColumns();
+    std::optional<Location> locationAt(const QModelIndex& index) const;
     void activate(const QModelIndex& index);
     void copySelection() const;
 

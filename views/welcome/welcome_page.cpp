@@ -16,29 +16,6 @@
 namespace jitlens {
 namespace {
 
-QLabel* heading(const QString& text, double scale)
-{
-    auto* label = plainLabel(text);
-    QFont font = label->font();
-    font.setPointSizeF(font.pointSizeF() * scale);
-    font.setWeight(QFont::DemiBold);
-    label->setFont(font);
-    return label;
-}
-
-QWidget* card(const QString& title, const QString& text, QLayout* content)
-{
-    auto* frame = new QFrame;
-    frame->setObjectName("card");
-    auto* layout = new QVBoxLayout(frame);
-    layout->setContentsMargins(16, 12, 16, 12);
-    layout->addWidget(heading(title, 1.1));
-    if (!text.isEmpty())
-        layout->addWidget(plainLabel(text, true));
-    layout->addLayout(content);
-    return frame;
-}
-
 QLayout* flagsRow()
 {
     auto* flags = new QLineEdit(displayText(LoggingFlags));
@@ -59,7 +36,7 @@ QLayout* flagsRow()
 
 } // namespace
 
-WelcomePage::WelcomePage(QAction* open, const QStringList& samples)
+WelcomePage::WelcomePage(QAction* open, QAction* scan, const QStringList& samples)
     : m_recent(new QVBoxLayout)
 {
     auto* logo = new QLabel;
@@ -83,6 +60,8 @@ WelcomePage::WelcomePage(QAction* open, const QStringList& samples)
     for (const auto& sample : samples)
         openRow->addWidget(link(QFileInfo(sample).baseName().replace("jdk", "JDK "), sample));
     openRow->addStretch();
+    auto* scanLink = linkButton(tr("Scan classes without a log"));
+    connect(scanLink, &QPushButton::clicked, scan, &QAction::trigger);
 
     m_recent->setSpacing(0);
     m_recentCard = card(tr("Recent logs"), {}, m_recent);
@@ -97,6 +76,7 @@ WelcomePage::WelcomePage(QAction* open, const QStringList& samples)
     cards->addWidget(
         card(tr("2. Open the log"), tr("Or drop it on this window. The classes are found from the log."), openRow));
     cards->addWidget(m_recentCard);
+    cards->addWidget(scanLink, 0, Qt::AlignLeft);
     cards->addStretch(3);
 
     setFrameShape(QFrame::NoFrame);
@@ -125,9 +105,7 @@ void WelcomePage::setRecentLogs(const QStringList& paths)
 
 QWidget* WelcomePage::link(const QString& text, const QString& path)
 {
-    auto* button = new QPushButton(QString(text).replace("&", "&&"));
-    button->setProperty("link", true);
-    button->setCursor(Qt::PointingHandCursor);
+    auto* button = linkButton(text);
     connect(button, &QPushButton::clicked, this, [this, path] { emit logChosen(path); });
     return button;
 }

@@ -12,7 +12,7 @@ class WelcomePage : public QScrollArea
     Q_OBJECT
 
 public:
-    WelcomePage(QAction* open, const QStringList& samples);
+    WelcomePage(QAction* open, QAction* scan, const QStringList& samples);
 
     void setRecentLogs(const QStringList& paths);
 

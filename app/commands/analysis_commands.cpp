@@ -1,0 +1,179 @@
+#include "app/commands/command.h"
+
+#include "model/reports/report.h"
+#include "parsers/classpath/class_set.h"
+#include "parsers/input_error.h"
+#include "parsers/source/source_path.h"
+#include "views/export/chart_output.h"
+#include "views/export/findings_output.h"
+#include "views/export/table_output.h"
+
+#include <fmt/ostream.h>
+
+#include <QFileInfo>
+#include <QGuiApplication>
+
+namespace jitlens {
+namespace {
+
+// Fonts need an application object, and this one needs no display.
+class OffscreenApplication
+{
+public:
+    OffscreenApplication()
+    {
+        qputenv("QT_QPA_PLATFORM", "offscreen");
+        qputenv("QT_QPA_PLATFORMTHEME", "");
+        qInstallMessageHandler([](QtMsgType, const QMessageLogContext&, const QString&) {});
+        m_application.emplace(m_count, m_arguments.data());
+    }
+
+private:
+    std::string m_name = "jitlens";
+    int m_count = 1;
+    std::array<char*, 2> m_arguments{m_name.data(), nullptr};
+    std::optional<QGuiApplication> m_application;
+};
+
+std::size_t limitOf(const Invocation& call)
+{
+    const auto limit = call.number("limit");
+    return limit && *limit > 0 ? *limit : SIZE_MAX;
+}
+
+void writeFigures(Invocation& call, const Figures& figures, const std::vector<std::string>& warnings)
+{
+    if (call.format() != u"png" && call.format() != u"svg") {
+        RowOrder rows = rowsContaining(figures.table, {});
+        rows.resize(std::min(rows.size(), limitOf(call)));
+        return call.output(
+            [&](std::ostream& out) { writeTable(out, call.dataFormat(), figures.table, rows, warnings); });
+    }
+    if (!figures.chart)
+        throw InputError(fmt::format("\"{}\" has no chart. Choose text, json or csv.", figures.table.title));
+    const OffscreenApplication application;
+    call.output([&](std::ostream& out) {
+        writeChart(out, call.format() == u"png" ? ChartFormat::Png : ChartFormat::Svg, *figures.chart);
+    });
+}
+
+// Of reports or scans. Null if none is named, and they have been listed.
+template <typename All>
+const typename All::value_type* choose(Invocation& call, const All& all, std::string_view command,
+                                       std::string_view input)
+{
+    using Each = typename All::value_type;
+    const auto given = call.arguments().positionalArguments();
+    if (given.isEmpty()) {
+        Table list = TableOf(std::vector<Each>(all.begin(), all.end()))
+                         .column("name", "Name", &Each::name)
+                         .column("title", "Title", &Each::title)
+                         .table();
+        list.title = fmt::format("jitlens {} NAME {}", command, input);
+        writeFigures(call, {list}, {});
+        return nullptr;
+    }
+    const auto name = given.front().toStdString();
+    const auto found = std::find_if(all.begin(), all.end(), [&](const Each& each) { return each.name == name; });
+    if (found == all.end())
+        throw InputError(
+            fmt::format("There is no {0} \"{1}\". Its name comes first; \"jitlens {0}\" lists them.", command, name));
+    if (given.size() == 1)
+        throw InputError(fmt::format("An argument is missing. Usage: jitlens {} {} {}", command, name, input));
+    return &*found;
+}
+
+ExitStatus runFindings(Invocation& call)
+{
+    const Filter filter = call.filter();
+    const auto limit = limitOf(call);
+    if (call.reportsNoMatch(filter))
+        return ExitStatus::NoMatch;
+    const auto classes = call.classOpener(call.log())();
+    RunPart part(call.log(), filter, [&] { return std::shared_ptr(classes); });
+    ListingBuilder listings(call.log(), classes);
+    const QFileInfo logFile(call.logPath());
+    SourcePath sources(call.additions().sourcePaths, logFile.absolutePath());
+    std::optional<OffscreenApplication> application;
+    if (call.listingFormat() == ListingFormat::Html)
+        application.emplace();
+    call.output([&](std::ostream& out) {
+        writeFindings(out, call.listingFormat(), {part, listings, sources, logFile.fileName().toStdString(), limit});
+    });
+    call.warn(part.probes().warnings());
+    return ExitStatus::Done;
+}
+
+ExitStatus runReport(Invocation& call)
+{
+    const Report* report = choose(call, reports(), "report", "LOG");
+    if (!report)
+        return ExitStatus::Done;
+    const Filter filter = call.filter();
+    if (call.reportsNoMatch(filter))
+        return ExitStatus::NoMatch;
+    RunPart part(call.log(), filter, call.classOpener(call.log()));
+    writeFigures(call, report->figures(part), call.log()->warnings());
+    call.warn(part.probes().warnings());
+    return ExitStatus::Done;
+}
+
+ScanOptions optionsFor(const Scan& scan, const QCommandLineParser& arguments)
+try {
+    std::string text;
+    for (std::size_t i = 1; i < ScanOptionNames.size(); ++i) {
+        const auto name = QString::fromUtf8(QByteArrayView(ScanOptionNames[i]));
+        if (i == toIndex(scan.option))
+            text = arguments.value(name).toStdString();
+        else if (arguments.isSet(name))
+            throw InputError(
+                fmt::format("The scan \"{}\" does not take --{}. Leave it out.", scan.name, ScanOptionNames[i]));
+    }
+    ScanOptions options = scan.options(text);
+    for (const auto& pattern : arguments.values("method"))
+        options.methods.push_back(pattern.toStdString());
+    return options;
+} catch (const FilterError& error) {
+    throw InputError(fmt::format("--{}: {}", ScanOptionNames[toIndex(scan.option)], error.what()));
+}
+
+ExitStatus runScanCommand(Invocation& call)
+{
+    const Scan* scan = choose(call, scans(), "scan", "PATH...");
+    if (!scan)
+        return ExitStatus::Done;
+    const ScanOptions options = optionsFor(*scan, call.arguments());
+    ClassSet classes(call.arguments().positionalArguments().mid(1));
+    const ScanResult result = runScan(*scan, options, classes);
+    call.warn(result.warnings);
+    writeFigures(call, result.figures, result.warnings);
+    return ExitStatus::Done;
+}
+
+} // namespace
+
+std::vector<Command> analysisCommands()
+{
+    const QList<QCommandLineOption> limit{{"limit", "Only the first N.", "N"}};
+    const QStringList formats{"text", "json", "csv", "png", "svg"};
+    return {
+        {"findings",
+         "LOG",
+         "Rank what is worth a look, with what to try.",
+         {"text", "html", "json"},
+         limit + filterOptions(),
+         runFindings},
+        {"report", "[NAME] [LOG]", "Print a table or chart of the whole run; with no NAME, list them.", formats,
+         limit + filterOptions(), runReport},
+        {"scan", "[NAME] [PATH...]", "Measure jars and class folders, with no log; with no NAME, list how.", formats,
+         limit
+             + QList<QCommandLineOption>{{"method", "Only matching methods.", "METHOD"},
+                                         {"over", "For sizes: the bytes to exceed; 325 by default.", "N"},
+                                         {"length", "For sequences: their length; 3 by default.", "N"},
+                                         {"sequence", "For search: instructions, such as aload_0,getfield,*return.",
+                                          "NAMES"}},
+         runScanCommand},
+    };
+}
+
+} // namespace jitlens

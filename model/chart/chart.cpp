@@ -1,0 +1,56 @@
+#include "model/chart/chart.h"
+
+namespace jitlens {
+
+Hue hueOf(const Compilation& compilation)
+{
+    return toId<Hue>(std::clamp<int>(compilation.tier, 0, TopTier));
+}
+
+std::string_view nameOfTier(Hue tier)
+{
+    constexpr std::array<std::string_view, TopTier + 1> names{"native wrapper", "tier 1", "tier 2", "tier 3", "tier 4"};
+    return names.at(toIndex(tier));
+}
+
+Series Series::sumOf(std::string name, Hue hue, std::vector<std::pair<std::int64_t, std::int64_t>> changes)
+{
+    std::stable_sort(changes.begin(), changes.end());
+    Series series{std::move(name), hue};
+    std::int64_t sum = 0;
+    for (const auto& [x, change] : changes) {
+        if (series.points.empty() || series.points.back().first != x)
+            series.points.emplace_back(x, 0);
+        series.points.back().second = sum += change;
+    }
+    return series;
+}
+
+std::optional<std::int64_t> Series::at(std::int64_t x) const
+{
+    const auto after = std::partition_point(points.begin(), points.end(), [&](auto each) { return each.first <= x; });
+    return after == points.begin() ? std::nullopt : std::optional(std::prev(after)->second);
+}
+
+void Track::sortSpans()
+{
+    std::stable_sort(spans.begin(), spans.end(),
+                     [](const Span& left, const Span& right) { return left.from < right.from; });
+}
+
+void Chart::addTiersToLegend()
+{
+    std::bitset<toIndex(Hue::Marker) + 1> used;
+    for (const Track& track : tracks) {
+        for (const Span& span : track.spans)
+            used.set(toIndex(span.hue));
+        for (const Series& series : track.series)
+            used.set(toIndex(series.hue));
+    }
+    for (std::size_t tier = 0; tier <= TopTier; ++tier) {
+        if (used[tier])
+            legend.emplace_back(nameOfTier(toId<Hue>(tier)), toId<Hue>(tier));
+    }
+}
+
+} // namespace jitlens

@@ -1,0 +1,165 @@
+// Methods that deoptimise again and again, and checks that fail so often that C2 compiles their exceptions in.
+
+#include "model/analysis/annotation.h"
+#include "model/analysis/compilation_text.h"
+#include "model/analysis/reasons.h"
+#include "model/findings/rules.h"
+#include "model/log/method_history.h"
+#include "model/log/wording.h"
+#include "model/reports/site_groups.h"
+
+#include <fmt/core.h>
+
+#include <map>
+
+namespace jitlens {
+namespace {
+
+// While a program warms up, a method can lose its code a few times, and the JDK's, which all code shares, more often.
+constexpr std::int64_t ManyLosses = 5;
+constexpr std::int64_t ManyLossesInTheJdk = 10;
+constexpr std::int64_t ManyTraps = 100;
+
+struct MethodTraps
+{
+    SiteGroups sites;
+    SiteGroup all;
+    // The first trap of each piece of code that was lost, and made only after the one before was. Classes of one name
+    // from many loaders lose theirs side by side.
+    std::vector<EventView> losses;
+
+    void add(const EventView& trap, const JitLog& log)
+    {
+        // The JVM's own housekeeping.
+        if (log.text(trap.event->reason) == "tenured")
+            return;
+        sites.add(trap, toIndex(trap.event->reason));
+        all.add(trap);
+        const Compilation& code = *trap.compilation;
+        if (code.isRetired && code.tier == TopTier
+            && (losses.empty()
+                || (&code != losses.back().compilation && code.time() >= losses.back().compilation->retired)))
+            losses.push_back(trap);
+    }
+};
+
+struct Seen
+{
+    std::map<MethodId, MethodTraps> byCompiledMethod;
+    std::set<std::pair<Site, StringId>> fired;
+    SiteGroups throws;
+};
+
+std::string_view adviceFor(std::string_view reason, std::string_view action)
+{
+    if (action == "none")
+        return "The JVM keeps this code, so each trap costs a trip through the interpreter. That follows many "
+               "recompilations of the method: split it, or keep the case that traps out of it.";
+    if (reason.starts_with("unstable"))
+        return "The method keeps meeting paths that it had not taken when it was compiled. Run those paths during "
+               "warm-up, or move them into a method of their own.";
+    if (reason.find("class_check") != std::string_view::npos || reason.starts_with("bimorphic"))
+        return "New classes keep arriving after the method is compiled. Let warm-up see them all, or give them call "
+               "sites of their own.";
+    if (reason == "unloaded" || reason.ends_with("initialized") || reason.starts_with("null_assert"))
+        return "The method was compiled before the classes that it uses were ready. Load and initialise them earlier.";
+    return "Let warm-up see the inputs that cause this, or test for them explicitly. The method's story shows each "
+           "recompilation.";
+}
+
+// A trap that stands for the trouble, and how many like it there were.
+std::pair<EventView, std::string> culpritOf(MethodTraps& traps)
+{
+    if (traps.all.copies >= ManyTraps) {
+        const auto& sites = traps.sites.groups();
+        const auto worst =
+            std::max_element(sites.begin(), sites.end(),
+                             [](const SiteGroup& left, const SiteGroup& right) { return left.copies < right.copies; });
+        return {worst->telling, grouped(worst->copies) + " of the traps"};
+    }
+    const auto alike = [&](const EventView& one) {
+        return std::count_if(traps.losses.begin(), traps.losses.end(),
+                             [&](const EventView& each) { return each.event->reason == one.event->reason; });
+    };
+    const auto worst =
+        std::max_element(traps.losses.begin(), traps.losses.end(),
+                         [&](const EventView& left, const EventView& right) { return alike(left) < alike(right); });
+    return {*worst, grouped(alike(*worst)) + " of those times it"};
+}
+
+std::optional<Finding> judgeTraps(const JitLog& log, MethodId method, MethodTraps& traps)
+{
+    const auto name = log.name(method);
+    const auto losses = std::ssize(traps.losses);
+    if (losses < (isJdkClass(name.holder) ? ManyLossesInTheJdk : ManyLosses) && traps.all.copies < ManyTraps)
+        return std::nullopt;
+    const auto [event, howMany] = culpritOf(traps);
+    const auto reason = log.text(event.event->reason);
+    const auto path = event.path();
+    return Finding{
+        .rule = Rule::RepeatedDeopt,
+        .method = name,
+        .bci = path.empty() ? event.event->bci : path.front().bci,
+        .title = name.brief() + " deoptimises again and again",
+        .evidence = fmt::format("{} fired from {} to {}, and it lost its code {} in a row. {} met {} ({}), as at {}.",
+                                counted(traps.all.copies, "trap"), seconds(traps.all.first), seconds(traps.all.last),
+                                counted(losses, "time"), howMany, briefOf(trapReason(reason), reason), reason,
+                                pathText(log, {event.site()})),
+        .advice = std::string(adviceFor(reason, log.text(std::get<TrapDetail>(event.event->detail).action))),
+        .count = traps.all.copies,
+        .location = locationOf(log, event)};
+}
+
+// In a method with a handler, one failed check makes C2 compile in the throws of all checks like it.
+bool isOnlyOfItsKind(const EventView& thrown)
+{
+    const auto events = thrown.compilation->decisions.events;
+    return std::none_of(events.begin(), events.end(), [&](const Event& other) {
+        return other.kind == EventKind::HotThrow && other.isFinal() && other.reason == thrown.event->reason
+               && other.frame == thrown.event->frame && other.bci != thrown.event->bci;
+    });
+}
+
+Finding throwFinding(const JitLog& log, const SiteGroup& group)
+{
+    Finding finding = findingAt(log, Rule::HotThrow, group.telling);
+    finding.title = "Hot code throws " + annotate(log, group.telling).detail;
+    finding.evidence = fmt::format(
+        "The check here had failed, so C2 compiled the throw into {}. The log does not count the exceptions.",
+        placeText(log, {log.idOf(*group.telling.compilation)}));
+    finding.advice = "Test for the case instead of catching it. -XX:-OmitStackTraceInFastThrow brings the stack traces "
+                     "back, to find who causes it.";
+    finding.count = group.copies;
+    return finding;
+}
+
+} // namespace
+
+Verdict watchTraps(Replay& replay, const JitLog& log)
+{
+    const auto seen = std::make_shared<Seen>();
+    replay.attach({.kinds = kindsOf({EventKind::Deopt})}, {.event = [&log, seen](const EventView& event) {
+                      seen->byCompiledMethod[event.compilation->method].add(event, log);
+                      seen->fired.emplace(event.site(), event.event->reason);
+                  }});
+    // A failed guess at a class counts as a failed cast too, though nothing is thrown.
+    replay.attach({.kinds = kindsOf({EventKind::HotThrow}), .reasons = {"null_check", "range_check", "div0_check"}},
+                  {.event = [&log, seen](const EventView& event) {
+                      const bool hasFailedHere =
+                          seen->fired.contains({event.site(), event.event->reason}) || isOnlyOfItsKind(event);
+                      if (hasFailedHere && isJudged(log, *event.compilation))
+                          seen->throws.add(event);
+                  }});
+    return [&log, seen] {
+        std::vector<Finding> findings;
+        for (auto& [method, traps] : seen->byCompiledMethod) {
+            if (auto finding = judgeTraps(log, method, traps))
+                findings.push_back(std::move(*finding));
+        }
+        for (const SiteGroup& group : seen->throws.groups())
+            findings.push_back(throwFinding(log, group));
+        return findings;
+    };
+}
+
+} // namespace jitlens

@@ -1,0 +1,163 @@
+#include "model/analysis/annotation.h"
+#include "model/analysis/reasons.h"
+#include "model/analysis/refusal.h"
+#include "model/reports/report.h"
+#include "model/reports/site_table.h"
+
+#include <map>
+
+namespace jitlens {
+namespace {
+
+constexpr std::string_view CountsNote = "Calls are the profile's count when the site was compiled, not its cost. "
+                                        "Inlining and recompilation make the copies.";
+constexpr std::string_view CopiesNote = "Inlining and recompilation make the copies. They are not execution counts.";
+
+// A site has a row for each callee or class, and each reason.
+std::vector<SiteGroup> sitesOf(RunPart& part, std::initializer_list<EventKind> kinds)
+{
+    SiteGroups sites;
+    part.forEachEvent({.kinds = kindsOf(kinds)}, [&](const EventView& view) {
+        const Event& event = *view.event;
+        const auto* allocation = std::get_if<AllocationDetail>(&event.detail);
+        sites.add(view, variantOf(event.call() ? toIndex(event.call()->callee)
+                                  : allocation ? toIndex(allocation->className)
+                                               : 0,
+                                  event.reason));
+    });
+    return std::move(sites.groups());
+}
+
+Value callsOf(const SiteGroup& row)
+{
+    return known(row.telling.event->call()->count);
+}
+
+auto calleeOf(const JitLog& log)
+{
+    return [&log](const SiteGroup& row) { return log.name(row.telling.event->call()->callee); };
+}
+
+std::string_view compilerOf(const SiteGroup& row)
+{
+    return CompilerNames[toIndex(row.telling.compilation->compiler)];
+}
+
+Figures failuresByReason(RunPart& part)
+{
+    const JitLog& log = part.log();
+    std::map<std::pair<Compiler, StringId>, SiteGroup> byReason;
+    part.forEachEvent({.kinds = kindsOf({EventKind::InlineFail})}, [&](const EventView& event) {
+        byReason[{event.compilation->compiler, event.event->reason}].add(event);
+    });
+    std::vector<SiteGroup> rows;
+    rows.reserve(byReason.size());
+    for (const auto& [reason, group] : byReason)
+        rows.push_back(group);
+    const auto rank = [](const SiteGroup& row) { return std::pair(row.telling.compilation->compiler, row.copies); };
+    std::stable_sort(rows.begin(), rows.end(),
+                     [&](const SiteGroup& left, const SiteGroup& right) { return rank(left) > rank(right); });
+    return {TableOf(std::move(rows))
+                .column("compiler", "Compiler", compilerOf)
+                .bar("refusals", "Refusals", &SiteGroup::copies)
+                .column("reason", "Reason", reasonOf(log))
+                .column("meaning", "Meaning",
+                        [&log](const SiteGroup& row) {
+                            const Reason* reason =
+                                inlineReason(reasonOf(log)(row), row.telling.compilation->compiler == Compiler::C1);
+                            return reason ? reason->meaning : "";
+                        })
+                .locate([&log](const SiteGroup& row) { return locationOf(log, row.telling); })
+                .table("C1's refusals seldom matter, since C2 decides anew. A row leads to its hottest site.",
+                       part.whyNoDecision("refused call"))};
+}
+
+Figures refusedCalls(RunPart& part)
+{
+    const JitLog& log = part.log();
+    auto table = rankedTable(sitesOf(part, {EventKind::InlineFail}));
+    addSite(table.bar("count", "Calls", callsOf), log)
+        .column("callee", "Callee", calleeOf(log))
+        .column("compiler", "Compiler", compilerOf)
+        .column("reason", "Reason", reasonOf(log))
+        .column("copies", "Copies", &SiteGroup::copies, Unit::Count)
+        .column("why", "Why", [&log](const SiteGroup& row) { return refusalText(log, row.telling); });
+    return {table.table(CountsNote, part.whyNoDecision("refused call"))};
+}
+
+Figures intrinsics(RunPart& part)
+{
+    const JitLog& log = part.log();
+    auto table = rankedTable(sitesOf(part, {EventKind::Intrinsic}));
+    addSite(table.bar("count", "Calls", callsOf), log)
+        .column("callee", "Callee", calleeOf(log))
+        .column("compiler", "Compiler", compilerOf)
+        .column("copies", "Copies", &SiteGroup::copies, Unit::Count)
+        .column("intrinsic", "Intrinsic", [&log](const SiteGroup& row) {
+            return row.telling.compilation->compiler == Compiler::C1 ? "" : reasonOf(log)(row);
+        });
+    return {table.table(CountsNote, part.whyNoDecision("intrinsic"))};
+}
+
+Figures virtualCalls(RunPart& part)
+{
+    const JitLog& log = part.log();
+    auto table = rankedTable(sitesOf(part, {EventKind::VirtualCall}));
+    addSite(table.bar("count", "Calls", callsOf), log)
+        .column("callee", "Callee", calleeOf(log))
+        .column("copies", "Copies", &SiteGroup::copies, Unit::Count)
+        .column("receivers", "Receivers", [&log](const SiteGroup& row) {
+            return row.telling.profile() ? receiversText(log, *row.telling.profile()) : "";
+        });
+    return {table.table(CountsNote, part.whyNoDecision("virtual call", true))};
+}
+
+Figures hotThrows(RunPart& part)
+{
+    const JitLog& log = part.log();
+    auto table = rankedTable(sitesOf(part, {EventKind::HotThrow}));
+    addSite(table.bar("copies", "Copies", &SiteGroup::copies), log)
+        .column("reason", "Reason", reasonOf(log))
+        .column("throws", "Throws", [&log](const SiteGroup& row) { return annotate(log, row.telling).detail; });
+    return {table.table(
+        "C2 compiles a throw in once such a check has failed here or nearby. The log does not count the exceptions.",
+        part.whyNoDecision("hot throw", true))};
+}
+
+Figures eliminatedAllocations(RunPart& part)
+{
+    const JitLog& log = part.log();
+    auto table = rankedTable(sitesOf(part, {EventKind::EliminatedAllocation, EventKind::EliminatedBoxing}));
+    addSite(table.bar("copies", "Copies", &SiteGroup::copies), log)
+        .column("class", "Class", [&log](const SiteGroup& row) {
+            return qualifiedJavaName(log.text(std::get<AllocationDetail>(row.telling.event->detail).className));
+        });
+    return {table.table(CopiesNote, part.whyNoDecision("eliminated allocation", true))};
+}
+
+Figures eliminatedLocks(RunPart& part)
+{
+    const JitLog& log = part.log();
+    auto table = rankedTable(sitesOf(part, {EventKind::EliminatedLock}));
+    addSite(table.bar("copies", "Copies", &SiteGroup::copies), log)
+        .column("reason", "Reason", reasonOf(log))
+        .column("why", "Why", [&log](const SiteGroup& row) { return annotate(log, row.telling).detail; });
+    return {table.table(CopiesNote, part.whyNoDecision("eliminated lock", true))};
+}
+
+} // namespace
+
+std::vector<Report> decisionReports()
+{
+    return {
+        {"inline-failures", "Decisions", "Inline failures by reason", failuresByReason},
+        {"refused-calls", "Decisions", "Inline failures by site", refusedCalls},
+        {"intrinsics", "Decisions", "Intrinsics", intrinsics},
+        {"hot-throws", "Decisions", "Hot throws", hotThrows},
+        {"virtual-calls", "Decisions", "Virtual calls", virtualCalls},
+        {"eliminated-allocations", "Decisions", "Eliminated allocations", eliminatedAllocations},
+        {"eliminated-locks", "Decisions", "Eliminated locks", eliminatedLocks},
+    };
+}
+
+} // namespace jitlens

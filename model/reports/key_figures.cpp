@@ -1,0 +1,60 @@
+#include "model/reports/key_figures.h"
+
+#include "model/log/wording.h"
+
+#include <fmt/core.h>
+
+namespace jitlens {
+
+std::vector<KeyFigure> keyFigures(RunPart& part)
+{
+    const JitLog& log = part.log();
+    std::int64_t compiled = 0;
+    std::int64_t failed = 0;
+    std::int64_t nativeBytes = 0;
+    std::int64_t broken = 0;
+    Millis compileTime = 0;
+    std::unordered_set<MethodId> methods;
+    std::unordered_set<MethodId> topTier;
+    for (const Compilation* each : part.compilations()) {
+        failed += each->outcome == Outcome::Failed;
+        compileTime += std::max<Millis>(each->duration(), 0);
+        if (each->outcome != Outcome::Succeeded)
+            continue;
+        ++compiled;
+        nativeBytes += std::max(each->nativeBytes, 0);
+        broken += each->brokenBy != StringId::Empty;
+        methods.insert(each->method);
+        if (each->tier == TopTier)
+            topTier.insert(each->method);
+    }
+    const auto traps = std::count_if(log.deopts().begin(), log.deopts().end(), [&](const Deopt& each) {
+        return part.selector().passes(EventView{&log.compilation(each.compilation), &each.event, &each});
+    });
+
+    std::vector<KeyFigure> figures{
+        {grouped(std::ssize(methods)), "methods compiled", grouped(std::ssize(topTier)) + " at tier 4"},
+        {grouped(compiled), "compilations", grouped(failed) + " more stale or failed"}};
+    // The text of PrintCompilation tells none of these.
+    if (nativeBytes > 0) {
+        figures.push_back({grouped(traps), "traps fired", grouped(broken) + " retired by class loading"});
+        figures.push_back({byteSize(nativeBytes), "of machine code", "retired code included"});
+    }
+    if (compileTime > 0)
+        figures.push_back(
+            {seconds(compileTime), "of compiling", fmt::format("in a log of {}", seconds(log.endTime()))});
+    return figures;
+}
+
+std::vector<std::pair<std::string, std::string>> runFacts(const JitLog& log)
+{
+    const VmInfo& vm = log.vm();
+    std::vector<std::pair<std::string, std::string>> facts{
+        {"JVM", std::string(trimmed(fmt::format("{} {} {} {}", vm.name, vm.javaVersion, vm.os, vm.cpu)))},
+        {"Command", std::string(trimmed(vm.command))},
+        {"Flags", std::string(trimmed(vm.arguments))}};
+    std::erase_if(facts, [](const auto& fact) { return fact.second.empty(); });
+    return facts;
+}
+
+} // namespace jitlens

@@ -1,0 +1,35 @@
+#include "model/reports/report.h"
+
+namespace jitlens {
+
+Figures Report::figures(RunPart& part) const
+{
+    Figures result = make(part);
+    result.table.title = title;
+    result.table.storage = part.sharedLog();
+    if (result.chart) {
+        result.chart->title = title;
+        result.chart->storage = part.sharedLog();
+    }
+    return result;
+}
+
+const std::vector<Report>& reports()
+{
+    static const auto all = [] {
+        std::vector<Report> list;
+        for (const auto& some : {compilationReports(), decisionReports(), deoptReports(), totalReports()})
+            list.insert(list.end(), some.begin(), some.end());
+        return list;
+    }();
+    return all;
+}
+
+const Report* findReport(std::string_view name)
+{
+    const auto found =
+        std::find_if(reports().begin(), reports().end(), [&](const Report& each) { return each.name == name; });
+    return found == reports().end() ? nullptr : &*found;
+}
+
+} // namespace jitlens

@@ -1,0 +1,203 @@
+#include "model/reports/story.h"
+
+#include "model/analysis/annotation.h"
+#include "model/analysis/compilation_text.h"
+#include "model/log/wording.h"
+#include "model/reports/site_groups.h"
+
+#include <fmt/ranges.h>
+
+namespace jitlens {
+namespace {
+
+struct Step
+{
+    enum class Kind : std::uint8_t { Queued, Failed, Installed, Trap, Retired, GivenUp };
+
+    Millis time = NoTime;
+    Kind kind{};
+    const Compilation* compilation = nullptr;
+    SiteGroup traps;
+    const GivenUp* givenUp = nullptr;
+
+    MethodId method() const { return compilation ? compilation->method : givenUp->method; }
+};
+
+constexpr std::array<std::string_view, 6> StepNames{"queued",      "failed",  "compiled",
+                                                    "deoptimised", "retired", "given up"};
+
+// The neighbour in time among the code for the same entry.
+const Compilation* neighbour(const JitLog& log, const Compilation& code, bool isLater, bool ofSameTier)
+{
+    const Compilation* found = nullptr;
+    const auto distance = [&](const Compilation& other) {
+        return (other.compileId - code.compileId) * (isLater ? 1 : -1);
+    };
+    for (const CompilationId id : log.compilationsOf(code.method)) {
+        const Compilation& other = log.compilation(id);
+        if (other.outcome == Outcome::Succeeded && other.run == code.run && other.osrBci == code.osrBci
+            && (!ofSameTier || other.tier == code.tier) && distance(other) > 0
+            && (!found || distance(other) < distance(*found)))
+            found = &other;
+    }
+    return found;
+}
+
+std::set<MethodId> inlinedInto(const Compilation& code)
+{
+    std::set<MethodId> methods;
+    for (const Frame& frame : code.decisions.frames) {
+        if (frame.inlined)
+            methods.insert(frame.method);
+    }
+    return methods;
+}
+
+std::string namesOnlyIn(const JitLog& log, const std::set<MethodId>& these, const std::set<MethodId>& others)
+{
+    constexpr std::size_t mostNamed = 3;
+    std::vector<std::string> names;
+    for (const MethodId method : these) {
+        if (!others.contains(method))
+            names.push_back(log.name(method).brief());
+    }
+    const auto more = names.size() > mostNamed ? fmt::format(" and {} more", names.size() - mostNamed) : "";
+    names.resize(std::min(names.size(), mostNamed));
+    return fmt::format("{}{}", fmt::join(names, ", "), more);
+}
+
+std::string siteText(const JitLog& log, const EventView& event)
+{
+    auto sites = event.path();
+    sites.push_back(event.site());
+    return pathText(log, sites);
+}
+
+bool plantsTrapAt(const Compilation& code, const EventView& fired)
+{
+    return std::any_of(code.decisions.events.begin(), code.decisions.events.end(), [&](const Event& event) {
+        return event.kind == EventKind::Trap && event.isFinal() && event.reason == fired.event->reason
+               && EventView{&code, &event}.site() == fired.site();
+    });
+}
+
+std::string changesText(const JitLog& log, const Compilation& before, const Compilation& after)
+{
+    std::vector<std::string> changes;
+    if (const auto deopts = log.deoptsOf(log.idOf(before)); !deopts.empty()) {
+        if (const EventView fired{&before, &deopts.back()->event, deopts.back()}; plantsTrapAt(before, fired))
+            changes.push_back(fmt::format("the trap at {} is {}", pathText(log, {fired.site()}),
+                                          plantsTrapAt(after, fired) ? "planted again" : "gone"));
+    }
+    const auto was = inlinedInto(before);
+    const auto is = inlinedInto(after);
+    if (const auto gained = namesOnlyIn(log, is, was); !gained.empty())
+        changes.push_back("now inlines " + gained);
+    if (const auto lost = namesOnlyIn(log, was, is); !lost.empty())
+        changes.push_back("no longer inlines " + lost);
+    return changes.empty() ? fmt::format("inlines the same as #{}", before.compileId)
+                           : fmt::format("since #{}: {}", before.compileId, fmt::join(changes, "; "));
+}
+
+std::string installedText(const JitLog& log, const Compilation& code)
+{
+    std::vector<std::string> parts;
+    if (code.nativeBytes > 0)
+        parts.push_back(counted(code.nativeBytes, "byte")
+                        + (code.duration() > 0 ? fmt::format(" in {} ms", grouped(code.duration())) : ""));
+    const Compilation* before = neighbour(log, code, false, true);
+    if (before && code.compiler != Compiler::Jvmci && before->taskState == TaskState::Whole
+        && code.taskState == TaskState::Whole)
+        parts.push_back(changesText(log, *before, code));
+    return fmt::format("{}", fmt::join(parts, " · "));
+}
+
+std::string retiredText(const JitLog& log, const Compilation& code)
+{
+    if (code.brokenBy != StringId::Empty)
+        return fmt::format("loading {} broke an assumption", log.text(code.brokenBy));
+    if (const auto deopts = log.deoptsOf(log.idOf(code));
+        !deopts.empty() && std::any_of(deopts.begin(), deopts.end(), [&](const Deopt* each) {
+            return std::abs(each->time - code.retired) <= 2;
+        }))
+        return "because of the trap";
+    // The JVM retires the old code just before it logs the new.
+    const Compilation* next = neighbour(log, code, true, false);
+    if (next && next->tier != code.tier && next->dequeued() <= code.retired)
+        return fmt::format("replaced by {}, which is no deoptimisation", compilationLabel(*next));
+    return code.retireReason == StringId::Empty ? "the log gives no reason" : std::string(log.text(code.retireReason));
+}
+
+std::string detailOf(const JitLog& log, const Step& step)
+{
+    switch (step.kind) {
+    case Step::Kind::Queued:
+        return "after " + counted(step.compilation->invocations, "call")
+               + (step.compilation->backedges > 0 ? " and " + counted(step.compilation->backedges, "loop iteration")
+                                                  : "");
+    case Step::Kind::Failed:
+        return std::string(log.text(step.compilation->failure));
+    case Step::Kind::Installed:
+        return installedText(log, *step.compilation);
+    case Step::Kind::Trap:
+        return fmt::format("{} met {}{}", siteText(log, step.traps.telling), annotate(log, step.traps.telling).detail,
+                           step.traps.copies > 1 ? fmt::format(" · {} times until {}", grouped(step.traps.copies),
+                                                               seconds(step.traps.last))
+                                                 : "");
+    case Step::Kind::Retired:
+        return retiredText(log, *step.compilation);
+    default:
+        return std::string(log.text(step.givenUp->reason));
+    }
+}
+
+void addSteps(std::vector<Step>& steps, const JitLog& log, const Compilation& code)
+{
+    if (code.queued != NoTime)
+        steps.push_back({code.queued, Step::Kind::Queued, &code});
+    if (code.outcome == Outcome::Succeeded || code.outcome == Outcome::Failed)
+        steps.push_back(
+            {code.time(), code.outcome == Outcome::Failed ? Step::Kind::Failed : Step::Kind::Installed, &code});
+    SiteGroups traps;
+    for (const Deopt* deopt : log.deoptsOf(log.idOf(code)))
+        traps.add({&code, &deopt->event, deopt}, toIndex(deopt->event.reason));
+    for (const SiteGroup& group : traps.groups())
+        steps.push_back({group.first, Step::Kind::Trap, &code, group});
+    if (code.isRetired)
+        steps.push_back({code.retired, Step::Kind::Retired, &code});
+}
+
+} // namespace
+
+Table storyOf(const JitLog& log, const std::vector<MethodId>& methods)
+{
+    std::vector<Step> steps;
+    for (const MethodId method : methods) {
+        const auto start = std::ssize(steps);
+        for (const CompilationId id : log.compilationsOf(method))
+            addSteps(steps, log, log.compilation(id));
+        for (const GivenUp& each : log.vmEvents().givenUp) {
+            if (each.method == method)
+                steps.push_back({.time = each.time, .kind = Step::Kind::GivenUp, .givenUp = &each});
+        }
+        std::stable_sort(steps.begin() + start, steps.end(),
+                         [](const Step& left, const Step& right) { return left.time < right.time; });
+    }
+    TableOf table(std::move(steps));
+    if (methods.size() != 1)
+        table.column("method", "Method", [&log](const Step& step) { return log.name(step.method()); });
+    return table.column(
+                    "time", "Time", [](const Step& step) { return known(step.time); }, Unit::Time)
+        .column("compilation", "Compilation",
+                [](const Step& step) { return step.compilation ? compilationLabel(*step.compilation) : ""; })
+        .column("step", "Step", [](const Step& step) { return StepNames[toIndex(step.kind)]; })
+        .column("detail", "Detail", [&log](const Step& step) { return detailOf(log, step); })
+        .locate([&log](const Step& step) {
+            return step.kind == Step::Kind::Trap ? locationOf(log, step.traps.telling)
+                   : step.compilation            ? locationOf(log, *step.compilation)
+                                                 : Location{log.name(step.method())};
+        })
+        .table();
+}
+
+} // namespace jitlens

@@ -1,0 +1,101 @@
+#include "model/scan/scan.h"
+
+#include "model/bytecode/byte_reader.h"
+#include "model/bytecode/opcodes.h"
+#include "model/log/wording.h"
+
+#include <fmt/core.h>
+
+#include <charconv>
+#include <sstream>
+
+namespace jitlens {
+namespace {
+
+int numberWithin(std::string_view option, std::string_view text, int least, int most)
+{
+    int number = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+    if (error != std::errc() || end != text.data() + text.size() || number < least || number > most)
+        throw FilterError(fmt::format("The {} is a number from {} to {}, not \"{}\".", option, least, most, text));
+    return number;
+}
+
+bool namesAnOpcode(const std::string& pattern)
+{
+    for (int opcode = 0; opcode <= UINT8_MAX; ++opcode) {
+        const OpcodeInfo* info = opcodeInfo(opcode);
+        if (info && (matchesGlob(pattern, info->mnemonic) || matchesGlob(pattern, std::string(info->mnemonic) + "_w")))
+            return true;
+    }
+    return false;
+}
+
+std::vector<std::string> sequenceOf(std::string text)
+{
+    std::replace(text.begin(), text.end(), ',', ' ');
+    std::istringstream words(lowerCase(text));
+    std::vector<std::string> sequence(std::istream_iterator<std::string>(words), {});
+    if (sequence.empty())
+        throw FilterError("Give the sequence to search for, such as \"aload_0, getfield, *return\".");
+    for (const auto& word : sequence) {
+        if (!namesAnOpcode(word))
+            throw FilterError(fmt::format("No instruction is named \"{}\". Spell it as javap does, or with *.", word));
+    }
+    return sequence;
+}
+
+} // namespace
+
+ScanOptions Scan::options(std::string_view text) const
+{
+    constexpr int longestSequence = 8;
+    text = trimmed(text);
+    ScanOptions result;
+    if (option == Option::Sequence)
+        result.sequence = sequenceOf(std::string(text));
+    else if (option == Option::Over && !text.empty())
+        result.over = numberWithin("size", text, 0, UINT16_MAX);
+    else if (option == Option::Length && !text.empty())
+        result.length = numberWithin("length", text, 1, longestSequence);
+    return result;
+}
+
+ScanResult runScan(const Scan& scan, const ScanOptions& options, ScannedClasses& classes,
+                   const std::function<bool(std::size_t done)>& goOn)
+{
+    constexpr std::size_t mostWarnings = 5;
+    const std::vector<MethodPattern> patterns(options.methods.begin(), options.methods.end());
+    const auto scanner = scan.start(options);
+    ScanResult result;
+    std::int64_t unread = 0;
+    for (std::size_t i = 0; i < classes.size() && (!goOn || goOn(i)); ++i) {
+        std::string className;
+        try {
+            const ClassFile file = classes.read(i);
+            className = file.name + ": ";
+            for (const ClassMethod& method : file.methods) {
+                const MethodName name{file.name, method.name, method.descriptor};
+                const auto matches = [&](const MethodPattern& each) { return each.matches(name); };
+                if (!method.code.empty()
+                    && (patterns.empty() || std::any_of(patterns.begin(), patterns.end(), matches)))
+                    scanner->add(name, static_cast<int>(method.code.size()), decodeInstructions(file, method));
+            }
+        } catch (const FormatError& error) {
+            if (++unread; result.warnings.size() < mostWarnings)
+                result.warnings.push_back(
+                    fmt::format("{}{}. It is skipped; replace it with a sound copy.", className, error.what()));
+        }
+    }
+    if (unread > std::ssize(result.warnings))
+        result.warnings.push_back(fmt::format("In all, {} cannot be read.", counted(unread, "class file")));
+    const auto more = classes.warnings();
+    result.warnings.insert(result.warnings.end(), more.begin(), more.end());
+    result.figures = scanner->finish();
+    result.figures.table.title = scan.title;
+    if (result.figures.chart)
+        result.figures.chart->title = scan.title;
+    return result;
+}
+
+} // namespace jitlens

@@ -1,0 +1,267 @@
+#include "model/bytecode/opcodes.h"
+#include "model/log/wording.h"
+#include "model/scan/scan.h"
+
+#include <fmt/core.h>
+
+#include <unordered_map>
+
+namespace jitlens {
+namespace {
+
+using Code = std::vector<Instruction>;
+
+constexpr const char* NoCode = "These classes have no matching method with code.";
+constexpr std::string_view InTheCode = "Counted in the code, not in a run. A row leads to its first occurrence.";
+
+struct Place
+{
+    MethodName method;
+    int bci = 0;
+    int bytes = 0;
+    int line = Unknown;
+
+    Location location() const { return {.method = method, .rowBci = bci}; }
+};
+
+class Sizes : public Scanner
+{
+public:
+    static constexpr int InlineLimit = 325;
+
+    Sizes(int over, bool asHistogram)
+        : m_over(over)
+        , m_asHistogram(asHistogram)
+    {
+    }
+
+    void add(const MethodName& method, int bytes, const Code& /*code*/) override
+    {
+        if (bytes > m_over)
+            m_methods.push_back({method, 0, bytes});
+    }
+
+    Figures finish() override
+    {
+        std::stable_sort(m_methods.begin(), m_methods.end(),
+                         [](const Place& left, const Place& right) { return left.bytes > right.bytes; });
+        if (m_asHistogram) {
+            std::vector<Sample> samples;
+            samples.reserve(m_methods.size());
+            for (const Place& each : m_methods)
+                samples.push_back({each.bytes, samples.size()});
+            const auto methods = std::make_shared<const std::vector<Place>>(std::move(m_methods));
+            return histogram(
+                std::move(samples), Unit::Bytes, "method",
+                [methods](std::size_t i) { return (*methods)[i].location(); }, NoCode);
+        }
+        return {TableOf(std::move(m_methods))
+                    .bar("bytes", "Bytecode", &Place::bytes, Unit::Bytes)
+                    .column("method", "Method", &Place::method)
+                    .column("package", "Package", [](const Place& row) { return packageOf(row.method.holder); })
+                    .column("effect", "By default",
+                            [](const Place& row) {
+                                return row.method.name == "<clinit>" ? "runs once"
+                                       : row.bytes > HugeMethodLimit ? "never compiled"
+                                       : row.bytes > InlineLimit     ? "never inlined"
+                                                                     : "";
+                            })
+                    .locate(&Place::location)
+                    .table(fmt::format("Over {} bytes. FreqInlineSize is {} and HugeMethodLimit {} by default.",
+                                       grouped(m_over), InlineLimit, grouped(HugeMethodLimit)),
+                           fmt::format("No method has more than {}.", counted(m_over, "byte")))};
+    }
+
+private:
+    int m_over;
+    bool m_asHistogram;
+    std::vector<Place> m_methods;
+};
+
+// Counts what a function makes of each instruction, which can be nothing.
+class Tally : public Scanner
+{
+public:
+    // What is counted, and perhaps a second column.
+    using Key = std::pair<std::string, std::string>;
+    using KeyAt = std::function<Key(const Code& code, std::size_t index)>;
+    using Head = std::pair<const char*, const char*>;
+
+    Tally(Head first, Head second, KeyAt keyAt, bool isShareWithinFirst = false)
+        : m_first(std::move(first))
+        , m_second(std::move(second))
+        , m_keyAt(std::move(keyAt))
+        , m_isShareWithinFirst(isShareWithinFirst)
+    {
+    }
+
+    void add(const MethodName& method, int /*bytes*/, const Code& code) override
+    {
+        for (std::size_t i = 0; i < code.size(); ++i) {
+            Key key = m_keyAt(code, i);
+            if (key.first.empty())
+                continue;
+            const auto [entry, isNew] = m_indices.try_emplace(key.first + '\n' + key.second, m_rows.size());
+            if (isNew)
+                m_rows.push_back({std::move(key), {method, code[i].bci}});
+            ++m_rows[entry->second].count;
+        }
+    }
+
+    Figures finish() override
+    {
+        std::unordered_map<std::string, std::int64_t> totals;
+        const auto totalFor = [&](const Row& row) -> std::int64_t& {
+            return totals[m_isShareWithinFirst ? row.key.first : ""];
+        };
+        for (const Row& row : m_rows)
+            totalFor(row) += row.count;
+        for (Row& row : m_rows)
+            row.share = static_cast<double>(row.count) / static_cast<double>(totalFor(row));
+        std::stable_sort(m_rows.begin(), m_rows.end(),
+                         [](const Row& left, const Row& right) { return left.count > right.count; });
+        TableOf table(std::move(m_rows));
+        table.bar("count", "Count", &Row::count).column("share", "Share", &Row::share, Unit::Share);
+        table.column(m_first.first, m_first.second, [](const Row& row) { return row.key.first; });
+        if (m_second.first)
+            table.column(m_second.first, m_second.second, [](const Row& row) { return row.key.second; });
+        return {table.locate([](const Row& row) { return row.first.location(); })
+                    .table(InTheCode, "These classes have no such instruction.")};
+    }
+
+private:
+    struct Row
+    {
+        Key key;
+        Place first;
+        std::int64_t count = 0;
+        double share = 0;
+    };
+
+    Head m_first;
+    Head m_second;
+    KeyAt m_keyAt;
+    bool m_isShareWithinFirst;
+    std::unordered_map<std::string, std::size_t> m_indices;
+    std::vector<Row> m_rows;
+};
+
+class Search : public Scanner
+{
+public:
+    explicit Search(std::vector<std::string> sequence)
+        : m_sequence(std::move(sequence))
+    {
+    }
+
+    void add(const MethodName& method, int /*bytes*/, const Code& code) override
+    {
+        const auto fits = [](const std::string& pattern, const Instruction& each) {
+            return matchesGlob(pattern, each.mnemonic());
+        };
+        for (auto start = code.begin(); code.end() - start >= std::ssize(m_sequence); ++start) {
+            if (std::equal(m_sequence.begin(), m_sequence.end(), start, fits))
+                m_found.push_back({.method = method, .bci = start->bci, .line = start->line});
+        }
+    }
+
+    Figures finish() override
+    {
+        return {TableOf(std::move(m_found))
+                    .column("method", "Method", &Place::method)
+                    .column("bci", "bci", &Place::bci)
+                    .column("line", "Line", [](const Place& row) { return known(row.line); })
+                    .column("package", "Package", [](const Place& row) { return packageOf(row.method.holder); })
+                    .locate(&Place::location)
+                    .table({}, "No method has this sequence.")};
+    }
+
+private:
+    std::vector<std::string> m_sequence;
+    std::vector<Place> m_found;
+};
+
+using Started = std::unique_ptr<Scanner>;
+
+Started sizes(const ScanOptions& options)
+{
+    return std::make_unique<Sizes>(options.over.value_or(Sizes::InlineLimit), false);
+}
+
+Started sizeHistogram(const ScanOptions& /*options*/)
+{
+    return std::make_unique<Sizes>(0, true);
+}
+
+Started instructions(const ScanOptions& /*options*/)
+{
+    return std::make_unique<Tally>(Tally::Head{"opcode", "Instruction"}, Tally::Head{"meaning", "Meaning"},
+                                   [](const Code& code, std::size_t i) {
+                                       return Tally::Key(code[i].mnemonic(), opcodeInfo(code[i].opcode)->help);
+                                   });
+}
+
+Started invokes(const ScanOptions& /*options*/)
+{
+    return std::make_unique<Tally>(
+        Tally::Head{"opcode", "Instruction"}, Tally::Head{"callee", "Callee"}, [](const Code& code, std::size_t i) {
+            const Instruction& each = code[i];
+            return isInvoke(each.opcode)
+                       ? Tally::Key(each.mnemonic(), each.callee ? each.callee->exact() : each.operands.brief)
+                       : Tally::Key();
+        });
+}
+
+Started allocations(const ScanOptions& /*options*/)
+{
+    return std::make_unique<Tally>(Tally::Head{"class", "Class"}, Tally::Head{}, [](const Code& code, std::size_t i) {
+        return Tally::Key(code[i].allocates() ? code[i].allocatedClass() : "", "");
+    });
+}
+
+Started sequences(const ScanOptions& options)
+{
+    return std::make_unique<Tally>(
+        Tally::Head{"sequence", "Sequence"}, Tally::Head{},
+        [length = static_cast<std::size_t>(options.length)](const Code& code, std::size_t start) {
+            Tally::Key key;
+            for (std::size_t i = 0; i < length && start + length <= code.size(); ++i)
+                key.first += (i == 0 ? "" : ", ") + code[start + i].mnemonic();
+            return key;
+        });
+}
+
+Started followers(const ScanOptions& /*options*/)
+{
+    return std::make_unique<Tally>(
+        Tally::Head{"opcode", "Instruction"}, Tally::Head{"next", "Followed by"},
+        [](const Code& code, std::size_t i) {
+            return i + 1 < code.size() ? Tally::Key(code[i].mnemonic(), code[i + 1].mnemonic()) : Tally::Key();
+        },
+        true);
+}
+
+Started search(const ScanOptions& options)
+{
+    return std::make_unique<Search>(options.sequence);
+}
+
+constexpr Scan Scans[]{
+    {"sizes", "Methods over a size", Scan::Option::Over, sizes},
+    {"size-histogram", "Method sizes", Scan::Option::None, sizeHistogram},
+    {"instructions", "Instructions", Scan::Option::None, instructions},
+    {"invokes", "Invokes", Scan::Option::None, invokes},
+    {"allocations", "Allocations", Scan::Option::None, allocations},
+    {"sequences", "Frequent sequences", Scan::Option::Length, sequences},
+    {"next", "What follows each instruction", Scan::Option::None, followers},
+    {"search", "Search for a sequence", Scan::Option::Sequence, search},
+};
+
+} // namespace
+
+std::span<const Scan> scans()
+{
+    return Scans;
+}
+
+} // namespace jitlens

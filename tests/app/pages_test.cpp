@@ -1,0 +1,241 @@
+#include "tests/support/logs.h"
+#include "tests/support/registry.h"
+#include "tests/support/window_driver.h"
+#include "tests/support/workspace.h"
+#include "views/charts/chart_panel.h"
+#include "views/charts/figures_view.h"
+#include "views/findings/finding_list.h"
+#include "views/findings/findings_page.h"
+#include "views/methods/method_tree.h"
+#include "views/scan/scan_page.h"
+#include "views/tables/table_view.h"
+
+#include <QAbstractItemModelTester>
+#include <QAction>
+#include <QComboBox>
+#include <QHeaderView>
+#include <QLabel>
+#include <QLineEdit>
+#include <QListWidget>
+#include <QPushButton>
+#include <QSlider>
+#include <QTableView>
+#include <QTextBrowser>
+
+using namespace jitlens;
+using namespace jitlens::test;
+
+namespace {
+
+QString cell(const QTableView& rows, int row, int column)
+{
+    return rows.model()->index(row, column).data().toString();
+}
+
+const Track& trackNamed(const ChartView& view, const std::string& title)
+{
+    const auto& tracks = view.chart()->tracks;
+    const auto found =
+        std::find_if(tracks.begin(), tracks.end(), [&](const Track& each) { return each.title == title; });
+    if (found == tracks.end())
+        throw std::runtime_error("The chart has no track " + title);
+    return *found;
+}
+
+QPoint middleOf(const ChartView& view, const Track& track, const Span& span)
+{
+    return view.chartPainter().rectOf(track, span).toRect().center();
+}
+
+void drag(ChartView& view, QPoint from, QPoint to, Qt::KeyboardModifiers modifiers = {})
+{
+    QTest::mousePress(&view, Qt::LeftButton, modifiers, from);
+    QTest::mouseMove(&view, to);
+    QTest::mouseRelease(&view, Qt::LeftButton, modifiers, to);
+}
+
+} // namespace
+
+class PagesTest : public QObject
+{
+    Q_OBJECT
+
+private slots:
+    void aLogOpensOnItsOverviewWhoseFindingsLeadToCode()
+    {
+        WindowDriver user;
+        user.whileLoading([&] { user.window.openLog(sampleLog(17)); });
+        user.waitForPages();
+        VERIFY_CONTAINS(user.labelsIn("overview"), "demo.Tour\n");
+        VERIFY_CONTAINS(user.labelsIn("overview"),
+                        QString::number(readFile(sampleLog(17)).count("<uncommon_trap thread=")) + "\ntraps fired");
+        auto& top = user.find<FindingList>("topFindings");
+        user.click(top, indexWith(top, "Hash.scramble is too big"));
+        QVERIFY(user.bytecode().isVisible());
+        VERIFY_CONTAINS(user.currentRow(), "invokestatic Hash.scramble");
+        user.find<QAction>("back").trigger();
+        user.find<QPushButton>("allFindings").click();
+        QVERIFY(user.find<FindingsPage>().isVisible());
+    }
+
+    void findingsHaveDetailsFollowTheFilterAndExport()
+    {
+        const Workspace folder;
+        WindowDriver user;
+        user.open(sampleLog(17));
+        user.showPage("findings");
+        const auto details = user.find<QTextBrowser>("findingDetails").toPlainText();
+        VERIFY_CONTAINS(details, "Tour.java:67\nint hash = Hash.scramble(round);");
+        VERIFY_CONTAINS(details, "Try:");
+        user.find<FindingsPage>().exportTo(folder.path("report.html"));
+        QTRY_VERIFY(QFile::exists(folder.path("report.html")));
+        QVERIFY(readFile(folder.path("report.html")).contains("<section class=chart>"));
+
+        user.press(Qt::Key_L, Qt::ControlModifier);
+        user.type("tier:1\r");
+        user.waitForPages();
+        VERIFY_CONTAINS(user.labelsIn("findings"), "The filter leaves no finding.");
+    }
+
+    void aTrapLeadsToItsMethodsStoryAndToItsCode()
+    {
+        WindowDriver user;
+        user.open(sampleLog(17));
+        user.showPage("deopts");
+        auto& traps = user.find<TableView>("firedTraps").rows();
+        const auto& story = user.find<TableView>("story");
+        const auto root = user.find<TableView>("firedTraps").table().location(1)->method;
+        user.click(traps, traps.model()->index(1, 0));
+        QCOMPARE(story.table().title, "The story of " + root.brief());
+        QCOMPARE(cell(story.rows(), 0, 2), "queued");
+        user.press(Qt::Key_Return);
+        VERIFY_CONTAINS(user.currentRow(), "deoptimised");
+
+        user.find<QAction>("back").trigger();
+        emit user.find<MethodTree>().methodPicked({"demo.Hash", "scramble", "(I)I"});
+        user.waitForPages();
+        QVERIFY(story.isVisible());
+        QCOMPARE(q(story.table().title), "The story of Hash.scramble");
+    }
+
+    void theTimelineZoomsPansFiltersAndLeadsToCode()
+    {
+        WindowDriver user;
+        user.open(sampleLog(17), "Hash::scramble");
+        user.showPage("timeline");
+        auto& view = user.find<ChartPanel>("timelineChart").view();
+        const Viewport whole = view.viewport();
+        const QPoint middle = view.chartPainter().area().center();
+        QWheelEvent turn(middle, view.mapToGlobal(middle), {}, {0, 480}, {}, {}, Qt::NoScrollPhase, false);
+        QCoreApplication::sendEvent(&view, &turn);
+        const Viewport zoomed = view.viewport();
+        QVERIFY(zoomed.width() < whole.width() / 2 && zoomed.from > 0);
+        drag(view, middle, middle - QPoint(60, 0), Qt::ShiftModifier);
+        QVERIFY(view.viewport().from > zoomed.from);
+        user.press(Qt::Key_Home);
+        QCOMPARE(view.viewport(), whole);
+
+        const auto compilations = [&] {
+            user.showPage("reports");
+            const auto count = user.find<FiguresView>("report").table().table().rowCount;
+            user.showPage("timeline");
+            return count;
+        };
+        drag(view, middle, middle + QPoint(60, 0));
+        QVERIFY(user.find<QLineEdit>("filter").text().startsWith("time:0."));
+        const auto all = user.window.session().log->compilations().size();
+        QVERIFY(compilations() < all);
+        user.press(Qt::Key_Escape);
+        QCOMPARE(compilations(), all);
+
+        const Track& lane = trackNamed(view, "Hash.scramble");
+        const QPoint last = middleOf(view, lane, lane.spans.back());
+        QCOMPARE(q(view.linesAt(last).at(0)), "Hash.scramble(int)");
+        const Track& deopts = trackNamed(view, "Deopts");
+        QTest::mouseClick(&view, Qt::LeftButton, {}, middleOf(view, deopts, deopts.spans.back()));
+        QVERIFY(user.bytecode().isVisible());
+        VERIFY_CONTAINS(user.currentRow(), "deoptimised");
+    }
+
+    void theCodeCacheMapShowsAChosenTime()
+    {
+        WindowDriver user;
+        user.open(sampleLog(17));
+        user.showPage("codeCache");
+        auto& use = user.find<ChartPanel>("cacheUse").view();
+        auto& map = user.find<ChartPanel>("cacheMap").view();
+        const auto atTheEnd = trackNamed(map, "Profiled").spans.size();
+        const QRect area = use.chartPainter().area();
+        QTest::mouseClick(&use, Qt::LeftButton, {}, {area.center().x(), area.top() + 5});
+        user.waitForPages();
+        QVERIFY(qAbs(user.find<QSlider>("mapTime").value() - use.viewport().to / 2) <= 1);
+        const Track& heap = trackNamed(map, "Profiled");
+        QVERIFY(heap.spans.size() < atTheEnd);
+        const auto expected = q(heap.describe(heap.spans.back().item).front());
+        QTest::mouseClick(&map, Qt::LeftButton, {}, middleOf(map, heap, heap.spans.back()));
+        QCOMPARE(user.title(), expected);
+    }
+
+    void reportsSortSearchAndExport()
+    {
+        const Workspace folder;
+        WindowDriver user;
+        user.open(sampleLog(17));
+        user.showPage("reports");
+        auto& list = user.find<QListWidget>("reportList");
+        auto& figures = user.find<FiguresView>("report");
+        QTableView& rows = figures.table().rows();
+        const QAbstractItemModelTester tester(rows.model());
+        user.click(list, indexWith(list, "Largest bytecode"));
+        user.waitForPages();
+        figures.table().findChild<QLineEdit*>()->setText("demo.");
+        QCOMPARE(cell(rows, 0, 1), "Hash.scramble(int)");
+        emit rows.horizontalHeader()->sectionClicked(0);
+        emit rows.horizontalHeader()->sectionClicked(0);
+        QCOMPARE(cell(rows, rows.model()->rowCount() - 1, 0), "395 B");
+        figures.table().exportTo(folder.path("rows.csv"));
+        QTRY_VERIFY(QFile::exists(folder.path("rows.csv")));
+        QVERIFY(
+            readFile(folder.path("rows.csv")).trimmed().split('\n').back().startsWith("395,demo.Hash::scramble(I)I"));
+
+        user.click(list, indexWith(list, "Native size"));
+        user.waitForPages();
+        QVERIFY(figures.chart().isVisible());
+        figures.chart().exportTo(folder.path("chart.svg"));
+        QTRY_VERIFY(QFile::exists(folder.path("chart.svg")));
+        QVERIFY(readFile(folder.path("chart.svg")).contains("median: "));
+    }
+
+    void pagesWithoutDataSayWhy()
+    {
+        const Workspace folder;
+        WindowDriver user;
+        user.open(folder.write("printed.txt", "    31    1       3       java.lang.String::hashCode (55 bytes)\n"));
+        for (const char* page : {"overview", "findings", "deopts"}) {
+            user.showPage(page);
+            VERIFY_CONTAINS(user.labelsIn(page), "-XX:+LogCompilation");
+        }
+        user.showPage("codeCache");
+        VERIFY_CONTAINS(q(user.find<ChartPanel>("cacheUse").view().chart()->whyEmpty), "no nmethod's size");
+    }
+
+    void aScanNeedsNoLogAndShowsItsRowsCode()
+    {
+        WindowDriver user;
+        user.find<QAction>("scanClasses").trigger();
+        user.type(sourcePath("sample-logs/classes") + u'\r');
+        QTableView& rows = user.find<FiguresView>("scanResult").table().rows();
+        QTRY_COMPARE(cell(rows, 0, 1), "Hash.scramble(int)");
+        user.find<QComboBox>("scans").setCurrentText("Search for a sequence");
+        user.type("iconst_3 invokestatic\r");
+        QTRY_COMPARE(cell(rows, 0, 0), "Tour.score(Shape[], int)");
+        user.click(rows, rows.model()->index(0, 0));
+        QCOMPARE(user.find<BytecodeView>("scanBytecode").currentRow()->line->instruction.bci, 14);
+
+        user.find<ScanPage>().scan({"/no/such.jar"});
+        QTRY_VERIFY(user.labelsIn("scan").contains("There is no /no/such.jar"));
+    }
+};
+
+JITLENS_TEST(PagesTest)
+#include "pages_test.moc"

@@ -1,0 +1,197 @@
+#include "tests/support/logs.h"
+#include "tests/support/registry.h"
+#include "tests/support/workspace.h"
+#include "views/export/json_output.h"
+
+#include <QRegularExpression>
+
+using namespace jitlens;
+using namespace jitlens::test;
+
+namespace {
+
+QByteArray plantedSource()
+{
+    auto source = QString::fromUtf8(readFile(sourcePath("tests/fixtures/java/Planted.java")));
+    const QRegularExpression repeated("/[*] ([0-9]+) times: (.*?) [*]/");
+    for (auto match = repeated.match(source); match.hasMatch(); match = repeated.match(source)) {
+        QString text;
+        for (int i = 1; i <= match.captured(1).toInt(); ++i)
+            text += match.captured(2).replace("#+", QString::number(i + 1)).replace("#", QString::number(i)) + u' ';
+        source.replace(match.capturedStart(), match.capturedLength(), text);
+    }
+    return source.toUtf8();
+}
+
+Json findingsOf(const Workspace& folder, const QString& log, const QStringList& options = {})
+{
+    return Json::parse(
+        folder.jitlens(QStringList{"findings", log, "--format", "json"} + options).out.toStdString())["findings"];
+}
+
+// "callee_too_big Planted::callsBig", each once.
+QStringList headlines(const Json& findings)
+{
+    QStringList lines;
+    for (const Json& each : findings)
+        lines +=
+            (q(each["rule"].get<std::string>()) + u' ' + q(each.value("method", "")).section(u'(', 0, 0)).trimmed();
+    lines.removeDuplicates();
+    return lines;
+}
+
+QStringList headlinesOf(const QByteArray& runtimeEvents, const QByteArray& tasks = {})
+{
+    const Workspace folder;
+    return headlines(findingsOf(folder, folder.write("run.log", logText(runtimeEvents, tasks))));
+}
+
+QByteArray lostCode(int id, double installed, double lost, const char* method = "T m ()V")
+{
+    return QStringLiteral(
+               "<nmethod compile_id='%1' compiler='c2' level='4' method='%4' bytes='9' stamp='%2'/>\n"
+               "<uncommon_trap thread='1' reason='unstable_if' action='reinterpret' compile_id='%1' stamp='%3'>\n"
+               "<jvms bci='3' method='%4' bytes='9'/>\n</uncommon_trap>\n"
+               "<make_not_entrant thread='1' compile_id='%1' stamp='%3'/>\n")
+        .arg(id)
+        .arg(installed)
+        .arg(lost)
+        .arg(method)
+        .toUtf8();
+}
+
+} // namespace
+
+class FindingsTest : public QObject
+{
+    Q_OBJECT
+
+private slots:
+    void eachPlantedProblemIsFoundAndGoesWhenMended_data()
+    {
+        QTest::addColumn<QString>("home");
+        for (const Jdk& jdk : jdksFrom(8))
+            QTest::addRow("JDK %d", jdk.feature()) << jdk.home;
+    }
+
+    void eachPlantedProblemIsFoundAndGoesWhenMended()
+    {
+        QFETCH(QString, home);
+        const Jdk jdk = *jdkAt(home);
+        const Workspace folder;
+        folder.compile(jdk, "Planted", plantedSource());
+        const auto run = [&](const QStringList& flags, const QStringList& arguments = {}) {
+            return findingsOf(folder, folder.record(jdk, flags + QStringList{"-cp", "classes", "Planted"} + arguments));
+        };
+
+        const Json planted = run({"-Xbatch"});
+        QCOMPARE(headlines(planted).mid(0, 10),
+                 QStringList(
+                     {"repeated_deopt Planted::storm", "callee_too_big Planted::callsBig",
+                      "megamorphic_call Planted::callsShape", "compilation_failed Planted::manyArguments",
+                      "stuck_below_top_tier Planted::callsHuge", "hot_throw Planted::readsPastTheEnd",
+                      jdk.feature() == 8 ? "inlining_too_deep Planted::level10" : "inlining_too_deep Planted::level16",
+                      "inlining_budget Planted$Wide::applyAsInt", "callee_already_big Planted::callsBigNatively",
+                      "unpredictable_branch Planted::tossesCoin"}));
+        QCOMPARE(q(planted[1]["callee"].get<std::string>()), "Planted::big(I)I");
+        VERIFY_CONTAINS(q(planted[1]["message"].get<std::string>()), "362 bytes, and FreqInlineSize is 325");
+        QCOMPARE(q(planted[2]["source"].get<std::string>()),
+                 "static int callsShape(Shape shape) { return shape.sides(); }");
+        QCOMPARE(headlines(run({"-Xbatch", "-Dmended=true"})).filter("Planted"), QStringList());
+
+        // The flags make all copies want C2 at once.
+        const QStringList eager{"-XX:CICompilerCount=2", "-XX:Tier4InvocationThreshold=500",
+                                "-XX:Tier4MinInvocationThreshold=100", "-XX:Tier4LoadFeedback=100000",
+                                "-XX:Tier3DelayOn=100000"};
+        QVERIFY(headlines(run(eager, {"500"})).contains("long_compile_queue"));
+        const Json cramped =
+            run({"-Xbatch", "-XX:ReservedCodeCacheSize=3m", "-XX:-UseCodeCacheFlushing", "-XX:TieredStopAtLevel=1"},
+                {"3000"});
+        QCOMPARE(headlines(cramped).mid(0, 2), QStringList({"code_cache_full", "stuck_below_top_tier"}));
+    }
+
+    void onlyTheBestCompilationIsJudged()
+    {
+        const auto task = [](int id, const char* osr, const char* verdict) {
+            return QStringLiteral("<task compile_id='%1' %2 method='T m ()V' bytes='9' stamp='%1'><type id='1' "
+                                  "name='void'/><klass id='2' name='T' flags='1'/>"
+                                  "<method id='3' holder='2' name='m' return='1' flags='8' bytes='9'/><method id='4' "
+                                  "holder='2' name='big' return='1' flags='8' bytes='400'/>"
+                                  "<parse method='3' uses='1'><bc code='184' bci='2'/><call method='4' "
+                                  "count='9000'/><inline_fail reason='%3'/></parse>"
+                                  "<task_done success='1' stamp='%1'/></task>\n")
+                .arg(id)
+                .arg(osr, verdict)
+                .toUtf8();
+        };
+        const QStringList found{"callee_too_big T::m"};
+        const char* tooBig = "hot method too big";
+        const char* osr = "compile_kind='osr' osr_bci='1'";
+        QCOMPARE(headlinesOf({}, task(1, "", tooBig) + task(2, "", "native method")), QStringList());
+        QCOMPARE(headlinesOf({}, task(1, "", "native method") + task(2, "", tooBig)), found);
+        QCOMPARE(headlinesOf({}, task(1, osr, tooBig) + task(2, "", "native method")), found);
+
+        const Workspace folder;
+        QCOMPARE(
+            findingsOf(folder, folder.write("run.log", logText({}, task(1, osr, tooBig) + task(2, "", tooBig)))).size(),
+            1U);
+    }
+
+    void lossesCountOnlyInARowAndTheUsersCodeComesFirst()
+    {
+        QByteArray inARow;
+        QByteArray sideBySide;
+        QByteArray inTheJdk;
+        for (int i = 1; i <= 12; ++i) {
+            inARow += i <= 5 ? lostCode(i, i, i + 0.5) : "";
+            sideBySide += lostCode(i, 1, 2);
+            inTheJdk += lostCode(100 + i, i, i + 0.5, "java.util.Map m ()V");
+        }
+        QCOMPARE(headlinesOf(sideBySide), QStringList());
+        QCOMPARE(headlinesOf(inTheJdk + inARow),
+                 QStringList({"repeated_deopt T::m", "repeated_deopt java.util.Map::m"}));
+    }
+
+    void aCacheThatIsNearlyFullCounts()
+    {
+        const auto task = [](int id, int free) {
+            return QStringLiteral("<task compile_id='%1' method='T m ()V' bytes='9' stamp='%1'><code_cache "
+                                  "free_code_cache='%2'/><task_done success='1' stamp='%1'/></task>\n")
+                .arg(id)
+                .arg(free)
+                .toUtf8();
+        };
+        QCOMPARE(headlinesOf({}, task(1, 1000) + task(2, 60)), QStringList());
+        QCOMPARE(headlinesOf({}, task(1, 1000) + task(2, 40)), QStringList{"code_cache_full"});
+    }
+
+    void manyExclusionsAreOneFinding()
+    {
+        const auto excluded = [](int count) {
+            QByteArray events;
+            for (int i = 0; i < count; ++i)
+                events += "<make_not_compilable osr='0' level='4' reason='excluded by CompileCommand' method='T m"
+                          + QByteArray::number(i) + " ()V' bytes='9' stamp='1'/>\n";
+            return headlinesOf(events);
+        };
+        QCOMPARE(excluded(2), QStringList({"compilation_failed T::m0", "compilation_failed T::m1"}));
+        QCOMPARE(excluded(500), QStringList{"compilation_failed"});
+    }
+
+    void theHtmlReportStandsAlone()
+    {
+        const Workspace folder;
+        const auto log = folder.write("<b>.log", readFile(sampleLog(17)));
+        const auto html =
+            folder.jitlens({"findings", log, "--format", "html", "--classpath", sourcePath("sample-logs/classes")}).out;
+        VERIFY_CONTAINS(html.section("<header>", 1), "&lt;b&gt;.log");
+        QVERIFY(html.contains("Hash.scramble is too big") && html.contains("href=\"#listing0\"")
+                && html.contains("<section id=listing0>"));
+        QCOMPARE(html.count("<section class=chart>"), 2);
+        QVERIFY(html.contains("C2 thread 0") && !html.contains("<?xml"));
+        QVERIFY(!html.contains(QRegularExpression("(src|href)=\"[^#]")));
+    }
+};
+
+JITLENS_TEST(FindingsTest)
+#include "findings_test.moc"

@@ -1,0 +1,141 @@
+#include "views/overview/overview_page.h"
+
+#include "model/log/wording.h"
+#include "model/reports/timeline.h"
+#include "views/charts/chart_view.h"
+#include "views/common/run_layout.h"
+#include "views/common/widgets.h"
+#include "views/findings/finding_list.h"
+
+#include <QBoxLayout>
+#include <QFormLayout>
+#include <QPushButton>
+#include <QScrollArea>
+
+namespace jitlens {
+
+OverviewPage::OverviewPage()
+    : m_figures(new QHBoxLayout)
+    , m_findings(new FindingList)
+    , m_whyNoFinding(plainLabel({}, true))
+    , m_allFindings(linkButton({}))
+    , m_timeline(new ChartView)
+    , m_facts(new QFormLayout)
+{
+    m_findings->setObjectName("topFindings");
+    m_findings->setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    m_whyNoFinding->setWordWrap(true);
+    m_allFindings->setObjectName("allFindings");
+    m_timeline->setObjectName("smallTimeline");
+    m_timeline->setZoomsWithCtrlOnly();
+    auto* findings = new QVBoxLayout;
+    findings->setSpacing(2);
+    findings->addWidget(m_findings);
+    findings->addWidget(m_whyNoFinding);
+    findings->addWidget(m_allFindings, 0, Qt::AlignLeft);
+    auto* chart = new QVBoxLayout;
+    chart->addWidget(m_timeline);
+
+    auto* content = new QWidget;
+    auto* cards = new QVBoxLayout(content);
+    cards->setContentsMargins(12, 12, 12, 12);
+    cards->setSpacing(10);
+    cards->addLayout(m_figures);
+    cards->addWidget(card(tr("Top findings"), {}, findings));
+    cards->addWidget(card(tr("Timeline"), {}, chart), 1);
+    cards->addWidget(card(tr("The run"), {}, m_facts));
+    auto* scroller = new QScrollArea;
+    scroller->setFrameShape(QFrame::NoFrame);
+    scroller->setWidgetResizable(true);
+    scroller->setWidget(content);
+    scroller->setFocusPolicy(Qt::NoFocus);
+    fill(this, {scroller}, scroller);
+    setFocusProxy(m_findings);
+    showFindings({}, {});
+
+    connect(m_findings, &FindingList::locationChosen, this, &Page::locationChosen);
+    // There are no details to select a row for.
+    connect(m_findings, &QListView::clicked, m_findings, &QListView::activated);
+    connect(m_allFindings, &QPushButton::clicked, this, &OverviewPage::allFindingsRequested);
+    connect(m_timeline, &ChartView::locationChosen, this, &Page::locationChosen);
+    connect(m_timeline, &ChartView::timeChosen, this, &Page::timeChosen);
+}
+
+Page::Work OverviewPage::work()
+{
+    return [this, scope = scope()]() -> Show {
+        RunPart part = scope.part();
+        return [this, scope, figures = keyFigures(part), findings = findingsOf(part), whyEmpty = whyNoFinding(part),
+                chart = timeline(part, TimelineDetail::Brief)] {
+            showFigures(figures);
+            showFindings(findings, whyEmpty);
+            m_timeline->setChart(chart);
+            m_timeline->setRanges(scope.filter.times);
+            showFacts(*scope.session.log);
+        };
+    };
+}
+
+void OverviewPage::clear()
+{
+    showFigures({});
+    showFindings({}, {});
+    m_timeline->setChart({});
+}
+
+void OverviewPage::showFigures(const std::vector<KeyFigure>& figures)
+{
+    while (const std::unique_ptr<QLayoutItem> item{m_figures->takeAt(0)})
+        delete item->widget();
+    for (const KeyFigure& figure : figures) {
+        auto* tile = new QFrame;
+        tile->setObjectName("card");
+        auto* lines = new QVBoxLayout(tile);
+        lines->setContentsMargins(16, 8, 8, 10);
+        lines->setSpacing(0);
+        lines->addWidget(heading(displayText(figure.value), 1.7));
+        for (const auto* text : {&figure.label, &figure.aside}) {
+            auto* label = new ElidedLabel;
+            label->setText(displayText(*text));
+            label->setProperty("dim", text == &figure.aside);
+            lines->addWidget(label);
+        }
+        m_figures->addWidget(tile, 1);
+    }
+}
+
+void OverviewPage::showFindings(std::vector<Finding> findings, const std::string& whyEmpty)
+{
+    constexpr std::size_t mostShown = 5;
+    m_allFindings->setText(findings.size() > mostShown
+                               ? tr("All %1 findings, with what to try").arg(displayText(grouped(std::ssize(findings))))
+                               : tr("Details, and what to try"));
+    m_allFindings->setVisible(!findings.empty());
+    m_whyNoFinding->setText(displayText(whyEmpty));
+    m_whyNoFinding->setVisible(findings.empty());
+    findings.resize(std::min(findings.size(), mostShown));
+    m_findings->setFixedHeight(static_cast<int>(findings.size()) * m_findings->rowHeight());
+    m_findings->setFindings(std::move(findings));
+}
+
+void OverviewPage::showFacts(const JitLog& log)
+{
+    // A class path in the flags can fill screens.
+    constexpr std::size_t longest = 1500;
+    while (m_facts->rowCount() > 0)
+        m_facts->removeRow(0);
+    auto facts = runFacts(log);
+    if (facts.empty())
+        facts.emplace_back("JVM", "This log has no header that names it.");
+    for (const auto& warning : log.warnings())
+        facts.emplace_back("Warning", warning);
+    for (const auto& [name, fact] : facts) {
+        auto* label = plainLabel(displayText(shortened(fact, longest)));
+        label->setWordWrap(true);
+        label->setMinimumWidth(100);
+        label->setTextInteractionFlags(Qt::TextSelectableByMouse);
+        m_facts->addRow(plainLabel(displayText(name), true), label);
+    }
+}
+
+} // namespace jitlens

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "model/reports/key_figures.h"
+#include "views/pages/page.h"
+
+class QFormLayout;
+class QHBoxLayout;
+class QLabel;
+class QPushButton;
+
+namespace jitlens {
+
+class ChartView;
+class FindingList;
+struct Finding;
+
+// Where a log opens: its key figures, its top findings, a small timeline and its JVM.
+class OverviewPage : public Page
+{
+    Q_OBJECT
+
+public:
+    OverviewPage();
+
+signals:
+    void allFindingsRequested();
+
+protected:
+    Work work() override;
+    void clear() override;
+
+private:
+    void showFigures(const std::vector<KeyFigure>& figures);
+    void showFindings(std::vector<Finding> findings, const std::string& whyEmpty);
+    void showFacts(const JitLog& log);
+
+    QHBoxLayout* m_figures;
+    FindingList* m_findings;
+    QLabel* m_whyNoFinding;
+    QPushButton* m_allFindings;
+    ChartView* m_timeline;
+    QFormLayout* m_facts;
+};
+
+} // namespace jitlens

@@ -1,0 +1,61 @@
+#pragma once
+
+#include "model/scan/scan.h"
+#include "views/pages/page.h"
+
+class QComboBox;
+class QLineEdit;
+
+namespace jitlens {
+
+class Banners;
+class BytecodeView;
+class ElidedLabel;
+class FiguresView;
+
+// Scans jars and folders. It needs no log, so it shows a row's bytecode itself.
+class ScanPage : public Page
+{
+    Q_OBJECT
+
+public:
+    // Runs on another thread, and throws what the user should read.
+    using Opener = std::function<std::shared_ptr<ScannedClasses>(const QStringList& paths)>;
+
+    explicit ScanPage(Opener openClasses);
+    ~ScanPage() override;
+
+    bool usesFilter() const override { return false; }
+    void scan(const QStringList& paths);
+
+protected:
+    Work work() override;
+    void clear() override {}
+
+private:
+    struct Outcome
+    {
+        ScanResult result;
+        std::shared_ptr<ScannedClasses> classes;
+    };
+
+    const Scan& chosenScan() const;
+    void showOption();
+    void start();
+    void showOutcome(const Outcome& outcome);
+    void showCode(const std::optional<Location>& location);
+
+    Opener m_openClasses;
+    QLineEdit* m_paths;
+    QComboBox* m_scans;
+    QLineEdit* m_option;
+    Banners* m_warnings;
+    FiguresView* m_figures;
+    ElidedLabel* m_method;
+    BytecodeView* m_bytecode;
+    QWidget* m_code;
+    QFutureWatcher<Outcome> m_scanning;
+    std::shared_ptr<ListingBuilder> m_listings;
+};
+
+} // namespace jitlens
