@@ -25,6 +25,27 @@ void FrameWalk::deliver(const Deopt& deopt, std::span<Binding* const> bindings)
     walk(deopt.frames, {&deopt.event, 1}, bindings);
 }
 
+// So that a binding costs nothing for what it does not hear.
+void FrameWalk::sortOut(std::span<Binding* const> bindings)
+{
+    const auto choose = [&](std::vector<Binding*>& chosen, auto hears) {
+        chosen.clear();
+        std::copy_if(bindings.begin(), bindings.end(), std::back_inserter(chosen), hears);
+    };
+    m_forEvents.clear();
+    for (Binding* each : bindings) {
+        const EventKinds& kinds = each->selector().filter().kinds;
+        if (each->isFactory() || each->listener().event)
+            m_forEvents.emplace_back(kinds.none() ? ~kinds : kinds, each);
+    }
+    choose(m_forFrames, [](Binding* each) {
+        const Selector& selector = each->selector();
+        return each->isFactory() ? selector.filter().tags[toIndex(Tag::Root)] && !selector.asksAboutEvents()
+                                 : each->listener().hearsFrames();
+    });
+    choose(m_forAllocations, [](Binding* each) { return each->listener().allocation != nullptr; });
+}
+
 void FrameWalk::arrange(std::span<const Frame> frames, std::span<const Event> events)
 {
     m_nodes.assign(frames.size() + 1, {});
@@ -56,41 +77,40 @@ void FrameWalk::walk(std::span<const Frame> frames, std::span<const Event> event
 {
     if (bindings.empty())
         return;
+    sortOut(bindings);
     arrange(frames, events);
-    enter(FrameId::Root, bindings);
+    enter(FrameId::Root);
     while (!m_open.empty()) {
         OpenFrame& open = m_open.back();
         FrameId child = FrameId::None;
         if (const auto own = eventsOf(open.id); open.nextEvent < own.size()) {
             const Event& event = *own[open.nextEvent++];
-            deliver(event, bindings);
+            deliver(event);
             child = event.call() ? event.call()->inlined : FrameId::None;
         } else if (open.nextChild != FrameId::None) {
             // A fired trap's frames have no verdict that leads to them.
             child = std::exchange(open.nextChild, m_nodes[toIndex(open.nextChild)].nextSibling);
         } else {
-            deliverAllocations(open.id, bindings);
+            deliverAllocations(open.id);
             leave();
         }
         if (child != FrameId::None && m_nodes[toIndex(child)].isDue)
-            enter(child, bindings);
+            enter(child);
     }
 }
 
-void FrameWalk::enter(FrameId frame, std::span<Binding* const> bindings)
+void FrameWalk::enter(FrameId frame)
 {
     m_nodes[toIndex(frame)].isDue = false;
     m_open.push_back({frame, 0, m_nodes[toIndex(frame)].firstChild, m_hearers.size()});
     const Site root{FrameView{m_compilation, frame, m_deopt}.frame().method};
     const auto events = eventsOf(frame);
-    for (Binding* binding : bindings) {
+    for (Binding* binding : m_forFrames) {
         Selector& selector = binding->selector();
         if (binding->isFactory()) {
-            if (!selector.filter().tags[toIndex(Tag::Root)] || selector.asksAboutEvents() || !selector.admits(root))
-                continue;
-            if (const Listener* listener = binding->listenerAt(root))
+            if (const Listener* listener = selector.admits(root) ? binding->listenerAt(root) : nullptr)
                 hear(*binding, *listener);
-        } else if (binding->listener().hearsFrames()) {
+        } else {
             const auto passes = [&](const Event* event) {
                 return selector.admitsWithin({m_compilation, event, m_deopt});
             };
@@ -112,11 +132,11 @@ void FrameWalk::hear(Binding& binding, const Listener& listener)
     binding.call(listener.enter, FrameView{m_compilation, open.id, m_deopt});
 }
 
-void FrameWalk::deliver(const Event& event, std::span<Binding* const> bindings)
+void FrameWalk::deliver(const Event& event)
 {
     const EventView view{m_compilation, &event, m_deopt};
-    for (Binding* binding : bindings) {
-        if (!(binding->isFactory() || binding->listener().event) || !binding->selector().admitsWithin(view))
+    for (const auto& [kinds, binding] : m_forEvents) {
+        if (!kinds[toIndex(event.kind)] || !binding->selector().admitsWithin(view))
             continue;
         if (!binding->isFactory()) {
             binding->call(binding->listener().event, view);
@@ -127,14 +147,14 @@ void FrameWalk::deliver(const Event& event, std::span<Binding* const> bindings)
     }
 }
 
-void FrameWalk::deliverAllocations(FrameId frame, std::span<Binding* const> bindings)
+void FrameWalk::deliverAllocations(FrameId frame)
 {
-    if (m_deopt || m_compilation->outcome != Outcome::Succeeded)
+    if (m_forAllocations.empty() || m_deopt || m_compilation->outcome != Outcome::Succeeded)
         return;
     const MethodId method = m_compilation->frame(frame).method;
     std::optional<std::vector<AllocationSite>> sites;
-    for (Binding* binding : bindings) {
-        if (!binding->listener().allocation || binding->isDisposed() || !binding->selector().admits(method))
+    for (Binding* binding : m_forAllocations) {
+        if (binding->isDisposed() || !binding->selector().admits(method))
             continue;
         if (!sites)
             sites = allocationSites(m_probes, {m_compilation, frame}, eventsOf(frame));

@@ -36,11 +36,12 @@ private:
     };
 
     void walk(std::span<const Frame> frames, std::span<const Event> events, std::span<Binding* const> bindings);
+    void sortOut(std::span<Binding* const> bindings);
     void arrange(std::span<const Frame> frames, std::span<const Event> events);
     std::span<const Event* const> eventsOf(FrameId frame) const;
-    void enter(FrameId frame, std::span<Binding* const> bindings);
-    void deliver(const Event& event, std::span<Binding* const> bindings);
-    void deliverAllocations(FrameId frame, std::span<Binding* const> bindings);
+    void enter(FrameId frame);
+    void deliver(const Event& event);
+    void deliverAllocations(FrameId frame);
     void hear(Binding& binding, const Listener& listener);
     void leave();
 
@@ -48,6 +49,9 @@ private:
     const Compilation* m_compilation = nullptr;
     const Deopt* m_deopt = nullptr;
     // Members, so that their memory serves all compilations.
+    std::vector<std::pair<EventKinds, Binding*>> m_forEvents;
+    std::vector<Binding*> m_forFrames;
+    std::vector<Binding*> m_forAllocations;
     std::vector<Node> m_nodes;
     std::vector<const Event*> m_events; // by frame
     std::vector<OpenFrame> m_open;      // not recursion: a damaged log can nest deep

@@ -171,7 +171,10 @@ void Replay::introduce(const Compilation& compilation)
         if (m_isMethodKnown[toIndex(method)])
             return;
         m_isMethodKnown[toIndex(method)] = true;
-        const bool isClassNew = m_knownClasses.insert(m_probes.log().method(method).holder).second;
+        const auto holder = toIndex(m_probes.log().method(method).holder);
+        m_isClassKnown.resize(std::max(m_isClassKnown.size(), holder + 1));
+        const bool isClassNew = !m_isClassKnown[holder];
+        m_isClassKnown[holder] = true;
         m_knownMethods.emplace_back(method, isClassNew);
         // Those that were attached in this step too, or they would miss the method for good.
         for (const auto& binding : std::vector(m_newBindings))
@@ -189,9 +192,11 @@ void Replay::introduce(const Compilation& compilation)
 void Replay::introduce(MethodId method, bool isClassNew, Binding& binding)
 {
     const Listener& listener = binding.listener();
-    const auto className = m_probes.log().text(m_probes.log().method(method).holder);
-    if (isClassNew && listener.newClass && binding.selector().admitsClass(className))
-        binding.call(listener.newClass, className);
+    if (isClassNew && listener.newClass) {
+        const auto className = m_probes.log().text(m_probes.log().method(method).holder);
+        if (binding.selector().admitsClass(className))
+            binding.call(listener.newClass, className);
+    }
     if (listener.newMethod && binding.selector().admitsWithFile(method))
         binding.call(listener.newMethod, method);
 }

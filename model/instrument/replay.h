@@ -2,8 +2,6 @@
 
 #include "model/instrument/frame_walk.h"
 
-#include <unordered_set>
-
 namespace jitlens {
 
 using TextOpener = std::function<std::unique_ptr<VmTextCursor>()>;
@@ -85,7 +83,7 @@ private:
     std::vector<CompilerThread> m_knownThreads;
     std::vector<std::pair<MethodId, bool>> m_knownMethods; // with whether it was its class's first
     std::vector<bool> m_isMethodKnown;
-    std::unordered_set<StringId> m_knownClasses;
+    std::vector<bool> m_isClassKnown; // by StringId
 };
 
 } // namespace jitlens

@@ -102,13 +102,15 @@ bool Selector::admitsLine(Site site)
 
 bool Selector::admitsReason(StringId reason)
 {
-    const auto [verdict, isNew] = m_reasonVerdicts.try_emplace(reason);
-    if (isNew && reason != StringId::Empty) {
-        verdict->second = anyOf(m_filter.reasons, [&](const std::string& pattern) {
-            return matchesGlob(pattern, m_probes.log().text(reason));
-        });
+    if (toIndex(reason) >= m_reasonVerdicts.size())
+        m_reasonVerdicts.resize(toIndex(reason) + 1);
+    std::optional<bool>& verdict = m_reasonVerdicts[toIndex(reason)];
+    if (!verdict) {
+        verdict = reason != StringId::Empty && anyOf(m_filter.reasons, [&](const std::string& pattern) {
+                      return matchesGlob(pattern, m_probes.log().text(reason));
+                  });
     }
-    return verdict->second;
+    return *verdict;
 }
 
 bool Selector::passes(const EventView& event)

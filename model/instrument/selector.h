@@ -62,7 +62,7 @@ private:
     std::vector<MethodPattern> m_included;
     std::vector<MethodPattern> m_excluded;
     std::vector<std::optional<bool>> m_methodVerdicts;
-    std::unordered_map<StringId, bool> m_reasonVerdicts;
+    std::vector<std::optional<bool>> m_reasonVerdicts;
 };
 
 } // namespace jitlens

@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 
+#include <unordered_set>
+
 namespace jitlens {
 
 std::vector<KeyFigure> keyFigures(RunPart& part)
