@@ -90,11 +90,14 @@ std::optional<Rule> ruleFor(const JitLog& log, const EventView& event)
 
 Finding findingOf(const JitLog& log, const SiteGroup& group)
 {
-    const EventView& event = group.telling;
+    const EventView& event = group.outermost;
     Finding finding = findingAt(log, *ruleFor(log, event), event);
-    const auto where = fmt::format("{}{}", placeText(log, {log.idOf(*event.compilation)}),
-                                   group.copies > 1 ? fmt::format(", one of {} copies", grouped(group.copies)) : "");
-    const auto calls = fmt::format("The profile had {} for {}.", counted(finding.count, "call"), where);
+    finding.count = countOf(group.telling);
+    const auto where = placeText(log, {log.idOf(*event.compilation)});
+    const auto calls = group.copies == 1
+                           ? fmt::format("The profile had {} for {}.", counted(finding.count, "call"), where)
+                           : fmt::format("The profile had up to {} for its {} copies, such as in {}.",
+                                         counted(finding.count, "call"), grouped(group.copies), where);
     if (finding.rule == Rule::UnpredictableBranch) {
         finding.title = "A hot branch goes both ways equally often";
         finding.evidence = fmt::format("It was {} {} in the profile for {}.", annotate(log, event).headline,

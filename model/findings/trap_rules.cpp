@@ -122,11 +122,11 @@ bool isOnlyOfItsKind(const EventView& thrown)
 
 Finding throwFinding(const JitLog& log, const SiteGroup& group)
 {
-    Finding finding = findingAt(log, Rule::HotThrow, group.telling);
-    finding.title = "Hot code throws " + annotate(log, group.telling).detail;
+    Finding finding = findingAt(log, Rule::HotThrow, group.outermost);
+    finding.title = "Hot code throws " + annotate(log, group.outermost).detail;
     finding.evidence = fmt::format(
         "The check here had failed, so C2 compiled the throw into {}. The log does not count the exceptions.",
-        placeText(log, {log.idOf(*group.telling.compilation)}));
+        placeText(log, {log.idOf(*group.outermost.compilation)}));
     finding.advice = "Test for the case instead of catching it. -XX:-OmitStackTraceInFastThrow brings the stack traces "
                      "back, to find who causes it.";
     finding.count = group.copies;

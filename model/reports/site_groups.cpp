@@ -1,6 +1,17 @@
 #include "model/reports/site_groups.h"
 
 namespace jitlens {
+namespace {
+
+int depthOf(const EventView& event)
+{
+    int depth = 0;
+    for (FrameId frame = event.event->frame; frame != FrameId::None; frame = event.frames()[toIndex(frame)].parent)
+        ++depth;
+    return depth;
+}
+
+} // namespace
 
 std::int64_t countOf(const EventView& event)
 {
@@ -17,6 +28,8 @@ void SiteGroup::add(const EventView& event)
         first = event.time();
     if (copies == 1 || rank(event) >= rank(telling))
         telling = event;
+    if (copies == 1 || depthOf(event) <= depthOf(outermost))
+        outermost = event;
     last = event.time();
 }
 

@@ -14,6 +14,8 @@ struct SiteGroup
 {
     // The copy with the largest count, from the highest tier, and of those the last.
     EventView telling;
+    // The copy that is inlined least deep, and so is easiest to read.
+    EventView outermost;
     std::int64_t copies = 0;
     Millis first = NoTime;
     Millis last = NoTime;

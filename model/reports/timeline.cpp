@@ -182,7 +182,7 @@ Track methodLane(const JitLog& log, MethodId method)
         if (log.frame(copy).inlined)
             holders.insert(copy.compilation);
     }
-    Track lane = compilationTrack(log, log.name(method).brief(), Track::Kind::Lane);
+    Track lane = compilationTrack(log, log.name(method).name + "()", Track::Kind::Lane);
     for (const CompilationId id : holders) {
         const Compilation& code = log.compilation(id);
         if (code.time() == NoTime || code.outcome == Outcome::Queued)

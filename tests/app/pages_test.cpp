@@ -148,7 +148,7 @@ private slots:
         user.press(Qt::Key_Escape);
         QCOMPARE(compilations(), all);
 
-        const Track& lane = trackNamed(view, "Hash.scramble");
+        const Track& lane = trackNamed(view, "scramble()");
         const QPoint last = middleOf(view, lane, lane.spans.back());
         QCOMPARE(q(view.linesAt(last).at(0)), "Hash.scramble(int)");
         const Track& deopts = trackNamed(view, "Deopts");

@@ -105,7 +105,7 @@ ChartPainter::ChartPainter(const Chart& chart, QSize size, const QFont& font, Vi
 ChartPainter::Scale ChartPainter::scaleOf(const Track& track, int height, int lineHeight)
 {
     std::int64_t least = track.spans.empty() ? INT64_MAX : 0;
-    std::int64_t most = 1;
+    std::int64_t most = 4;
     for (const Span& span : track.spans)
         most = std::max(most, span.value);
     for (const Series& series : track.series) {
@@ -212,7 +212,7 @@ void ChartPainter::paintFrame(QPainter& painter, const Palette& palette, const T
     const int line = m_metrics.height();
     const int room = row.box.left() - Margin - 2 * Gap;
     const auto writeAtLeft = [&](double middle, const QString& text, Ink ink) {
-        const auto fitting = m_metrics.elidedText(text, Qt::ElideLeft, room);
+        const auto fitting = m_metrics.elidedText(text, Qt::ElideRight, room);
         painter.setPen(palette(ink));
         painter.drawText(Margin + room - m_metrics.horizontalAdvance(fitting),
                          qRound(middle) - line / 2 + m_metrics.ascent(), fitting);
