@@ -23,6 +23,7 @@
 #include <QSplitter>
 #include <QStackedWidget>
 #include <QStatusBar>
+#include <QToolButton>
 
 #include <utility>
 
@@ -72,7 +73,7 @@ bool holdsClasses(const QFileInfo& file)
 MainWindow::MainWindow()
     : m_open(createAction("open", tr("&Open Log…"), {QKeySequence::Open}, [this] { chooseLog(); }))
     , m_reload(createAction("reload", tr("Re&load"), {tr("F5")}, [this] { openLog(m_session.path, {}, m_additions); }))
-    , m_export(createAction("export", tr("&Export…"), {tr("Ctrl+E")}, [this] { exportListings(); }))
+    , m_export(createAction("export", tr("&Export…"), {tr("Ctrl+E")}, [this] { exportPage(); }))
     , m_editClassPath(createAction("editClassPath", tr("&Class and Source Paths…"), {}, [this] { editClassPath(); }))
     , m_scanClasses(createAction("scanClasses", tr("&Scan Classes"), {}, [this] { showScan({}); }))
     , m_banners(new Banners)
@@ -273,6 +274,14 @@ void MainWindow::useClassPath(const ClassPathAdditions& additions)
     m_pendingAdditions = additions;
     m_loadProgress->setText(tr("Opening the class path"));
     m_loader.changeClassPath(additions);
+}
+
+void MainWindow::exportPage()
+{
+    if (QToolButton* button = nearestExportButton(*m_tabs->currentPage()))
+        button->click();
+    else if (m_code->listing())
+        exportListings();
 }
 
 void MainWindow::exportListings()

@@ -64,6 +64,7 @@ private:
     void showProblem(const QString& message);
     void editClassPath();
     void useClassPath(const ClassPathAdditions& additions);
+    void exportPage();
     void exportListings();
     void setZoom(int steps);
     QString logFolder() const;

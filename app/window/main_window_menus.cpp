@@ -3,6 +3,7 @@
 #include "views/code/code_page.h"
 #include "views/methods/method_panel.h"
 #include "views/pages/page_tabs.h"
+#include "views/scan/scan_page.h"
 
 #include <QActionGroup>
 #include <QDir>
@@ -116,7 +117,7 @@ void MainWindow::updateActions()
 {
     for (QAction* action : std::as_const(m_needLog))
         action->setEnabled(m_session.log != nullptr);
-    m_export->setEnabled(m_code->listing() != nullptr);
+    m_export->setEnabled(m_code->listing() || m_scan->isVisible());
 }
 
 } // namespace jitlens

@@ -48,6 +48,7 @@ void MainWindow::showScan(const QStringList& paths)
     m_methods->setVisible(m_session.log != nullptr);
     m_pages->setCurrentIndex(1);
     m_tabs->showPage(m_scan);
+    updateActions();
     if (!paths.isEmpty())
         m_scan->scan(paths);
 }

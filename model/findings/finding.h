@@ -28,7 +28,7 @@ constexpr std::array<std::string_view, 12> RuleNames{
     "compilation_failed", "stuck_below_top_tier", "hot_throw",          "inlining_too_deep",
     "inlining_budget",    "long_compile_queue",   "callee_already_big", "unpredictable_branch"};
 
-// A profile counts to about 5,000 before C2 takes over, so this is a site on every other call of its method.
+// Half the calls that earn a method its C2 compilation.
 constexpr std::int64_t HotCount = 2500;
 
 struct Finding
@@ -45,7 +45,12 @@ struct Finding
     std::int64_t count = 0;
     std::optional<Location> location;
 
-    bool isMine() const { return !method || !isJdkClass(method->holder); }
+    // The user cannot shrink a method of the JDK, wherever it is called.
+    bool blamesJdkCallee() const
+    {
+        return (rule == Rule::CalleeTooBig || rule == Rule::CalleeAlreadyBig) && isJdkClass(callee->holder);
+    }
+    bool isMine() const { return !method || !(isJdkClass(method->holder) || blamesJdkCallee()); }
 };
 
 // The user's code first, then by rule, then by count.

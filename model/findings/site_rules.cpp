@@ -28,8 +28,7 @@ constexpr std::string_view Budget =
 constexpr Refusal Refusals[]{
     {"hot method too big", Rule::CalleeTooBig, "{} is too big to inline at a hot call",
      "If the callee's common path is short, move its rare paths into methods of their own. To see whether it pays, "
-     "first try a higher "
-     "-XX:FreqInlineSize."},
+     "first try a higher -XX:FreqInlineSize."},
     {"inlining too deep", Rule::InliningTooDeep, "A hot call to {} is too deep to inline",
      "Shorten the chain of calls that leads here. To see whether it pays, first try a higher -XX:MaxInlineLevel."},
     {"size > DesiredMethodLimit", Rule::InliningBudget, "The inlining budget ran out before a hot call to {}", Budget},
@@ -120,7 +119,9 @@ Finding findingOf(const JitLog& log, const SiteGroup& group)
         const Refusal& refusal = *refusalOf(log, event);
         finding.title = fmt::format(fmt::runtime(refusal.title), finding.callee->brief());
         finding.evidence = fmt::format("Not inlined: {}. {}", refusalText(log, event), calls);
-        finding.advice = refusal.advice;
+        finding.advice = finding.rule == Rule::CalleeTooBig && finding.blamesJdkCallee()
+                             ? "The callee is the JDK's, so only a higher -XX:FreqInlineSize would inline it."
+                             : refusal.advice;
     }
     return finding;
 }

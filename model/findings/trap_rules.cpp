@@ -25,17 +25,23 @@ struct MethodTraps
     SiteGroups sites;
     SiteGroup all;
     // The first trap of each piece of code that was lost, and made only after the one before was. Classes of one name
-    // from many loaders lose theirs side by side.
-    std::vector<EventView> losses;
+    // from many loaders lose theirs side by side. Each OSR entry has its own, since a loop's code is lost when it ends.
+    std::map<int, std::vector<EventView>> lossesByEntry;
 
-    void add(const EventView& trap, const JitLog& log)
+    const std::vector<EventView>& losses() const
     {
-        // The JVM's own housekeeping.
-        if (log.text(trap.event->reason) == "tenured")
-            return;
+        return std::max_element(
+                   lossesByEntry.begin(), lossesByEntry.end(),
+                   [](const auto& left, const auto& right) { return left.second.size() < right.second.size(); })
+            ->second;
+    }
+
+    void add(const EventView& trap)
+    {
         sites.add(trap, toIndex(trap.event->reason));
         all.add(trap);
         const Compilation& code = *trap.compilation;
+        auto& losses = lossesByEntry[code.osrBci];
         if (code.isRetired && code.tier == TopTier
             && (losses.empty()
                 || (&code != losses.back().compilation && code.time() >= losses.back().compilation->retired)))
@@ -77,56 +83,88 @@ std::pair<EventView, std::string> culpritOf(MethodTraps& traps)
                              [](const SiteGroup& left, const SiteGroup& right) { return left.copies < right.copies; });
         return {worst->telling, grouped(worst->copies) + " of the traps"};
     }
+    const auto& losses = traps.losses();
+    // In the same method, then for the same reason there.
     const auto alike = [&](const EventView& one) {
-        return std::count_if(traps.losses.begin(), traps.losses.end(),
-                             [&](const EventView& each) { return each.event->reason == one.event->reason; });
+        std::pair<int, int> counts;
+        for (const EventView& each : losses) {
+            if (each.site().method == one.site().method) {
+                ++counts.first;
+                counts.second += each.event->reason == one.event->reason ? 1 : 0;
+            }
+        }
+        return counts;
     };
     const auto worst =
-        std::max_element(traps.losses.begin(), traps.losses.end(),
+        std::max_element(losses.begin(), losses.end(),
                          [&](const EventView& left, const EventView& right) { return alike(left) < alike(right); });
-    return {*worst, grouped(alike(*worst)) + " of those times it"};
+    return {*worst, grouped(alike(*worst).second) + " of those times it"};
 }
 
 std::optional<Finding> judgeTraps(const JitLog& log, MethodId method, MethodTraps& traps)
 {
     const auto name = log.name(method);
-    const auto losses = std::ssize(traps.losses);
+    const auto losses = std::ssize(traps.losses());
     if (losses < (isJdkClass(name.holder) ? ManyLossesInTheJdk : ManyLosses) && traps.all.copies < ManyTraps)
         return std::nullopt;
     const auto [event, howMany] = culpritOf(traps);
     const auto reason = log.text(event.event->reason);
     const auto path = event.path();
-    return Finding{
-        .rule = Rule::RepeatedDeopt,
-        .method = name,
-        .bci = path.empty() ? event.event->bci : path.front().bci,
-        .title = name.brief() + " deoptimises again and again",
-        .evidence = fmt::format("{} fired from {} to {}, and it lost its code {} in a row. {} met {} ({}), as at {}.",
-                                counted(traps.all.copies, "trap"), seconds(traps.all.first), seconds(traps.all.last),
-                                counted(losses, "time"), howMany, briefOf(trapReason(reason), reason), reason,
-                                pathText(log, {event.site()})),
-        .advice = std::string(adviceFor(reason, log.text(std::get<TrapDetail>(event.event->detail).action))),
-        .count = traps.all.copies,
-        .location = locationOf(log, event)};
+    return Finding{.rule = Rule::RepeatedDeopt,
+                   .method = name,
+                   .bci = path.empty() ? event.event->bci : path.front().bci,
+                   .title = name.brief() + " deoptimises again and again",
+                   .evidence = fmt::format(
+                       "{} fired from {} to {}, and it lost its code {} in a row. {} met {} ({}) in {}, as at bci {}.",
+                       counted(traps.all.copies, "trap"), seconds(traps.all.first), seconds(traps.all.last),
+                       counted(losses, "time"), howMany, briefOf(trapReason(reason), reason), reason,
+                       log.name(event.site().method).brief(), event.event->bci),
+                   .advice = std::string(adviceFor(reason, log.text(std::get<TrapDetail>(event.event->detail).action))),
+                   .count = traps.all.copies,
+                   .location = locationOf(log, event)};
 }
 
 // In a method with a handler, one failed check makes C2 compile in the throws of all checks like it.
-bool isOnlyOfItsKind(const EventView& thrown)
+std::set<int> checksLike(const EventView& thrown)
 {
-    const auto events = thrown.compilation->decisions.events;
-    return std::none_of(events.begin(), events.end(), [&](const Event& other) {
-        return other.kind == EventKind::HotThrow && other.isFinal() && other.reason == thrown.event->reason
-               && other.frame == thrown.event->frame && other.bci != thrown.event->bci;
-    });
+    std::set<int> bcis;
+    for (const Event& other : thrown.compilation->decisions.events) {
+        if (other.kind == EventKind::HotThrow && other.isFinal() && other.reason == thrown.event->reason
+            && other.frame == thrown.event->frame)
+            bcis.insert(other.bci);
+    }
+    return bcis;
 }
 
-Finding throwFinding(const JitLog& log, const SiteGroup& group)
+std::optional<Finding> judgeThrow(const JitLog& log, const SiteGroup& group, const Seen& seen)
 {
-    Finding finding = findingAt(log, Rule::HotThrow, group.outermost);
-    finding.title = "Hot code throws " + annotate(log, group.outermost).detail;
-    finding.evidence = fmt::format(
-        "The check here had failed, so C2 compiled the throw into {}. The log does not count the exceptions.",
-        placeText(log, {log.idOf(*group.outermost.compilation)}));
+    const EventView& event = group.outermost;
+    const auto hasFiredAt = [&](int bci) {
+        return seen.fired.contains({{event.site().method, bci}, event.event->reason});
+    };
+    const auto checks = checksLike(event);
+    const auto exception = annotate(log, event).detail;
+    const auto where = placeText(log, {log.idOf(*event.compilation)});
+    Finding finding = findingAt(log, Rule::HotThrow, event);
+    finding.title = "Hot code may be throwing " + exception;
+    if (hasFiredAt(event.event->bci)) {
+        finding.title = "Hot code throws " + exception;
+        finding.evidence =
+            fmt::format("The check here failed in compiled code, so C2 compiled the throw into {}.", where);
+    } else if (checks.size() == 1) {
+        finding.evidence =
+            fmt::format("The check here had failed at least once, so C2 compiled the throw into {}.", where);
+    } else if (finding.isMine() && event.event->bci == *checks.begin()
+               && std::none_of(checks.begin(), checks.end(), hasFiredAt)) {
+        finding.bci.reset();
+        finding.evidence =
+            fmt::format("One of the {} checks from bci {} to {} had failed at least once, so C2 compiled all their "
+                        "throws into {}. The log does not say which.",
+                        checks.size(), *checks.begin(), *checks.rbegin(), where);
+    } else {
+        return std::nullopt;
+    }
+    finding.evidence += " Exceptions are not counted.";
     finding.advice = "Test for the case instead of catching it. -XX:-OmitStackTraceInFastThrow brings the stack traces "
                      "back, to find who causes it.";
     finding.count = group.copies;
@@ -139,16 +177,16 @@ Verdict watchTraps(Replay& replay, const JitLog& log)
 {
     const auto seen = std::make_shared<Seen>();
     replay.attach({.kinds = kindsOf({EventKind::Deopt})}, {.event = [&log, seen](const EventView& event) {
-                      seen->byCompiledMethod[event.compilation->method].add(event, log);
+                      // The JVM's own housekeeping.
+                      if (log.text(event.event->reason) != "tenured")
+                          seen->byCompiledMethod[event.compilation->method].add(event);
                       seen->fired.emplace(event.site(), event.event->reason);
                   }});
     // A failed guess at a class counts as a failed cast too, though nothing is thrown.
     replay.attach({.kinds = kindsOf({EventKind::HotThrow}), .reasons = {"null_check", "range_check", "div0_check"}},
                   {.event = [&log, seen](const EventView& event) {
-                      const bool hasFailedHere =
-                          seen->fired.contains({event.site(), event.event->reason}) || isOnlyOfItsKind(event);
-                      if (hasFailedHere && isJudged(log, *event.compilation))
-                          seen->throws.add(event);
+                      if (isJudged(log, *event.compilation))
+                          seen->throws.add(event, toIndex(event.event->reason));
                   }});
     return [&log, seen] {
         std::vector<Finding> findings;
@@ -156,8 +194,10 @@ Verdict watchTraps(Replay& replay, const JitLog& log)
             if (auto finding = judgeTraps(log, method, traps))
                 findings.push_back(std::move(*finding));
         }
-        for (const SiteGroup& group : seen->throws.groups())
-            findings.push_back(throwFinding(log, group));
+        for (const SiteGroup& group : seen->throws.groups()) {
+            if (auto finding = judgeThrow(log, group, *seen))
+                findings.push_back(std::move(*finding));
+        }
         return findings;
     };
 }

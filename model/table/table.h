@@ -73,7 +73,7 @@ public:
     }
 
     template <typename Get>
-    TableOf& column(std::string key, std::string title, Get get, Unit unit = Unit::None)
+    TableOf& column(std::string key, std::string title, const Get& get, Unit unit = Unit::None)
     {
         m_table.columns.push_back(
             {std::move(key), std::move(title), unit, false,
@@ -83,14 +83,14 @@ public:
 
     // The column by which the rows are ranked.
     template <typename Get>
-    TableOf& bar(std::string key, std::string title, Get get, Unit unit = Unit::Count)
+    TableOf& bar(std::string key, std::string title, const Get& get, Unit unit = Unit::Count)
     {
-        column(std::move(key), std::move(title), std::move(get), unit).m_table.columns.back().hasBar = true;
+        column(std::move(key), std::move(title), get, unit).m_table.columns.back().hasBar = true;
         return *this;
     }
 
     template <typename Get>
-    TableOf& locate(Get get)
+    TableOf& locate(const Get& get)
     {
         m_table.location = [rows = m_rows, get](std::size_t row) { return std::invoke(get, (*rows)[row]); };
         return *this;

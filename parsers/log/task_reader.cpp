@@ -92,8 +92,7 @@ void TaskReader::enter(pugi::xml_node tag)
     } else if (name == "predicated_intrinsic") {
         site().expectPredicatedIntrinsic();
     } else if (name == "hot_throw") {
-        add(site().place(), EventKind::HotThrow, intern(tag, "reason"),
-            ThrowDetail{integerOf(tag, "preallocated") == 1});
+        readHotThrow(tag);
     } else if (name == "late_inline") {
         readLateInline(tag);
     } else if (name == "eliminate_allocation") {
@@ -223,12 +222,25 @@ void TaskReader::readTrap(pugi::xml_node tag)
     if (m_depth == 0) {
         if (place != site().place())
             place = {};
-    } else if (!scope().hasInstruction && reason.ends_with("null_check")) {
-        // The receiver's null check is logged inside the callee, but belongs to the call.
-        if (const Place call = m_scopes[m_depth - 1].site.place(); call.isKnown() && call.bci == place.bci)
-            place = call;
+    } else if (const Place call = callWithCheckedReceiver(reason); call.isKnown() && call.bci == place.bci) {
+        place = call;
     }
     add(place, EventKind::Trap, m_symbols->internName(reason), TrapDetail{intern(tag, "action")});
+}
+
+void TaskReader::readHotThrow(pugi::xml_node tag)
+{
+    const auto reason = textOf(tag, "reason");
+    const Place call = callWithCheckedReceiver(reason);
+    add(call.isKnown() ? call : site().place(), EventKind::HotThrow, m_symbols->internName(reason),
+        ThrowDetail{integerOf(tag, "preallocated") == 1});
+}
+
+// The receiver's null check is logged inside the callee, before its first instruction, but belongs to the call.
+Place TaskReader::callWithCheckedReceiver(std::string_view reason)
+{
+    const bool isReceiverCheck = m_depth > 0 && !scope().hasInstruction && reason.ends_with("null_check");
+    return isReceiverCheck ? m_scopes[m_depth - 1].site.place() : Place{};
 }
 
 void TaskReader::readLateInline(pugi::xml_node tag)

@@ -37,6 +37,8 @@ private:
     void readIntrinsic(pugi::xml_node tag);
     void readBranch(pugi::xml_node tag);
     void readTrap(pugi::xml_node tag);
+    void readHotThrow(pugi::xml_node tag);
+    Place callWithCheckedReceiver(std::string_view reason);
     void readLateInline(pugi::xml_node tag);
     void readElimination(pugi::xml_node tag, EventKind kind);
     void readFailure(pugi::xml_node tag);

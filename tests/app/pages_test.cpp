@@ -13,6 +13,7 @@
 #include <QAbstractItemModelTester>
 #include <QAction>
 #include <QComboBox>
+#include <QFileDialog>
 #include <QHeaderView>
 #include <QLabel>
 #include <QLineEdit>
@@ -204,6 +205,42 @@ private slots:
         figures.chart().exportTo(folder.path("chart.svg"));
         QTRY_VERIFY(QFile::exists(folder.path("chart.svg")));
         QVERIFY(readFile(folder.path("chart.svg")).contains("median: "));
+    }
+
+    void aTableKeepsItsSelectedRowWhileRowsArrive()
+    {
+        const auto tableOf = [](std::vector<std::string> names) {
+            return TableOf(std::move(names))
+                .column("name", "Name", [](const std::string& name) { return name; })
+                .table();
+        };
+        TableView view;
+        view.setTable(tableOf({"b", "c"}));
+        view.rows().selectRow(0);
+        view.setTable(tableOf({"a", "b", "c"}));
+        QCOMPARE(view.rows().currentIndex().data().toString(), "b");
+        view.setTable(tableOf({"a", "c"}));
+        QVERIFY(!view.rows().currentIndex().isValid());
+    }
+
+    void theExportKeyTakesThePageInSight()
+    {
+        WindowDriver user;
+        user.open(sampleLog(17));
+        user.showPage("timeline");
+        user.press(Qt::Key_E, Qt::ControlModifier);
+        QCOMPARE(user.find<QFileDialog>().selectedNameFilter(), "PNG (*.png)");
+    }
+
+    void theScanForgetsWhatTheLastLogOffered()
+    {
+        const Workspace folder;
+        WindowDriver user;
+        user.open(sampleLog(17));
+        user.showPage("scan");
+        QCOMPARE(user.find<QLineEdit>("scanPaths").text(), sourcePath("sample-logs/classes"));
+        user.open(folder.write("other.log", logText({}, {})));
+        QCOMPARE(user.find<QLineEdit>("scanPaths").text(), "");
     }
 
     void pagesWithoutDataSayWhy()

@@ -46,6 +46,17 @@ QStringList headlinesOf(const QByteArray& runtimeEvents, const QByteArray& tasks
     return headlines(findingsOf(folder, folder.write("run.log", logText(runtimeEvents, tasks))));
 }
 
+QByteArray c2Task(const QByteArray& decisions, int id = 1, const char* attributes = "")
+{
+    return QStringLiteral(
+               "<task compile_id='%1' %2 method='T m ()V' bytes='9' stamp='%1'><type id='1' name='void'/>"
+               "<klass id='2' name='T' flags='1'/><method id='3' holder='2' name='m' return='1' flags='8' bytes='9'/>"
+               "<parse method='3' uses='1'>%3</parse><task_done success='1' stamp='%1'/></task>\n")
+        .arg(id)
+        .arg(attributes, decisions)
+        .toUtf8();
+}
+
 QByteArray lostCode(int id, double installed, double lost, const char* method = "T m ()V")
 {
     return QStringLiteral(
@@ -113,16 +124,10 @@ private slots:
     void onlyTheBestCompilationIsJudged()
     {
         const auto task = [](int id, const char* osr, const char* verdict) {
-            return QStringLiteral("<task compile_id='%1' %2 method='T m ()V' bytes='9' stamp='%1'><type id='1' "
-                                  "name='void'/><klass id='2' name='T' flags='1'/>"
-                                  "<method id='3' holder='2' name='m' return='1' flags='8' bytes='9'/><method id='4' "
-                                  "holder='2' name='big' return='1' flags='8' bytes='400'/>"
-                                  "<parse method='3' uses='1'><bc code='184' bci='2'/><call method='4' "
-                                  "count='9000'/><inline_fail reason='%3'/></parse>"
-                                  "<task_done success='1' stamp='%1'/></task>\n")
-                .arg(id)
-                .arg(osr, verdict)
-                .toUtf8();
+            return c2Task("<method id='4' holder='2' name='big' return='1' flags='8' bytes='400'/><bc code='184' "
+                          "bci='2'/><call method='4' count='9000'/><inline_fail reason='"
+                              + QByteArray(verdict) + "'/>",
+                          id, osr);
         };
         const QStringList found{"callee_too_big T::m"};
         const char* tooBig = "hot method too big";
@@ -150,6 +155,49 @@ private slots:
         QCOMPARE(headlinesOf(sideBySide), QStringList());
         QCOMPARE(headlinesOf(inTheJdk + inARow),
                  QStringList({"repeated_deopt T::m", "repeated_deopt java.util.Map::m"}));
+    }
+
+    void loopsThatEndOneAfterAnotherAreNoStorm()
+    {
+        const auto loops = [](int step) {
+            QByteArray events;
+            for (int i = 1; i <= 6; ++i)
+                events += lostCode(i, i, i + 0.5).replace("<nmethod", "<nmethod compile_kind='osr'");
+            QByteArray queued;
+            for (int i = 1; i <= 6; ++i)
+                queued += QStringLiteral("<task_queued compile_id='%1' compile_kind='osr' osr_bci='%2' method='T m "
+                                         "()V' bytes='9' stamp='0'/>\n")
+                              .arg(i)
+                              .arg(i * step)
+                              .toUtf8();
+            return headlinesOf(queued + events);
+        };
+        QCOMPARE(loops(1), QStringList());
+        QCOMPARE(loops(0), QStringList{"repeated_deopt T::m"});
+    }
+
+    void aThrowAmongSeveralChecksNamesNoInstruction()
+    {
+        const Workspace folder;
+        const auto found = findingsOf(
+            folder,
+            folder.write("run.log", logText({}, c2Task("<bc code='46' bci='2'/><hot_throw reason='range_check'/><bc "
+                                                       "code='46' bci='6'/><hot_throw reason='range_check'/>"))));
+        QCOMPARE(found.size(), 1U);
+        QVERIFY(!found[0].contains("bci"));
+        VERIFY_CONTAINS(q(found[0]["message"].get<std::string>()), "One of the 2 checks from bci 2 to 6");
+    }
+
+    void aCalleeOfTheJdkIsNotTheUsersToShrink()
+    {
+        const Workspace folder;
+        const auto found = findingsOf(
+            folder,
+            folder.write("run.log", logText({}, c2Task("<klass id='5' name='java.util.Map' flags='1'/><method id='6' "
+                                                       "holder='5' name='big' return='1' flags='8' bytes='400'/>"
+                                                       "<bc code='184' bci='2'/><call method='6' "
+                                                       "count='9000'/><inline_fail reason='hot method too big'/>"))));
+        QCOMPARE(found.at(0)["mine"].get<bool>(), false);
     }
 
     void aCacheThatIsNearlyFullCounts()

@@ -140,6 +140,11 @@ private slots:
                  "reason='null_assert'/></parse>"),
             {"T.root@3 inline_success T.a hot", "T.root@3 trap null_check", "T.root@3>T.a@0 trap predicate",
              "T.root@3>T.a@3 trap null_check", "T.root@3>T.a@6 trap null_assert"});
+        row("the throw of a receiver's null check belongs to the call",
+            root("<bc code='182' bci='3'/><call method='11'/><inline_success reason='hot'/><parse method='11'>"
+                 "<hot_throw reason='null_check'/><bc code='180' bci='1'/><hot_throw reason='null_check'/></parse>"),
+            {"T.root@3 inline_success T.a hot", "T.root@3 hot_throw null_check",
+             "T.root@3>T.a@1 hot_throw null_check"});
         row("eliminations carry their own stacks",
             root("")
                 + "<eliminate_lock class='lock' kind='Nested'><jvms bci='-1' method='11'/><jvms bci='4' "

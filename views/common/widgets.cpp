@@ -76,6 +76,7 @@ QToolButton* chip(const QString& name, const QString& text, const QString& toolt
 QToolButton* exportButton(const QString& formats, std::function<void(const QString& path)> write)
 {
     auto* button = new QToolButton;
+    button->setObjectName("exportButton");
     button->setText(QObject::tr("Export"));
     button->setIcon(glyphIcon(Glyph::Export));
     button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
@@ -92,6 +93,18 @@ QToolButton* exportButton(const QString& formats, std::function<void(const QStri
         dialog->open();
     });
     return button;
+}
+
+QToolButton* nearestExportButton(const QWidget& page)
+{
+    for (const QWidget* around = page.focusWidget() ? page.focusWidget() : &page; page.isAncestorOf(around);
+         around = around->parentWidget()) {
+        for (auto* button : around->findChildren<QToolButton*>("exportButton")) {
+            if (button->isVisible())
+                return button;
+        }
+    }
+    return nullptr;
 }
 
 QLabel* paneMessage()

@@ -22,6 +22,8 @@ QToolButton* toolButton(QAction* action);
 QToolButton* chip(const QString& name, const QString& text, const QString& tooltip);
 // Asks for a file in one of the formats, such as "CSV (*.csv);;JSON (*.json)".
 QToolButton* exportButton(const QString& formats, std::function<void(const QString& path)> write);
+// The one in sight that is nearest to the focus, or null.
+QToolButton* nearestExportButton(const QWidget& page);
 // Stands in place of a view that has nothing to show.
 QLabel* paneMessage();
 // A strip of controls at the top of a view. Its layout takes further lines.

@@ -113,6 +113,9 @@ void OverviewPage::showFindings(std::vector<Finding> findings, const std::string
     m_allFindings->setVisible(!findings.empty());
     m_whyNoFinding->setText(displayText(whyEmpty));
     m_whyNoFinding->setVisible(findings.empty());
+    // One callee can be too big at many calls, and would crowd the rest out.
+    std::set<std::string> titles;
+    std::erase_if(findings, [&](const Finding& each) { return !titles.insert(each.title).second; });
     findings.resize(std::min(findings.size(), mostShown));
     m_findings->setFixedHeight(static_cast<int>(findings.size()) * m_findings->rowHeight());
     m_findings->setFindings(std::move(findings));

@@ -53,7 +53,7 @@ ScanPage::ScanPage(Opener openClasses)
     fill(this, {head, progress, m_warnings, body}, body);
     setFocusProxy(m_paths);
     showOption();
-    showOutcome({.result = {{{.whyEmpty = "Choose jars or class folders, then Scan. This needs no log."}}}});
+    ScanPage::clear();
 
     const auto add = [this](const QStringList& paths) {
         if (!paths.value(0).isEmpty())
@@ -101,9 +101,20 @@ Page::Work ScanPage::work()
             if (folder.exists(entry))
                 paths += QDir::cleanPath(folder.filePath(entry));
         }
-        m_paths->setText(paths.join(QDir::listSeparator()));
+        m_offeredPaths = paths.join(QDir::listSeparator());
+        m_paths->setText(m_offeredPaths);
     }
     return {};
+}
+
+// What the user chose stays, and what the last log offered goes with it.
+void ScanPage::clear()
+{
+    if (m_paths->text() != m_offeredPaths)
+        return;
+    m_scanning.cancel();
+    m_paths->clear();
+    showOutcome({.result = {{{.whyEmpty = "Choose jars or class folders, then Scan. This needs no log."}}}});
 }
 
 const Scan& ScanPage::chosenScan() const

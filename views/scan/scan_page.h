@@ -30,7 +30,7 @@ public:
 
 protected:
     Work work() override;
-    void clear() override {}
+    void clear() override;
 
 private:
     struct Outcome
@@ -47,6 +47,7 @@ private:
 
     Opener m_openClasses;
     QLineEdit* m_paths;
+    QString m_offeredPaths;
     QComboBox* m_scans;
     QLineEdit* m_option;
     Banners* m_warnings;

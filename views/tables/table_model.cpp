@@ -8,9 +8,18 @@
 
 namespace jitlens {
 
+namespace {
+
+// Later ones, such as a compilation's state, change while a log grows.
+constexpr std::size_t NamingColumns = 3;
+// Rows are looked for on the UI thread.
+constexpr int FarthestMove = 5000;
+
+} // namespace
+
 ArrangedTable arrange(std::shared_ptr<const Table> table, const Arrangement& arrangement)
 {
-    ArrangedTable result{.table = std::move(table)};
+    ArrangedTable result{.table = std::move(table), .arrangement = arrangement};
     const auto& columns = result.table->columns;
     result.rows = rowsContaining(*result.table, arrangement.search);
     if (arrangement.sortColumn >= 0 && arrangement.sortColumn < std::ssize(columns))
@@ -35,6 +44,27 @@ void TableModel::setContent(ArrangedTable content)
 Value TableModel::valueAt(const QModelIndex& index) const
 {
     return m_content.table->columns[index.column()].value(m_content.rows[index.row()]);
+}
+
+std::vector<Value> TableModel::identityOf(int row) const
+{
+    std::vector<Value> cells;
+    for (const Column& column : m_content.table->columns) {
+        if (column.unit == Unit::None && cells.size() < NamingColumns)
+            cells.push_back(column.value(m_content.rows[row]));
+    }
+    return cells;
+}
+
+int TableModel::rowWith(const std::vector<Value>& identity, int hint) const
+{
+    for (int distance = 0; distance < FarthestMove; ++distance) {
+        for (const int row : {hint + distance, hint - distance}) {
+            if (row >= 0 && row < rowCount() && identityOf(row) == identity)
+                return row;
+        }
+    }
+    return -1;
 }
 
 int TableModel::rowCount(const QModelIndex& parent) const
@@ -66,7 +96,10 @@ QVariant TableModel::headerData(int section, Qt::Orientation orientation, int ro
         return {};
     if (role == Qt::TextAlignmentRole)
         return QVariant::fromValue(Qt::AlignVCenter | (m_content.isNumeric[section] ? Qt::AlignRight : Qt::AlignLeft));
-    return role == Qt::DisplayRole ? displayText(m_content.table->columns[section].title) : QVariant();
+    // A style sheet drops the header's own arrow.
+    const Arrangement& order = m_content.arrangement;
+    const char* arrow = order.sortColumn != section ? "" : order.isDescending ? " ▾" : " ▴";
+    return role == Qt::DisplayRole ? displayText(m_content.table->columns[section].title + arrow) : QVariant();
 }
 
 void TableDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const

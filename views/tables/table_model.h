@@ -7,16 +7,6 @@
 
 namespace jitlens {
 
-// Some of a table's rows, in some order.
-struct ArrangedTable
-{
-    std::shared_ptr<const Table> table = std::make_shared<const Table>();
-    RowOrder rows;
-    // For each column: the full length of its bars, and whether it holds numbers.
-    std::vector<double> largest;
-    std::vector<bool> isNumeric;
-};
-
 struct Arrangement
 {
     std::string search;
@@ -24,6 +14,17 @@ struct Arrangement
     bool isDescending = false;
 
     bool operator==(const Arrangement&) const = default;
+};
+
+// Some of a table's rows, in some order.
+struct ArrangedTable
+{
+    std::shared_ptr<const Table> table = std::make_shared<const Table>();
+    Arrangement arrangement;
+    RowOrder rows;
+    // For each column: the full length of its bars, and whether it holds numbers.
+    std::vector<double> largest;
+    std::vector<bool> isNumeric;
 };
 
 // It reads every row, so it belongs off the UI thread.
@@ -39,6 +40,10 @@ public:
     void setContent(ArrangedTable content);
     const ArrangedTable& content() const { return m_content; }
     Value valueAt(const QModelIndex& index) const;
+    // What tells a row from the others while its figures change.
+    std::vector<Value> identityOf(int row) const;
+    // The nearest to the hint; -1 if there is none.
+    int rowWith(const std::vector<Value>& identity, int hint) const;
 
     int rowCount(const QModelIndex& parent = {}) const override;
     int columnCount(const QModelIndex& parent = {}) const override;

@@ -122,17 +122,16 @@ void TableView::show(ArrangedTable content)
 {
     const bool isFirst = m_model->rowCount() == 0;
     const int current = m_view->currentIndex().row();
+    const auto identity = current >= 0 ? m_model->identityOf(current) : std::vector<Value>();
     const int scrolled = m_view->verticalScrollBar()->value();
     const auto shown = std::ssize(content.rows);
     const auto total = static_cast<std::int64_t>(m_table->rowCount);
     m_model->setContent(std::move(content));
     if (isFirst)
         fitColumns();
-    m_view->horizontalHeader()->setSortIndicatorShown(m_arrangement.sortColumn >= 0);
-    m_view->horizontalHeader()->setSortIndicator(m_arrangement.sortColumn,
-                                                 m_arrangement.isDescending ? Qt::DescendingOrder : Qt::AscendingOrder);
+
     if (const QSignalBlocker quiet(this); current >= 0)
-        m_view->selectRow(current);
+        m_view->selectRow(m_model->rowWith(identity, current));
     m_view->verticalScrollBar()->setValue(scrolled);
     m_count->setText(total == 0 ? ""
                                 : displayText((shown < total ? grouped(shown) + " of " : "") + counted(total, "row")));
@@ -148,7 +147,7 @@ void TableView::fitColumns()
     for (int column = 0; column < m_model->columnCount(); ++column) {
         // The header keeps room for its arrow.
         int width =
-            metrics.horizontalAdvance(m_model->headerData(column, Qt::Horizontal, Qt::DisplayRole).toString()) + 12;
+            metrics.horizontalAdvance(m_model->headerData(column, Qt::Horizontal, Qt::DisplayRole).toString() + " ▾");
         for (int sample = 0; sample < std::min(m_model->rowCount(), sampledRows); ++sample) {
             const int row = sample < sampledRows / 2 ? sample : m_model->rowCount() - 1 - (sample - sampledRows / 2);
             width = std::max(width, metrics.horizontalAdvance(m_model->index(row, column).data().toString()));
