@@ -162,7 +162,7 @@ private slots:
         const auto loops = [](int step) {
             QByteArray events;
             for (int i = 1; i <= 6; ++i)
-                events += lostCode(i, i, i + 0.5).replace("<nmethod", "<nmethod compile_kind='osr'");
+                events += lostCode(i, i, i + 0.5).replace("compile_id", "compile_kind='osr' compile_id");
             QByteArray queued;
             for (int i = 1; i <= 6; ++i)
                 queued += QStringLiteral("<task_queued compile_id='%1' compile_kind='osr' osr_bci='%2' method='T m "

@@ -106,9 +106,9 @@ QString Workspace::recordJavac(const Jdk& jdk, const QStringList& javacOptions) 
 {
     const auto longer = qEnvironmentVariable("JITLENS_JAVAC_ARGUMENTS");
     tool(jdk, "javac",
-         javacOptions
-             + QStringList{"-J-XX:+UnlockDiagnosticVMOptions", "-J-XX:+LogCompilation", "-J-XX:LogFile=run.log", "-d",
-                           ".", "-sourcepath", sourcePath("sample-logs/src"),
+         QStringList{"-J-XX:+UnlockDiagnosticVMOptions", "-J-XX:+LogCompilation", "-J-XX:LogFile=run.log"}
+             + javacOptions
+             + QStringList{"-d", ".", "-sourcepath", sourcePath("sample-logs/src"),
                            longer.isEmpty() ? sourcePath("sample-logs/src/demo/Tour.java")
                                             : u'@' + longer.arg(jdk.feature())});
     return path("run.log");
