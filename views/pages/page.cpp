@@ -16,11 +16,9 @@ void Page::setScope(const Scope& scope, Change change)
         m_isWorkVoid = true;
         clear();
     }
-    if (change != Change::Method && (change != Change::Filter || usesFilter()))
-        refresh();
-    else if (change == Change::Method && !isBusy() && isVisible())
+    if (change == Change::Method && !isBusy() && isVisible())
         showMethod();
-    else if (change == Change::Method && followsMethod())
+    else if (change == Change::Method ? followsMethod() : change != Change::Filter || usesFilter())
         refresh();
 }
 
