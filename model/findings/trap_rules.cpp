@@ -52,7 +52,9 @@ struct MethodTraps
 struct Seen
 {
     std::map<MethodId, MethodTraps> byCompiledMethod;
-    std::set<std::pair<Site, StringId>> fired;
+    // Traps that fired: at a check that then threw, and at a guess, which need not have thrown.
+    std::set<std::pair<Site, StringId>> thrown;
+    std::set<std::pair<Site, StringId>> misguessed;
     SiteGroups throws;
 };
 
@@ -140,20 +142,21 @@ std::optional<Finding> judgeThrow(const JitLog& log, const SiteGroup& group, con
 {
     const EventView& event = group.outermost;
     const auto hasFiredAt = [&](int bci) {
-        return seen.fired.contains({{event.site().method, bci}, event.event->reason});
+        const std::pair check(Site{event.site().method, bci}, event.event->reason);
+        return seen.thrown.contains(check) || seen.misguessed.contains(check);
     };
     const auto checks = checksLike(event);
     const auto exception = annotate(log, event).detail;
     const auto where = placeText(log, {log.idOf(*event.compilation)});
     Finding finding = findingAt(log, Rule::HotThrow, event);
     finding.title = "Hot code may be throwing " + exception;
-    if (hasFiredAt(event.event->bci)) {
+    if (seen.thrown.contains({event.site(), event.event->reason})) {
         finding.title = "Hot code throws " + exception;
         finding.evidence =
             fmt::format("The check here failed in compiled code, so C2 compiled the throw into {}.", where);
-    } else if (checks.size() == 1) {
+    } else if (checks.size() == 1 || hasFiredAt(event.event->bci)) {
         finding.evidence =
-            fmt::format("The check here had failed at least once, so C2 compiled the throw into {}.", where);
+            fmt::format("The check here, or a guess about it, had failed, so C2 compiled the throw into {}.", where);
     } else if (finding.isMine() && event.event->bci == *checks.begin()
                && std::none_of(checks.begin(), checks.end(), hasFiredAt)) {
         finding.bci.reset();
@@ -180,12 +183,16 @@ Verdict watchTraps(Replay& replay, const JitLog& log)
                       // The JVM's own housekeeping.
                       if (log.text(event.event->reason) != "tenured")
                           seen->byCompiledMethod[event.compilation->method].add(event);
-                      seen->fired.emplace(event.site(), event.event->reason);
+                      const bool isGuess =
+                          log.text(std::get<TrapDetail>(event.event->detail).action) == "make_not_entrant";
+                      (isGuess ? seen->misguessed : seen->thrown).emplace(event.site(), event.event->reason);
                   }});
     // A failed guess at a class counts as a failed cast too, though nothing is thrown.
     replay.attach({.kinds = kindsOf({EventKind::HotThrow}), .reasons = {"null_check", "range_check", "div0_check"}},
                   {.event = [&log, seen](const EventView& event) {
-                      if (isJudged(log, *event.compilation))
+                      const Compilation& code = *event.compilation;
+                      // -Xcomp gives C2 code that has hardly run.
+                      if (std::int64_t{code.invocations} + code.backedges >= HotCount && isJudged(log, code))
                           seen->throws.add(event, toIndex(event.event->reason));
                   }});
     return [&log, seen] {

@@ -57,6 +57,20 @@ QByteArray c2Task(const QByteArray& decisions, int id = 1, const char* attribute
         .toUtf8();
 }
 
+// Of a method with two null checks whose throws are compiled in.
+Json throwFindings(int calls, const QByteArray& traps = {})
+{
+    const Workspace folder;
+    const auto life =
+        QStringLiteral("<task_queued compile_id='1' method='T m ()V' bytes='9' count='%1' iicount='%1' stamp='0'/>\n"
+                       "<nmethod compile_id='1' compiler='c2' level='4' method='T m ()V' bytes='9' stamp='1'/>\n")
+            .arg(calls)
+            .toUtf8();
+    const auto task = c2Task("<bc code='180' bci='2'/><hot_throw reason='null_check'/><bc code='180' "
+                             "bci='6'/><hot_throw reason='null_check'/>");
+    return findingsOf(folder, folder.write("run.log", logText(life + traps, task)));
+}
+
 QByteArray lostCode(int id, double installed, double lost, const char* method = "T m ()V")
 {
     return QStringLiteral(
@@ -178,14 +192,23 @@ private slots:
 
     void aThrowAmongSeveralChecksNamesNoInstruction()
     {
-        const Workspace folder;
-        const auto found = findingsOf(
-            folder,
-            folder.write("run.log", logText({}, c2Task("<bc code='46' bci='2'/><hot_throw reason='range_check'/><bc "
-                                                       "code='46' bci='6'/><hot_throw reason='range_check'/>"))));
+        const Json found = throwFindings(5000);
         QCOMPARE(found.size(), 1U);
         QVERIFY(!found[0].contains("bci"));
         VERIFY_CONTAINS(q(found[0]["message"].get<std::string>()), "One of the 2 checks from bci 2 to 6");
+    }
+
+    void aThrowMustBeHotAndIsCertainOnlyAfterItsOwnTrap()
+    {
+        const auto trap = [](const QByteArray& action) -> QByteArray {
+            return "<uncommon_trap thread='1' reason='null_check' action='" + action
+                   + "' compile_id='1' stamp='2'>\n"
+                     "<jvms bci='6' method='T m ()V' bytes='9'/>\n</uncommon_trap>\n";
+        };
+        const auto message = [](const Json& found) { return q(found.at(0)["message"].get<std::string>()); };
+        VERIFY_CONTAINS(message(throwFindings(5000, trap("maybe_recompile"))), "Hot code throws");
+        VERIFY_CONTAINS(message(throwFindings(5000, trap("make_not_entrant"))), "Hot code may be throwing");
+        QVERIFY(throwFindings(2, trap("maybe_recompile")).empty());
     }
 
     void aCalleeOfTheJdkIsNotTheUsersToShrink()
