@@ -1,9 +1,33 @@
 #pragma once
 
+#include <QtGlobal>
+
+class QProcess;
+
 // What differs between operating systems.
 namespace jitlens {
 
 // 1 is standard output, 2 standard error.
 bool isTerminal(int descriptor);
+
+// While it lives, the signals that would end this program go to a child instead.
+class SignalRelay
+{
+public:
+    SignalRelay();
+    ~SignalRelay();
+    Q_DISABLE_COPY_MOVE(SignalRelay)
+
+    // 0 holds them back.
+    void passTo(qint64 process);
+};
+
+// Of one that has ended: 128 plus the signal, if one ended it.
+int shellStatusOf(const QProcess& process);
+
+// Before it starts, so that stopFamily reaches its children too.
+void giveOwnFamily(QProcess& process);
+// Gently, a JVM still completes its log.
+void stopFamily(QProcess& process, bool isGentle);
 
 } // namespace jitlens

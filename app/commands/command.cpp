@@ -57,12 +57,12 @@ Invocation::Invocation(const QCommandLineParser& arguments, const Command& comma
     : m_arguments(arguments)
     , m_console(console)
     , m_logPath(arguments.positionalArguments().value(
-          command.synopsis.split(u' ').indexOf(QRegularExpression(R"(\[?LOG\]?)"))))
-    , m_additions(classPathAdditions(arguments))
+          command.synopsis.split(u' ').indexOf(QRegularExpression(R"(\[?LOG\]?|NEW)"))))
+    , m_additions(command.readsNoLog ? ClassPathAdditions() : classPathAdditions(arguments))
 {
     const QFileInfo output(arguments.value("output"));
     if (const QStringList& formats = command.formats; !formats.isEmpty()) {
-        const auto suffix = output.suffix().toLower();
+        const auto suffix = output.suffix().toLower().replace("xml", "junit");
         m_format = arguments.isSet("format")  ? arguments.value("format")
                    : formats.contains(suffix) ? suffix
                                               : formats.front();
@@ -142,24 +142,41 @@ const LoadedLog& Invocation::loaded()
     return m_loaded;
 }
 
-ClassOpener Invocation::classOpener(std::shared_ptr<const JitLog> log) const
+LoadedLog Invocation::load(const QString& path) const
 {
-    return [this, log = std::move(log)] {
-        auto classPath = std::make_shared<ClassPath>(*log, QFileInfo(logPath()).absolutePath(), m_additions);
+    if (path == u"-" && m_logPath == u"-")
+        refuse("Only one log can come from standard input. Give the other as a file.");
+    ProgressLine progress(m_console);
+    LoadedLog other = loadLog(path, {.progress = std::ref(progress)});
+    progress.erase();
+    for (const auto& warning : other.log->warnings())
+        warn({path.toStdString() + ": " + warning});
+    return other;
+}
+
+ClassOpener Invocation::classOpener(std::shared_ptr<const JitLog> log, const QString& path) const
+{
+    return [this, log = std::move(log), folder = QFileInfo(path.isEmpty() ? logPath() : path).absolutePath()] {
+        auto classPath = std::make_shared<ClassPath>(*log, folder, m_additions);
         warn(classPath->warnings());
         return classPath;
     };
 }
 
+void Invocation::say(const std::string& message) const
+{
+    m_console.err << "jitlens: " << printable(message) << '\n';
+}
+
 void Invocation::warn(const std::vector<std::string>& warnings) const
 {
     for (const auto& warning : warnings)
-        m_console.err << "jitlens: warning: " << printable(warning) << '\n';
+        say("warning: " + warning);
 }
 
 ExitStatus Invocation::reportNoMatch(const QString& message) const
 {
-    m_console.err << "jitlens: " << printable(message.toStdString()) << '\n';
+    say(message.toStdString());
     return ExitStatus::NoMatch;
 }
 

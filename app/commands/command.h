@@ -14,7 +14,8 @@
 
 namespace jitlens {
 
-enum class ExitStatus : int { Done = 0, NoMatch = 1, Unusable = 2 };
+// "record" passes on any other.
+enum class ExitStatus : int { Done = 0, NoMatch = 1, CheckFailed = 1, Unusable = 2 };
 
 struct Console
 {
@@ -48,10 +49,13 @@ public:
     // Loads the log on first use, and prints its warnings.
     const LoadedLog& loaded();
     const std::shared_ptr<const JitLog>& log() { return loaded().log; }
-    // Opens the classes of a log of this command's.
-    ClassOpener classOpener(std::shared_ptr<const JitLog> log) const;
+    // Another log. Its warnings name it.
+    LoadedLog load(const QString& path) const;
+    // Opens the classes of a log of this command's: LOG, unless the path names another.
+    ClassOpener classOpener(std::shared_ptr<const JitLog> log, const QString& path = {}) const;
     // The log's machine code, in the syntax that was asked for.
     AssemblyBuilder assembly();
+    void say(const std::string& message) const;
     void warn(const std::vector<std::string>& warnings) const;
     // Names the nearest methods.
     ExitStatus reportNoMatch(const std::string& pattern);
@@ -77,12 +81,16 @@ struct Command
     QStringList formats; // the default first; empty if there is no choice
     QList<QCommandLineOption> options;
     ExitStatus (*run)(Invocation&);
+    // Its arguments are another program's, and it takes none of the common options.
+    bool readsNoLog = false;
 };
 
 // Each file of commands gives its own.
 std::vector<Command> logCommands();
 std::vector<Command> analysisCommands();
 Command runCommand();
+Command recordCommand();
+std::vector<Command> comparingCommands();
 
 QList<QCommandLineOption> filterOptions();
 // The options that say where classes and sources are. The window takes them too.

@@ -11,9 +11,9 @@
 namespace jitlens {
 namespace {
 
-constexpr std::string_view ArgumentHelp = "LOG can be packed, or - for standard input.\nMETHOD is Class::name or "
-                                          "Class.name, with * wildcards, an optional package and "
-                                          "an optional descriptor.\n";
+constexpr std::string_view LogHelp = "LOG can be packed, or - for standard input.\n";
+constexpr std::string_view MethodHelp =
+    "METHOD is Class::name or Class.name, with * wildcards, an optional package and an optional descriptor.\n";
 
 const std::vector<Command>& commands()
 {
@@ -22,6 +22,7 @@ const std::vector<Command>& commands()
         for (Command& command : analysisCommands())
             list.push_back(std::move(command));
         list.push_back(runCommand());
+        list.push_back(recordCommand());
         return list;
     }();
     return all;
@@ -62,15 +63,22 @@ ExitStatus execute(const Command& command, const QStringList& arguments, Console
                         .arg(command.formats.join(", "), command.formats.front()),
                     "FORMAT"};
     }
-    options += {{"o", "output"}, "Write to this file, whole or not at all.", "FILE"};
-    options += classPathOptions();
-    options += helpOption();
     QCommandLineParser parser;
+    if (command.readsNoLog) {
+        parser.setOptionsAfterPositionalArgumentsMode(QCommandLineParser::ParseAsPositionalArguments);
+    } else {
+        options += {{"o", "output"}, "Write to this file, whole or not at all.", "FILE"};
+        options += classPathOptions();
+    }
+    options += helpOption();
     parse(parser, options, arguments, program);
 
-    const auto usage = QStringLiteral("%1 %2 [OPTIONS]").arg(program, command.synopsis).toStdString();
+    const auto usage = QString(command.readsNoLog ? "%1 [OPTIONS] -- %2" : "%1 %2 [OPTIONS]")
+                           .arg(program, command.synopsis)
+                           .toStdString();
     if (parser.isSet("help")) {
-        fmt::print(console.out, "Usage: {}\n\n{}\n{}", usage, command.purpose.toStdString(), ArgumentHelp);
+        fmt::print(console.out, "Usage: {}\n\n{}\n{}{}", usage, command.purpose.toStdString(),
+                   command.readsNoLog ? "" : LogHelp, MethodHelp);
         writeOptions(console.out, options);
         return ExitStatus::Done;
     }
@@ -86,14 +94,16 @@ ExitStatus execute(const Command& command, const QStringList& arguments, Console
 
 void writeHelp(std::ostream& out, const QList<QCommandLineOption>& options)
 {
-    fmt::print(out, "JITLens shows what HotSpot's JIT compilers did. Get a log with\n  java {} ...\n\nUsage:\n",
+    fmt::print(out,
+               "JITLens shows what HotSpot's JIT compilers did. Get a log with either of\n  jitlens record -- java "
+               "...\n  java {} ...\n\nUsage:\n",
                LoggingFlags);
     fmt::print(out, "  jitlens {:<24}{}\n", "[LOG [METHOD]]", "Open the window.");
     for (const Command& command : commands()) {
         fmt::print(out, "  jitlens {:<24}{}\n", (command.name + u' ' + command.synopsis).toStdString(),
                    command.purpose.toStdString());
     }
-    out << '\n' << ArgumentHelp << "Each command has its own --help.\n";
+    out << '\n' << LogHelp << MethodHelp << "Each command has its own --help.\n";
     writeOptions(out, options);
 }
 

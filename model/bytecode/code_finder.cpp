@@ -12,6 +12,8 @@ std::string_view causeOfMismatch(const MethodName& name)
 {
     if (name.holder.starts_with("java.lang.invoke.") && name.holder.ends_with("$Holder"))
         return "The JVM can take this class from its CDS archive, which holds another version of it.";
+    if (isLambdaClass(name.holder))
+        return "Another JVM of this recording made a lambda of the same name. Record this JVM on its own.";
     if (isJdkClass(name.holder))
         return "Either this is another JDK than the one that ran (add that one), or an agent or JFR rewrote the "
                "class.";

@@ -158,6 +158,11 @@ bool isJdkClass(std::string_view className)
                                 "source.", "tools.", "xml.internal."});
 }
 
+bool isLambdaClass(std::string_view className)
+{
+    return className.find("$$Lambda") != std::string_view::npos;
+}
+
 bool isGeneratedClass(std::string_view className)
 {
     constexpr std::array markers{"/",

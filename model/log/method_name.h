@@ -41,6 +41,7 @@ std::string sizeAsDescriptor(int bytes);
 bool isSizeAsDescriptor(std::string_view text);
 
 bool isJdkClass(std::string_view className);
+bool isLambdaClass(std::string_view className);
 // Lambdas, lambda forms and other classes that the JVM made while it ran.
 bool isGeneratedClass(std::string_view className);
 

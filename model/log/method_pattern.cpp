@@ -4,6 +4,8 @@
 #include "model/log/wording.h"
 
 #include <algorithm>
+#include <cctype>
+#include <cstring>
 #include <numeric>
 
 namespace jitlens {
@@ -28,6 +30,25 @@ std::string withoutSpaces(std::string text)
 {
     std::erase(text, ' ');
     return text;
+}
+
+// The longest part that the JVM can match, with stars for the rest.
+std::string widened(std::string_view name)
+{
+    const auto isPlain = [](char each) {
+        return std::isalnum(static_cast<unsigned char>(each)) || std::strchr("_$/", each);
+    };
+    std::string_view longest;
+    for (const auto* start = name.begin(); start != name.end();) {
+        const auto* end = std::find_if_not(start, name.end(), isPlain);
+        if (end - start > std::ssize(longest))
+            longest = {start, end};
+        start = end + (end == name.end() ? 0 : 1);
+    }
+    if (longest.empty())
+        return "*";
+    return (longest.begin() == name.begin() ? "" : "*") + std::string(longest)
+           + (longest.end() == name.end() ? "" : "*");
 }
 
 std::size_t editDistance(std::string_view from, std::string_view to)
@@ -118,6 +139,20 @@ bool MethodPattern::matchesAllIn(std::string_view className) const
     return m_signature.empty() && std::any_of(m_readings.begin(), m_readings.end(), [&](const Reading& reading) {
                return reading.name == "*" && matchesClass(reading.holder, className);
            });
+}
+
+std::vector<std::string> MethodPattern::forCompileCommand() const
+{
+    std::vector<std::string> patterns;
+    for (const Reading& reading : m_readings) {
+        std::string holder = '*' + reading.holder;
+        // A dot after a capital leads to a nested class.
+        for (std::size_t start = 1, dot = 0; (dot = holder.find('.', start)) != npos; start = dot + 1)
+            holder[dot] = std::isupper(static_cast<unsigned char>(holder[start])) ? '$' : '/';
+        const bool isSpecial = reading.name == "<init>" || reading.name == "<clinit>";
+        patterns.push_back(widened(holder) + '.' + (isSpecial ? reading.name : widened(reading.name)));
+    }
+    return patterns;
 }
 
 std::vector<MethodId> matchingMethods(const JitLog& log, std::string_view pattern)

@@ -18,6 +18,8 @@ public:
     // Whether the pattern names this class, and whether it names nothing narrower.
     bool namesClass(std::string_view className) const;
     bool matchesAllIn(std::string_view className) const;
+    // Patterns for -XX:CompileCommand, which knows stars only at a name's ends. They may match more.
+    std::vector<std::string> forCompileCommand() const;
 
 private:
     struct Reading

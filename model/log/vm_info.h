@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <map>
 #include <optional>
 #include <string>
@@ -23,6 +24,7 @@ struct VmInfo
     std::string cpu;         // "amd64", "aarch64"
     std::string arguments;
     std::string command;
+    std::int64_t process = 0;
     std::map<std::string, std::string, std::less<>> properties;
 
     // 8, 17, 25; 0 if the log has no header.
@@ -31,6 +33,8 @@ struct VmInfo
     // The last -XX: setting of a flag: "true", "false" or what follows the equals sign.
     std::optional<std::string> flag(std::string_view flagName) const;
     bool isTooHuge(int bytes) const { return bytes > HugeMethodLimit && flag("DontCompileHugeMethods") != "false"; }
+    // As "java Main.java".
+    bool isSourceLaunch() const { return command.starts_with("jdk.compiler/com.sun.tools.javac.launcher."); }
     // What follows the prefix in each argument that starts with it.
     std::vector<std::string> argumentsAfter(std::string_view prefix) const;
 };

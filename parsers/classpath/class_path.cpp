@@ -2,6 +2,7 @@
 
 #include "model/bytecode/byte_reader.h"
 #include "parsers/classfile/class_reader.h"
+#include "parsers/classpath/class_folder.h"
 #include "parsers/classpath/logged_paths.h"
 #include "parsers/input_error.h"
 
@@ -32,6 +33,11 @@ ClassCandidate toCandidate(const ClassBytes& found, const std::string& className
     return candidate;
 }
 
+bool isLaunchedSource(const QString& path, const VmInfo& vm)
+{
+    return vm.isSourceLaunch() && !path.endsWith(u'/') && !path.endsWith(".jar");
+}
+
 std::string someOf(const QStringList& paths)
 {
     constexpr int mostShown = 3;
@@ -44,10 +50,18 @@ std::string someOf(const QStringList& paths)
 ClassPath::ClassPath(const JitLog& log, QString logFolder, const ClassPathAdditions& additions)
     : m_vm(log.vm())
     , m_logFolder(std::move(logFolder))
+    , m_recording(recordingOf(m_vm, m_logFolder))
     , m_containers(m_vm.feature())
 {
     for (const auto& origin : log.classOrigins())
         m_locations.emplace(log.text(origin.className), log.text(origin.location));
+    if (m_recording) {
+        m_locations.merge(m_recording->loadedClasses(m_vm.process));
+    } else if (!recordingIdIn(QString::fromStdString(m_vm.arguments)).isEmpty()) {
+        m_warnings.emplace_back(
+            "This log was recorded with a .jitlens folder, which holds the classes that ran. It is not "
+            "beside the log: copy it there.");
+    }
     for (const auto& path : additions.classLoadLogs) {
         try {
             m_locations.merge(readClassLoadLog(path));
@@ -93,7 +107,7 @@ void ClassPath::addLogged(const QStringList& paths, Folder folder)
         // addLoggedJdk takes these, and compares the version.
         if (!javaHome.isEmpty() && logged.startsWith(javaHome + "/lib/"))
             continue;
-        const auto found = locateHere(logged, m_logFolder);
+        const auto found = locateHere(logged, m_logFolder, m_recording ? m_recording->workingFolder : m_logFolder);
         for (const auto& path : found)
             add(path, folder);
         m_searched += found;
@@ -135,9 +149,17 @@ void ClassPath::addLoggedJdk()
 std::vector<ClassPath::Place> ClassPath::placesFor(const std::string& className)
 {
     std::vector<Place> places;
+    // The originals may have been rebuilt in a way that verification cannot see.
+    if (m_recording) {
+        for (ClassContainer* container : m_containers.open(m_recording->classes(m_vm.process), Folder::ClassesOnly))
+            places.push_back({container, {}});
+    }
     for (auto [location, end] = m_locations.equal_range(className); location != end; ++location) {
         const auto logged = pathOfLocation(location->second);
-        for (const auto& path : logged.isEmpty() ? QStringList() : locateHere(logged, m_logFolder)) {
+        for (const auto& path :
+             logged.isEmpty() || isLaunchedSource(logged, m_vm)
+                 ? QStringList()
+                 : locateHere(logged, m_logFolder, m_recording ? m_recording->workingFolder : m_logFolder)) {
             for (ClassContainer* container : m_containers.open(path, Folder::ClassesOnly)) {
                 const auto known = std::find_if(m_places.begin(), m_places.end(),
                                                 [&](const Place& place) { return place.container == container; });
@@ -153,6 +175,10 @@ const std::vector<ClassCandidate>& ClassPath::find(const std::string& className)
 {
     const auto [slot, isNew] = m_classes.try_emplace(className);
     auto& candidates = slot->second;
+    if (isNew && m_recording && isLambdaClass(className)) {
+        if (const auto found = ClassFolder(m_recording->lambdas()).read(lambdaFileOf(className).toStdString()))
+            candidates.push_back(toCandidate(*found, className.substr(0, className.find('/')), {}));
+    }
     // A name comes from the log, and must not lead out of a folder.
     if (!isNew || className.find_first_of(std::string_view("/\\\0", 3)) != std::string::npos)
         return candidates;
@@ -172,6 +198,13 @@ const std::vector<ClassCandidate>& ClassPath::find(const std::string& className)
 
 std::string ClassPath::whyMissing(const std::string& className) const
 {
+    if (isLambdaClass(className)) {
+        return m_recording
+                   ? "The JVM generated this class, and the recording lacks it: it came from the CDS archive, or, "
+                     "from JDK 21 on, another program started this JVM or its folder could not be written."
+                   : "The JVM generated this class while it ran, so it has no class file. \"jitlens record\" keeps "
+                     "the classes of lambdas.";
+    }
     if (isGeneratedClass(className))
         return "The JVM generated this class while it ran, so it has no class file.";
     if (isJdkClass(className) && !m_hasJdk) {
@@ -181,9 +214,9 @@ std::string ClassPath::whyMissing(const std::string& className) const
                            "its classes.",
                            m_vm.javaVersion, m_vm.property("java.home"), m_vm.feature());
     }
-    if (!isJdkClass(className) && m_vm.command.find("com.sun.tools.javac.launcher.") != std::string::npos) {
-        return "The program was started from its source file (java Main.java), which leaves no class file. Compile it "
-               "with the same JDK's javac and add the output folder.";
+    if (!isJdkClass(className) && m_vm.isSourceLaunch()) {
+        return "The program was started from its source file (java Main.java), which leaves no class file. Run it with "
+               "\"jitlens record\", or compile it with the same JDK's javac and add the output folder.";
     }
     std::string reason = fmt::format("No class file for {} was found", className);
     if (!m_searched.isEmpty())

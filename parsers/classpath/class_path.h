@@ -5,6 +5,7 @@
 #include "parsers/classpath/class_load_log.h"
 #include "parsers/classpath/container_list.h"
 #include "parsers/classpath/jdk.h"
+#include "parsers/recording/recording_folder.h"
 
 namespace jitlens {
 
@@ -46,6 +47,7 @@ private:
 
     VmInfo m_vm;
     QString m_logFolder;
+    std::optional<RecordingFolder> m_recording;
     ContainerList m_containers;
     std::vector<Place> m_places;
     ClassLocations m_locations;

@@ -43,14 +43,14 @@ LoggedPaths loggedPaths(const VmInfo& vm)
     return paths;
 }
 
-QStringList locateHere(const QString& loggedPath, const QString& logFolder)
+QStringList locateHere(const QString& loggedPath, const QString& logFolder, const QString& workingFolder)
 {
     const auto path = isWindowsPath(loggedPath) ? QString(loggedPath).replace(u'\\', u'/') : loggedPath;
     const auto exists = [](const QString& each) {
         return QFileInfo::exists(each.endsWith("/*") ? each.chopped(1) : each);
     };
     QStringList found;
-    for (const auto& base : {QDir(logFolder), QDir::current()}) {
+    for (const auto& base : {QDir(workingFolder), QDir(logFolder), QDir::current()}) {
         if (const auto each = QDir::cleanPath(base.absoluteFilePath(path)); exists(each) && !found.contains(each))
             found += each;
     }

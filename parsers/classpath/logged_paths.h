@@ -15,8 +15,8 @@ struct LoggedPaths
 };
 
 LoggedPaths loggedPaths(const VmInfo& vm);
-// Where a logged path is on this machine. The log does not say where the JVM ran, so a relative path is tried in the
-// log's folder and in the current one. A jar that has moved is looked for beside the log.
-QStringList locateHere(const QString& loggedPath, const QString& logFolder);
+// Where a logged path is on this machine. Only a recording says where the JVM ran, so a relative path is also tried
+// in the log's folder and in the current one. A jar that has moved is looked for beside the log.
+QStringList locateHere(const QString& loggedPath, const QString& logFolder, const QString& workingFolder);
 
 } // namespace jitlens

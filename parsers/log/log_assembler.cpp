@@ -65,6 +65,7 @@ void LogAssembler::take(const Fact::LogStart& fact)
     }
     m_processes.push_back(fact.process);
     m_condition.process = fact.process;
+    m_contents.vm.process = m_processes.front();
     m_condition.threadFiles.clear();
 }
 

@@ -1,0 +1,69 @@
+#include "app/commands/command.h"
+
+#include "app/platform.h"
+#include "app/recording/recorder.h"
+#include "parsers/input_error.h"
+
+#include <fmt/core.h>
+
+#include <QDir>
+
+namespace jitlens {
+namespace {
+
+void warn(const Invocation& call, const QStringList& warnings)
+{
+    for (const auto& warning : warnings)
+        call.warn({warning.toStdString()});
+}
+
+ExitStatus runRecord(Invocation& call)
+{
+    constexpr int pollMilliseconds = 200;
+    const auto& arguments = call.arguments();
+    // From here on, a signal must not leave the recording half made.
+    SignalRelay relay;
+    Recorder recorder({arguments.positionalArguments(), QDir::currentPath(), arguments.value("output"),
+                       arguments.value("asm"), arguments.isSet("force")});
+    warn(call, recorder.warnings());
+
+    QProcess process;
+    recorder.setUp(process);
+    process.setProcessChannelMode(QProcess::ForwardedChannels);
+    process.setInputChannelMode(QProcess::ForwardedInputChannel);
+    process.start();
+    if (!process.waitForStarted(-1)) {
+        recorder.finish();
+        throw InputError(fmt::format("Cannot run {}: {}. A script needs a #! line.", process.program().toStdString(),
+                                     process.errorString().toStdString()));
+    }
+    relay.passTo(process.processId());
+    while (process.state() != QProcess::NotRunning && !process.waitForFinished(pollMilliseconds))
+        recorder.collectLogs();
+    relay.passTo(0);
+
+    const RecordResult result = recorder.finish();
+    for (const RecordedJvm& jvm : result.jvms) {
+        const auto relative = QDir::current().relativeFilePath(jvm.log);
+        call.say(fmt::format("recorded {}  {}", (relative.startsWith("..") ? jvm.log : relative).toStdString(),
+                             jvm.mainClass.toStdString()));
+    }
+    warn(call, result.warnings);
+    return toId<ExitStatus>(shellStatusOf(process));
+}
+
+} // namespace
+
+Command recordCommand()
+{
+    return {.name = "record",
+            .synopsis = "COMMAND...",
+            .purpose = "Run a command, and record each JVM that it starts.",
+            .options = {{{"o", "output"}, "The first JVM's log; by default jit-1.log, jit-2.log and so on.", "LOG"},
+                        {"asm", "Also record the machine code of matching methods.", "METHOD"},
+                        {"force", "Replace an earlier recording of that name."}},
+            .run = runRecord,
+            .readsNoLog = true};
+}
+
+} // namespace jitlens

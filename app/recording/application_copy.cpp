@@ -1,0 +1,119 @@
+#include "app/recording/application_copy.h"
+
+#include "model/bytecode/byte_reader.h"
+#include "parsers/classfile/class_reader.h"
+#include "parsers/classpath/class_load_log.h"
+#include "parsers/classpath/container_list.h"
+#include "parsers/classpath/logged_paths.h"
+#include "parsers/input_error.h"
+#include "parsers/source/source_path.h"
+
+#include <QDir>
+
+#include <set>
+
+namespace jitlens {
+namespace {
+
+class Copier
+{
+public:
+    Copier(const JitLog& log, const RecordingFolder& folder)
+        : m_folder(folder)
+        , m_process(log.vm().process)
+        , m_containers(log.vm().feature())
+        , m_sources({}, folder.workingFolder)
+    {
+        const auto logged = loggedPaths(log.vm());
+        for (const auto& path : logged.classPath + logged.modulePath) {
+            const auto kind = logged.modulePath.contains(path) ? ContainerList::Folder::WithContents
+                                                               : ContainerList::Folder::ClassesOnly;
+            for (ClassContainer* container : m_containers.open(QDir(folder.workingFolder).absoluteFilePath(path), kind))
+                m_classPath.push_back(container);
+        }
+        // The classes of a source launch.
+        for (ClassContainer* container :
+             m_containers.open(folder.classes(m_process), ContainerList::Folder::ClassesOnly))
+            m_classPath.insert(m_classPath.begin(), container);
+    }
+
+    void copy(const std::string& className, const QString& loadedFrom)
+    {
+        if (isGeneratedClass(className) || className.find_first_of("[\\") != std::string::npos)
+            return;
+        const auto entry = QString::fromStdString(className).replace(u'.', u'/') + ".class";
+        const bool isKnown = !loadedFrom.isEmpty();
+        for (ClassContainer* container :
+             isKnown ? m_containers.open(loadedFrom, ContainerList::Folder::ClassesOnly) : m_classPath) {
+            const auto found = container->read(entry.toStdString());
+            if (!found)
+                continue;
+            if (found->problem.empty() && mayChange(QString::fromStdString(found->origin))) {
+                keepFile(m_folder.classes(m_process) + u'/' + entry, QByteArray::fromStdString(found->bytes));
+                copySource(className, *found);
+            }
+            return;
+        }
+    }
+
+private:
+    bool mayChange(const QString& origin) const
+    {
+        return !origin.contains("!/") || QDir::fromNativeSeparators(origin).startsWith(m_folder.workingFolder + u'/');
+    }
+
+    void copySource(const std::string& className, const ClassBytes& found)
+    try {
+        const auto fileName = QFileInfo(QString::fromStdString(readClassFile(found.bytes).sourceFile)).fileName();
+        const auto package = QString::fromStdString(std::string(packageOf(className))).replace(u'.', u'/');
+        const auto target = m_folder.sources(m_process) + u'/' + package + u'/' + fileName;
+        if (fileName.isEmpty() || QFileInfo::exists(target))
+            return;
+        if (const auto source = m_sources.find(className, fileName.toStdString(), found.origin).file) {
+            QByteArray text;
+            for (const auto& line : source->lines)
+                text += QByteArray::fromStdString(line) + '\n';
+            keepFile(target, text);
+        }
+    } catch (const FormatError&) {
+        return; // Its listing will say what is wrong with the class.
+    }
+
+    const RecordingFolder& m_folder;
+    std::int64_t m_process;
+    ContainerList m_containers;
+    std::vector<ClassContainer*> m_classPath;
+    SourcePath m_sources;
+};
+
+} // namespace
+
+void copyApplication(const JitLog& log, const RecordingFolder& folder)
+{
+    std::set<std::string> named;
+    for (std::size_t i = 0; i < log.methodCount(); ++i)
+        named.emplace(log.text(log.method(toId<MethodId>(i)).holder));
+    Copier copier(log, folder);
+    for (const auto& [className, location] : folder.loadedClasses(log.vm().process)) {
+        const auto path = pathOfLocation(location);
+        const bool isNamed = named.erase(className) > 0;
+        if (!path.isEmpty() && (isNamed || path.endsWith(u'/')))
+            copier.copy(className, log.vm().isSourceLaunch() ? QString() : path);
+    }
+    for (const auto& className : named)
+        copier.copy(className, {});
+}
+
+void keepFile(const QString& path, const QByteArray& bytes)
+{
+    QDir().mkpath(QFileInfo(path).path());
+    // Not through writeWholeFile, which waits for the disk each time.
+    QFile file(path);
+    if (!file.open(QIODevice::WriteOnly) || file.write(bytes) < 0 || !file.flush()) {
+        throw InputError(QStringLiteral("Cannot write %1: %2. The recording lacks some classes; keep them yourself.")
+                             .arg(path, file.errorString())
+                             .toStdString());
+    }
+}
+
+} // namespace jitlens

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "model/log/jit_log.h"
+#include "parsers/recording/recording_folder.h"
+
+// Each throws InputError if the recording cannot be written.
+namespace jitlens {
+
+// Keeps what the next build would change: the classes that came from folders, those that the log names from jars in
+// the working folder, and their sources.
+void copyApplication(const JitLog& log, const RecordingFolder& folder);
+void keepFile(const QString& path, const QByteArray& bytes);
+
+} // namespace jitlens

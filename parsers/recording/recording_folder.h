@@ -1,0 +1,45 @@
+#pragma once
+
+#include "model/log/vm_info.h"
+#include "parsers/classpath/class_load_log.h"
+
+#include <QString>
+
+#include <optional>
+
+namespace jitlens {
+
+// What is kept beside the logs of one recorded command. docs/recording.md describes it: later releases must go on
+// reading it.
+struct RecordingFolder
+{
+    static constexpr auto Ending = ".jitlens";
+
+    QString path;
+    // Each log holds it in its LogFile flag, and so finds this folder under any name.
+    QString id;
+    QString workingFolder;
+
+    // Where a JVM writes. The process can be a wildcard, or the JVM's %p.
+    QString logFile(const QString& process) const { return path + "/jvm-" + id + u'-' + process + ".log"; }
+    QString classLoadLog(const QString& process) const { return path + u'/' + process + "-class-load.txt"; }
+    QString lambdas() const { return path + "/lambdas"; }
+    QString classes(std::int64_t process) const { return path + u'/' + QString::number(process) + "/classes"; }
+    QString sources(std::int64_t process) const { return path + u'/' + QString::number(process) + "/src"; }
+
+    // Empty for a JVM that kept no class-load log.
+    ClassLocations loadedClasses(std::int64_t process) const;
+    // Makes the folder. Throws InputError.
+    void create() const;
+};
+
+// Empty unless the flags are those of a recording.
+QString recordingIdIn(const QString& jvmFlags);
+std::optional<RecordingFolder> recordingIn(const QString& parentFolder, const QString& id);
+// Beside the log, else where it was recorded.
+std::optional<RecordingFolder> recordingOf(const VmInfo& vm, const QString& logFolder);
+
+// The file that the JVM dumps a lambda's class into; empty for other classes.
+QString lambdaFileOf(const std::string& className);
+
+} // namespace jitlens

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <QStringList>
+
+namespace jitlens {
+
+struct RecordRequest
+{
+    QStringList command;
+    QString workingFolder;
+    // The first JVM's. A relative path starts in the working folder, and an empty one is chosen.
+    QString log;
+    // Whose machine code to print; none if empty.
+    QString assemblyPattern;
+    bool overwrites = false;
+};
+
+struct RecordedJvm
+{
+    QString log;
+    QString mainClass;
+};
+
+struct RecordResult
+{
+    QList<RecordedJvm> jvms; // in the order in which they started
+    QStringList warnings;
+};
+
+} // namespace jitlens
