@@ -35,17 +35,11 @@ private:
     std::optional<QGuiApplication> m_application;
 };
 
-std::size_t limitOf(const Invocation& call)
-{
-    const auto limit = call.number("limit");
-    return limit && *limit > 0 ? *limit : SIZE_MAX;
-}
-
 void writeFigures(Invocation& call, const Figures& figures, const std::vector<std::string>& warnings)
 {
     if (call.format() != u"png" && call.format() != u"svg") {
         RowOrder rows = rowsContaining(figures.table, {});
-        rows.resize(std::min(rows.size(), limitOf(call)));
+        rows.resize(std::min(rows.size(), call.limit()));
         return call.output(
             [&](std::ostream& out) { writeTable(out, call.dataFormat(), figures.table, rows, warnings); });
     }
@@ -86,7 +80,7 @@ const typename All::value_type* choose(Invocation& call, const All& all, std::st
 ExitStatus runFindings(Invocation& call)
 {
     const Filter filter = call.filter();
-    const auto limit = limitOf(call);
+    const auto limit = call.limit();
     if (call.reportsNoMatch(filter))
         return ExitStatus::NoMatch;
     const auto classes = call.classOpener(call.log())();

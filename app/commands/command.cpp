@@ -110,6 +110,12 @@ std::optional<int> Invocation::number(const QString& option) const
     return value;
 }
 
+std::size_t Invocation::limit() const
+{
+    const auto limit = number("limit");
+    return limit && *limit > 0 ? *limit : SIZE_MAX;
+}
+
 AssemblyBuilder Invocation::assembly()
 {
     const auto name = m_arguments.value("syntax").toLower().toStdString();

@@ -43,6 +43,8 @@ public:
     const ClassPathAdditions& additions() const { return m_additions; }
     // An option's value, if it is given.
     std::optional<int> number(const QString& option) const;
+    // From --limit.
+    std::size_t limit() const;
     // From the filter options.
     Filter filter() const;
 

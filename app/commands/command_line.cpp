@@ -23,6 +23,8 @@ const std::vector<Command>& commands()
             list.push_back(std::move(command));
         list.push_back(runCommand());
         list.push_back(recordCommand());
+        for (Command& command : comparingCommands())
+            list.push_back(std::move(command));
         return list;
     }();
     return all;

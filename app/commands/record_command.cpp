@@ -24,7 +24,7 @@ ExitStatus runRecord(Invocation& call)
     // From here on, a signal must not leave the recording half made.
     SignalRelay relay;
     Recorder recorder({arguments.positionalArguments(), QDir::currentPath(), arguments.value("output"),
-                       arguments.value("asm"), arguments.isSet("force")});
+                       arguments.values("asm"), arguments.isSet("force")});
     warn(call, recorder.warnings());
 
     QProcess process;
@@ -60,7 +60,7 @@ Command recordCommand()
             .synopsis = "COMMAND...",
             .purpose = "Run a command, and record each JVM that it starts.",
             .options = {{{"o", "output"}, "The first JVM's log; by default jit-1.log, jit-2.log and so on.", "LOG"},
-                        {"asm", "Also record the machine code of matching methods.", "METHOD"},
+                        {"asm", "Also record the machine code of matching methods. Can be repeated.", "METHOD"},
                         {"force", "Replace an earlier recording of that name."}},
             .run = runRecord,
             .readsNoLog = true};

@@ -63,11 +63,14 @@ void JvmLaunch::recordInto(const RecordingFolder& folder)
         addFromJdk9("-Xlog:class+load:file=\"" + folder.classLoadLog("%p") + u'"');
 }
 
-void JvmLaunch::printMachineCode(const QString& methodPattern)
+void JvmLaunch::printMachineCode(const QStringList& methodPatterns)
 {
     QStringList flags{"-XX:+DebugNonSafepoints", "-XX:-DisplayVMOutput"};
-    for (const auto& pattern : MethodPattern(methodPattern.toStdString()).forCompileCommand())
-        flags += "-XX:CompileCommand=print," + QString::fromStdString(pattern);
+    for (const auto& methods : methodPatterns) {
+        for (const auto& pattern : MethodPattern(methods.toStdString()).forCompileCommand())
+            flags += "-XX:CompileCommand=print," + QString::fromStdString(pattern);
+    }
+    flags.removeDuplicates();
     addForAllJvms(flags);
     // The warning that hsdis is missing would land in the program's output.
     addFromJdk9("-Xlog:os=off");

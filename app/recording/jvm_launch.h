@@ -15,7 +15,7 @@ public:
     JvmLaunch(const QStringList& command, const QString& workingFolder);
 
     void recordInto(const RecordingFolder& folder);
-    void printMachineCode(const QString& methodPattern);
+    void printMachineCode(const QStringList& methodPatterns);
     // From JDK 21 on, a JVM dumps its lambdas only into its working folder. We know that folder only for a JVM that we
     // start ourselves.
     bool canDumpLambdasHere() const;

@@ -89,8 +89,8 @@ Recorder::Recorder(const RecordRequest& request)
     m_folder.create();
 
     m_launch.recordInto(m_folder);
-    if (!request.assemblyPattern.isEmpty())
-        m_launch.printMachineCode(request.assemblyPattern);
+    if (!request.assemblyPatterns.isEmpty())
+        m_launch.printMachineCode(request.assemblyPatterns);
     if (!m_launch.canDumpLambdasHere())
         return;
     if (m_lambdas.emplace(here).isWritable()) {

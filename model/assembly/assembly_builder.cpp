@@ -90,7 +90,7 @@ std::string whyNotPrinted(const JitLog& log, const Compilation& compilation)
     if (!log.isClosed() && vm.arguments.find("CompileCommand=print") != std::string::npos)
         return "The log does not hold this code: it ends before the JVM printed it, or the print command names other "
                "methods.";
-    return hasMachineCode(log)
+    return hasMachineCode(log) || vm.arguments.find("CompileCommand=print") != std::string::npos
                ? "The JVM was asked to print other compilations, but not this one."
                : "The log holds no machine code: the JVM was not asked to print any. It needs no hsdis.";
 }

@@ -126,6 +126,12 @@ bool MethodPattern::matches(const MethodName& method) const
     });
 }
 
+bool MethodPattern::namesMember(const MethodName& method) const
+{
+    return std::any_of(m_readings.begin(), m_readings.end(),
+                       [&](const Reading& reading) { return matchesGlob(reading.name, method.name); });
+}
+
 bool MethodPattern::namesClass(std::string_view className) const
 {
     return std::any_of(m_readings.begin(), m_readings.end(), [&](const Reading& reading) {

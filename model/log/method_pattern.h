@@ -15,6 +15,8 @@ public:
     explicit MethodPattern(std::string_view text);
 
     bool matches(const MethodName& method) const;
+    // By its name alone, in whichever class.
+    bool namesMember(const MethodName& method) const;
     // Whether the pattern names this class, and whether it names nothing narrower.
     bool namesClass(std::string_view className) const;
     bool matchesAllIn(std::string_view className) const;

@@ -30,6 +30,7 @@ int main(int argc, char** argv)
     const QApplication application(argc, argv);
     const QTemporaryDir settings;
     QSettings::setPath(QSettings::IniFormat, QSettings::UserScope, settings.path());
+    qputenv("XDG_DATA_HOME", settings.filePath("data").toUtf8());
 
     const auto arguments = QApplication::arguments().mid(1);
     const auto found = tests().find(arguments.value(0));

@@ -7,6 +7,7 @@
 #include "views/export/chart_output.h"
 #include "views/export/html_page.h"
 #include "views/export/json_output.h"
+#include "views/export/terminal_text.h"
 
 #include <fmt/ostream.h>
 
@@ -45,7 +46,7 @@ void writeText(std::ostream& out, std::size_t index, const Finding& finding, con
 {
     const auto title = printable(finding.title);
     fmt::print(out, "{}{:>2}. {}  [{}{}]\n    {}\n", index == 0 ? "" : "\n", index + 1,
-               usesColor ? fmt::format("\x1b[1;{}m{}\x1b[0m", lookOf(markOf(finding.rule)).ansiColor, title) : title,
+               painted(painted(title, lookOf(markOf(finding.rule)).ansiColor, usesColor), Ansi::Bold, usesColor),
                RuleNames[toIndex(finding.rule)], finding.isMine() ? "" : ", in the JDK",
                printable(placeOf(finding, source)));
     if (!source.text.empty())

@@ -2,6 +2,7 @@
 
 #include "model/log/wording.h"
 #include "views/export/assembly_text.h"
+#include "views/export/terminal_text.h"
 
 #include <fmt/core.h>
 
@@ -10,19 +11,9 @@
 namespace jitlens {
 namespace {
 
-constexpr int Bold = 1;
-constexpr int Faint = 2;
-constexpr int Yellow = 33;
-
-std::string painted(const std::string& text, int ansiCode, bool useColor)
-{
-    return useColor ? fmt::format("\x1b[{}m{}\x1b[0m", ansiCode, text) : text;
-}
-
-std::size_t widthOf(std::string_view utf8)
-{
-    return std::count_if(utf8.begin(), utf8.end(), [](char byte) { return (byte & 0xc0) != 0x80; });
-}
+using Ansi::Bold;
+using Ansi::Faint;
+using Ansi::Yellow;
 
 std::string paintedText(const Annotation& annotation, bool useColor)
 {
@@ -60,7 +51,7 @@ void writeTextHead(std::ostream& out, const MethodName& method, std::string_view
 {
     const auto package = packageOf(method.holder);
     out << painted(printable(fmt::format("{}{}{}", package, package.empty() ? "" : ".", method.java())), Bold, useColor)
-        << "  " << printable(context) << '\n';
+        << (context.empty() ? "" : "  ") << printable(context) << '\n';
     for (const auto& line : lines)
         out << "  " << painted(printable(line), Faint, useColor) << '\n';
     writeNotices(out, notices, useColor);

@@ -10,8 +10,8 @@ struct RecordRequest
     QString workingFolder;
     // The first JVM's. A relative path starts in the working folder, and an empty one is chosen.
     QString log;
-    // Whose machine code to print; none if empty.
-    QString assemblyPattern;
+    // Whose machine code to print.
+    QStringList assemblyPatterns;
     bool overwrites = false;
 };
 

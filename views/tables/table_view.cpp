@@ -96,6 +96,14 @@ void TableView::setTable(Table table)
     rearrange();
 }
 
+std::optional<std::size_t> TableView::currentRow() const
+{
+    const QModelIndex index = m_view->currentIndex();
+    const ArrangedTable& content = m_model->content();
+    return index.isValid() && content.table == m_table ? std::optional<std::size_t>(content.rows[index.row()])
+                                                       : std::nullopt;
+}
+
 void TableView::sortBy(int column)
 {
     const bool isAgain = std::exchange(m_arrangement.sortColumn, column) == column;

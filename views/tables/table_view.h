@@ -25,6 +25,8 @@ public:
     void setTable(Table table);
     const Table& table() const { return *m_table; }
     QTableView& rows() const { return *m_view; }
+    // As the table counts it, whatever the order on screen.
+    std::optional<std::size_t> currentRow() const;
     bool isBusy() const { return m_isBusy; }
     // In the format of the path's ending, as it is arranged.
     void exportTo(const QString& path);

@@ -1,0 +1,221 @@
+// What the rules share, and those about whole methods.
+
+#include "model/check/check.h"
+
+#include "model/analysis/compilation_text.h"
+#include "model/compare/method_changes.h"
+#include "model/log/method_history.h"
+#include "model/log/wording.h"
+
+#include <fmt/ranges.h>
+
+namespace jitlens {
+namespace {
+
+// HotSpot's own idea of a hot call, InlineFrequencyCount.
+constexpr std::int64_t LeastHotCount = 100;
+
+std::string whyNotCompiled(const JitLog& log, MethodId method)
+{
+    for (const GivenUp& each : log.vmEvents().givenUp) {
+        if (each.method == method)
+            return fmt::format("the JVM gave up on it: {}", log.text(each.reason));
+    }
+    const auto attempts = log.compilationsOf(method);
+    if (attempts.empty())
+        return log.vm().isTooHuge(log.method(method).bytes) ? "it is too huge" : "it ran too seldom";
+    const Compilation& last = log.compilation(attempts.back());
+    return last.outcome == Outcome::Succeeded ? "it ran too seldom to go further"
+           : last.outcome == Outcome::Failed
+               ? fmt::format("{} failed: {}", compilationLabel(last), log.text(last.failure))
+               : fmt::format("{} had not finished when the log ends; -Xbatch waits for it", compilationLabel(last));
+}
+
+bool failsBaseline(const Change& change)
+{
+    return effectOf(change.kind) == Effect::Worse
+           && change.count >= (change.kind == ChangeKind::DeoptNew ? RepeatedFirings : LeastHotCount);
+}
+
+bool isGoneFrom(ClassSource& classes, const MethodName& method)
+{
+    const auto& candidates = classes.find(method.holder);
+    return !candidates.empty() && candidates.front().file
+           && !candidates.front().file->findMethod(method.name, method.descriptor);
+}
+
+} // namespace
+
+std::string nearestNamesText(const JitLog& log, const std::string& pattern)
+{
+    std::vector<std::string> names;
+    for (const auto& name : nearestMethods(log, pattern, 3))
+        names.push_back(name.java());
+    return names.empty() ? "" : fmt::format(" The nearest names are {}.", fmt::join(names, ", "));
+}
+
+Checker::Checker(const ComparedLog& run, std::optional<std::string> pattern)
+    : m_source(run)
+    , m_run(run.log, run.openClasses)
+    , m_pattern(std::move(pattern))
+    , m_methods(matchingMethods(*run.log, m_pattern.value_or("*")))
+{
+}
+
+CheckResult Checker::start(std::string rule) const
+{
+    CheckResult result{std::move(rule)};
+    if (m_methods.empty()) {
+        result.failures.push_back(
+            fmt::format("No method in the log matches \"{}\": it was never compiled, or has another name.{}", pattern(),
+                        nearestNamesText(log(), pattern())));
+    }
+    return result;
+}
+
+void Checker::forEachFrame(CheckResult& result, const std::function<void(FrameRef)>& visit)
+{
+    std::set<std::pair<CompilationId, FrameId>> seen;
+    for (const MethodId method : m_methods) {
+        auto waiting = m_run.judgedFrames(method);
+        if (waiting.empty() && m_methods.size() == 1)
+            result.failures.push_back(
+                fmt::format("{} was not compiled: {}.", log().name(method).java(), whyNotCompiled(log(), method)));
+        while (!waiting.empty()) {
+            const FrameRef frame = waiting.back();
+            waiting.pop_back();
+            const Compilation& compilation = log().compilation(frame.compilation);
+            if (compilation.kind == CompileKind::NativeWrapper || !seen.emplace(frame.compilation, frame.frame).second)
+                continue;
+            if (compilation.taskState != TaskState::Whole || compilation.compiler == Compiler::Jvmci) {
+                result.failures.push_back(fmt::format(
+                    "The log lacks the decisions of {}, so it cannot tell. {}", placeText(log(), frame),
+                    compilation.compiler == Compiler::Jvmci ? "Graal logs none."
+                                                            : "Record the run whole, with \"jitlens record\"."));
+                continue;
+            }
+            visit(frame);
+            for (const Event* event : m_run.eventsIn(frame)) {
+                if (event->kind == EventKind::InlineSuccess && event->call()->inlined != FrameId::None)
+                    waiting.push_back({frame.compilation, event->call()->inlined});
+            }
+        }
+    }
+}
+
+std::string Checker::siteText(FrameRef frame, int bci) const
+{
+    return fmt::format("{} at bci {}, in {}", log().name(log().frame(frame).method).java(), bci,
+                       frame.frame == FrameId::Root ? compilationLabel(log().compilation(frame.compilation))
+                                                    : placeText(log(), {frame.compilation}));
+}
+
+CheckResult Checker::compiled(std::optional<int> leastTier)
+{
+    CheckResult result = start(leastTier ? fmt::format("--tier {}", *leastTier) : "--compiled");
+    for (const MethodId method : m_methods) {
+        const auto frames = m_run.judgedFrames(method);
+        const auto name = log().name(method).java();
+        if (frames.empty()) {
+            result.failures.push_back(fmt::format("{} was not compiled: {}.", name, whyNotCompiled(log(), method)));
+            continue;
+        }
+        const int tier = log().compilation(frames.front().compilation).tier;
+        const bool isHigherInCaller = tier < TopTier && historyOf(log(), method).reachedTopTier;
+        if (leastTier && tier < *leastTier && !isHigherInCaller)
+            result.failures.push_back(
+                fmt::format("{} ends in tier {}: {}.", name, tier, whyNotCompiled(log(), method)));
+        result.evidence = m_methods.size() > 1 ? counted(std::ssize(m_methods), "method")
+                          : isHigherInCaller   ? "inlined at tier 4"
+                                               : frameContext(log(), frames.front());
+    }
+    return result;
+}
+
+CheckResult Checker::maxDeopts(int most)
+{
+    CheckResult result = start(fmt::format("--max-deopts {}", most));
+    const std::set<MethodId> methods(m_methods.begin(), m_methods.end());
+    std::map<std::string, std::int64_t> bySite;
+    std::int64_t count = 0;
+    for (const Deopt& deopt : log().deopts()) {
+        if (std::none_of(deopt.frames.begin(), deopt.frames.end(),
+                         [&](const Frame& each) { return methods.contains(each.method); }))
+            continue;
+        ++count;
+        ++bySite[fmt::format("{} at bci {}: {}", log().name(deopt.frames[toIndex(deopt.event.frame)].method).java(),
+                             deopt.event.bci, log().text(deopt.event.reason))];
+    }
+    result.evidence = counted(count, "deoptimisation");
+    if (count > most) {
+        result.failures.push_back(fmt::format("{}, and at most {} may happen.", result.evidence, most));
+        std::vector<std::pair<std::string, std::int64_t>> sites(bySite.begin(), bySite.end());
+        std::stable_sort(sites.begin(), sites.end(),
+                         [](const auto& left, const auto& right) { return left.second > right.second; });
+        for (const auto& [site, fired] : sites)
+            result.failures.push_back(fmt::format("{}, {}", site, counted(fired, "time")));
+    } else if (!log().isClosed() || log().vm().javaVersion.empty()) {
+        result.failures.emplace_back(
+            "The log is not a whole compilation log, so deoptimisations may be missing from it. "
+            "Record the run to its end, with \"jitlens record\".");
+    } else if (result.hasPassed() && std::all_of(m_methods.begin(), m_methods.end(), [&](MethodId each) {
+                   return m_run.judgedFrames(each).empty();
+               })) {
+        result.failures.push_back(
+            fmt::format("No method that matches \"{}\" was compiled, so none could deoptimise.", pattern()));
+    }
+    return result;
+}
+
+CheckResult Checker::baseline(const ComparedLog& before, const std::string& name)
+{
+    CheckResult result = start("--baseline " + name);
+    if (!result.hasPassed())
+        return result;
+    Comparison comparison(before, m_source);
+    const MethodPattern scope(pattern());
+    const Diff diff = comparison.ofRuns(scope);
+    for (const Change& change : diff.changes) {
+        if (failsBaseline(change) && (m_pattern || change.isMine()))
+            result.failures.push_back(change.headline() + ". Now " + change.state[New]);
+    }
+    result.failures.insert(result.failures.end(), diff.notes.begin(), diff.notes.end());
+    for (const int side : {Old, New}) {
+        if (!comparison.log(side).isClosed())
+            result.failures.push_back(fmt::format("The {} is not whole, so it cannot tell. Record it to its end.",
+                                                  side == Old ? "baseline" : "log"));
+    }
+
+    std::int64_t compared = 0;
+    for (const Compilation& each : before.log->compilations()) {
+        const auto method = before.log->name(each.method);
+        const FrameRef root{before.log->idOf(each)};
+        if (each.compiler != comparison.finalCompiler() || bestCompilation(*before.log, each.method) != root.compilation
+            || !scope.matches(method) || isGeneratedClass(method.holder) || (!m_pattern && isJdkClass(method.holder)))
+            continue;
+        const auto now = comparison.counterpart(Old, root);
+        const auto isReported = [&](const Change& change) {
+            return change.kind == ChangeKind::TierLost && change.method == method;
+        };
+        if (now && log().compilation(now->compilation).compiler == each.compiler
+            && comparison.isComparable(New, *now)) {
+            ++compared;
+        } else if (diff.notes.empty() && !isGoneFrom(*m_run.classes(), method)
+                   && std::none_of(diff.changes.begin(), diff.changes.end(), isReported)) {
+            const auto id = log().findMethod(method);
+            result.failures.push_back(fmt::format(
+                "{} has code from {} in the baseline and none to compare now: {}.", method.java(), compilerLabel(each),
+                id ? whyNotCompiled(log(), *id) : "it did not run, or was renamed; then renew the baseline"));
+        }
+    }
+    if (result.hasPassed() && compared == 0 && (!m_pattern || diff.comparedCalls == 0)) {
+        result.failures.push_back(
+            fmt::format("The two logs have no hot code in common {}, so there is nothing to compare.",
+                        m_pattern ? "that matches \"" + pattern() + '"' : "outside the JDK (--in '*' includes it)"));
+    }
+    result.evidence = fmt::format("no regression in {}",
+                                  compared > 0 ? counted(compared, "method") : counted(diff.comparedCalls, "call"));
+    return result;
+}
+
+} // namespace jitlens

@@ -1,0 +1,208 @@
+// The rules about calls and allocations.
+
+#include "model/analysis/annotation.h"
+#include "model/check/check.h"
+#include "model/instrument/allocation_sites.h"
+#include "model/log/wording.h"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+namespace jitlens {
+namespace {
+
+// A virtual call is also a call to each receiver's own method.
+bool mayCall(const JitLog& log, const EventView& event, const MethodPattern& callee)
+{
+    MethodName name = log.name(event.event->call()->callee);
+    if (callee.matches(name))
+        return true;
+    const ReceiverProfile* profile = event.event->kind == EventKind::VirtualCall ? event.profile() : nullptr;
+    return profile && std::any_of(profile->receivers.begin(), profile->receivers.end(), [&](const Receiver& each) {
+               name.holder = log.text(each.className);
+               return each.count > 0 && callee.matches(name);
+           });
+}
+
+// The method that the instruction names, which the log may give in place of the target or not at all.
+bool isDeclaredAs(Probes& probes, const EventView& event, const MethodPattern& callee)
+{
+    if (!callee.namesMember(probes.log().name(event.event->call()->callee)))
+        return false;
+    const MethodCode* code = probes.code(event.site().method);
+    const Instruction* invoke = code ? instructionAt(code->instructions, event.event->bci) : nullptr;
+    if (invoke && invoke->callee)
+        return callee.matches(*invoke->callee);
+    const auto logged = event.compilation->decisions.instructions;
+    return std::any_of(logged.begin(), logged.end(), [&](const LoggedInstruction& each) {
+        return each.frame == event.event->frame && each.bci == event.event->bci && each.callee != MethodId::None
+               && callee.matches(probes.log().name(each.callee));
+    });
+}
+
+bool isClass(const std::string& pattern, std::string_view className)
+{
+    return className.ends_with("[]") == pattern.ends_with("[]") && MethodPattern(pattern + "::*").namesClass(className);
+}
+
+} // namespace
+
+std::string Checker::refusalAt(FrameRef frame, const Event& call) const
+{
+    return siteText(frame, call.bci) + ": " + annotate(log(), m_run.view(frame, &call)).text();
+}
+
+CheckResult Checker::inlined(const std::string& calleePattern)
+{
+    CheckResult result = start("--inlined " + calleePattern);
+    const MethodPattern callee(calleePattern);
+    std::int64_t inlined = 0;
+    std::vector<std::string> neverRun;
+    forEachFrame(result, [&](FrameRef frame) {
+        std::optional<int> reported;
+        for (const Event* event : m_run.eventsIn(frame)) {
+            const EventView view = m_run.view(frame, event);
+            if (!event->call())
+                continue;
+            const bool isDeclared = isDeclaredAs(m_run.probes(), view, callee);
+            if (!isDeclared && !mayCall(log(), view, callee))
+                continue;
+            // The virtual call behind a type check is for the other classes.
+            const auto site = m_run.eventsAt(frame, event->bci);
+            const bool isFallback =
+                !isDeclared && !callee.matches(log().name(event->call()->callee))
+                && std::any_of(site.begin(), site.end(), [&](const Event* each) {
+                       return isAbsorbedCall(*each) && callee.matches(log().name(each->call()->callee));
+                   });
+            if (isAbsorbedCall(*event))
+                ++inlined;
+            else if (!isRemainingCall(log(), *event))
+                neverRun.push_back(refusalAt(frame, *event));
+            else if (!isFallback && std::exchange(reported, event->bci) != event->bci)
+                result.failures.push_back(refusalAt(frame, *event));
+        }
+    });
+    if (result.hasPassed() && inlined == 0) {
+        result.failures = neverRun;
+        result.failures.push_back(
+            fmt::format("The code of \"{}\" has no call to \"{}\" that ran.{}", pattern(), calleePattern,
+                        matchingMethods(log(), calleePattern).empty() ? nearestNamesText(log(), calleePattern) : ""));
+    }
+    result.evidence = counted(inlined, "call") + " inlined";
+    return result;
+}
+
+CheckResult Checker::intrinsic(const std::string& name)
+{
+    CheckResult result = start("--intrinsic " + name);
+    const MethodPattern callee(name);
+    const auto hasId = [&](const Event& event) {
+        const auto id = log().text(event.reason);
+        return event.kind == EventKind::Intrinsic && id.starts_with('_')
+               && (matchesGlob(name, id) || matchesGlob(name, id.substr(1)));
+    };
+    // An id tells its method only where it was used.
+    std::set<MethodId> methodsWithId;
+    for (const Compilation& compilation : log().compilations()) {
+        for (const Event& event : compilation.decisions.events) {
+            if (hasId(event))
+                methodsWithId.insert(event.call()->callee);
+        }
+    }
+    std::int64_t used = 0;
+    forEachFrame(result, [&](FrameRef frame) {
+        for (const Event* event : m_run.eventsIn(frame)) {
+            const CallDetail* call = event->call();
+            if (!call || (!methodsWithId.contains(call->callee) && !callee.matches(log().name(call->callee))))
+                continue;
+            const auto site = m_run.eventsAt(frame, event->bci);
+            if (event->kind == EventKind::Intrinsic)
+                ++used;
+            else if ((isAbsorbedCall(*event) || isRemainingCall(log(), *event))
+                     && std::none_of(site.begin(), site.end(),
+                                     [](const Event* each) { return each->kind == EventKind::Intrinsic; }))
+                result.failures.push_back(refusalAt(frame, *event) + "; no intrinsic is used");
+        }
+    });
+    if (result.hasPassed() && used == 0) {
+        result.failures.push_back(
+            fmt::format("The code of \"{}\" has no intrinsic \"{}\". Name its method (Math::max) or its id (_max).",
+                        pattern(), name));
+    }
+    result.evidence = counted(used, "intrinsic") + " used";
+    return result;
+}
+
+void Checker::checkAllocations(FrameRef frame, const std::string& className, CheckResult& result, int& eliminated)
+{
+    const auto events = m_run.eventsIn(frame);
+    const MethodName method = log().name(log().frame(frame).method);
+    const Compilation& compilation = log().compilation(frame.compilation);
+    const auto fail = [&](int bci) {
+        const auto call = std::find_if(events.begin(), events.end(), [&](const Event* each) {
+            return each->bci >= bci && isRemainingCall(log(), *each);
+        });
+        result.failures.push_back(fmt::format(
+            "{}: {} is allocated. {}", siteText(frame, bci), className,
+            compilation.compiler != Compiler::C2 ? "Only C2 eliminates allocations."
+            : call == events.end()               ? "The JVM logs no reason."
+                                   : fmt::format("The JVM logs no reason; it may escape at bci {}: {}", (*call)->bci,
+                                                 annotate(log(), m_run.view(frame, *call)).text())));
+    };
+
+    // The log does not name an allocation that stays, but an object's constructor call gives it away.
+    std::set<int> unclaimed;
+    std::set<int> seen;
+    const auto isConstructor = [&](const Event* each) {
+        return each->call() && log().name(each->call()->callee).name == "<init>";
+    };
+    for (const Event* event : events) {
+        const auto* allocation = std::get_if<AllocationDetail>(&event->detail);
+        if (allocation && isClass(className, qualifiedJavaName(log().text(allocation->className)))) {
+            ++eliminated;
+            if (event->kind == EventKind::EliminatedAllocation)
+                unclaimed.insert(event->bci);
+        }
+        if (!isAbsorbedCall(*event) && !isRemainingCall(log(), *event))
+            continue;
+        const MethodName callee = log().name(event->call()->callee);
+        if (!isClass(className, callee.holder) || !seen.insert(event->bci).second)
+            continue;
+        const bool isOwnPart =
+            method.name == "<init>"
+            && (method.holder == callee.holder ? seen.size() == 1
+                                               : std::count_if(events.begin(), events.end(), isConstructor) == 1);
+        if (callee.name == "<init>" && !isOwnPart && !unclaimed.empty())
+            unclaimed.erase(std::prev(unclaimed.end()));
+        else if ((callee.name == "<init>" && !isOwnPart) || (callee.name == "valueOf" && !isAbsorbedCall(*event)))
+            fail(event->bci);
+    }
+    if (!className.ends_with("[]"))
+        return;
+    if (!m_run.probes().code(log().frame(frame).method) && !isGeneratedClass(method.holder)) {
+        result.failures.push_back(
+            fmt::format("Only its class file can tell which arrays {} makes. Add it with --classpath.", method.java()));
+    }
+    for (const AllocationSite& site : allocationSites(m_run.probes(), {&compilation, frame.frame}, events)) {
+        if (site.state == AllocationSite::State::Allocated && isClass(className, site.className))
+            fail(site.bci);
+    }
+}
+
+CheckResult Checker::eliminated(const std::string& className)
+{
+    CheckResult result = start("--eliminated " + className);
+    int eliminated = 0;
+    forEachFrame(result, [&](FrameRef frame) { checkAllocations(frame, className, result, eliminated); });
+    if (result.hasPassed() && eliminated == 0) {
+        result.failures.push_back(
+            fmt::format("The code of \"{}\" has no allocation of {}. One in a callee counts only if "
+                        "the callee is inlined.",
+                        pattern(), className));
+    }
+    result.evidence = counted(eliminated, "allocation") + " eliminated";
+    return result;
+}
+
+} // namespace jitlens

@@ -1,0 +1,216 @@
+#include "model/compare/comparison.h"
+
+#include "model/compare/frame_comparison.h"
+#include "model/compare/method_changes.h"
+#include "model/compare/setting_changes.h"
+#include "model/log/method_history.h"
+
+#include <fmt/core.h>
+
+#include <deque>
+
+namespace jitlens {
+namespace {
+
+bool reachedTopTier(const JitLog& log)
+{
+    return std::any_of(log.compilations().begin(), log.compilations().end(), [](const Compilation& each) {
+        return each.tier == TopTier && each.outcome == Outcome::Succeeded;
+    });
+}
+
+// Goes down pairs of inline trees, and keeps each site's weightiest change.
+class Walk
+{
+public:
+    explicit Walk(Comparison& comparison)
+        : m_comparison(comparison)
+    {
+    }
+
+    // With a scope, it keeps only what happens in matching methods and below them.
+    void visit(Both<FrameRef> roots, const MethodPattern* scope)
+    {
+        for (std::deque waiting{std::pair(roots, scope)}; !waiting.empty(); waiting.pop_front()) {
+            auto [frames, narrowing] = waiting.front();
+            const Both<MethodId> methods{log(Old).frame(frames[Old]).method, log(New).frame(frames[New]).method};
+            if (narrowing && narrowing->matches(log(New).name(methods[New])))
+                narrowing = nullptr;
+            if (!m_comparison.isComparable(Old, frames[Old]) || !m_comparison.isComparable(New, frames[New])
+                || !m_seen
+                        .emplace(frames[Old].compilation, frames[Old].frame, frames[New].compilation, frames[New].frame,
+                                 narrowing)
+                        .second)
+                continue;
+            FrameComparison found = compareFrames(m_comparison.runs(), frames, m_comparison.sites(methods));
+            for (const auto& callees : found.callees)
+                waiting.emplace_back(callees, narrowing);
+            if (!narrowing)
+                keep(methods, found);
+        }
+    }
+
+    // Notes the calls of a frame and of all that is inlined into it.
+    void countCalls(int side, FrameRef frame)
+    {
+        for (const Event* event : m_comparison.runs()[side]->eventsIn(frame)) {
+            if (isAbsorbedCall(*event) || isRemainingCall(log(side), *event))
+                m_calls[side].insert({log(side).frame(frame).method, event->bci});
+            if (event->kind == EventKind::InlineSuccess && event->call()->inlined != FrameId::None)
+                countCalls(side, {frame.compilation, event->call()->inlined});
+        }
+    }
+
+    Diff finish(std::vector<Change> changes)
+    {
+        for (auto& [key, change] : m_changes)
+            changes.push_back(std::move(change));
+        const auto rank = [](const Change& each) {
+            return std::tuple(effectOf(each.kind), !each.isMine(), -each.weight);
+        };
+        std::stable_sort(changes.begin(), changes.end(),
+                         [&](const Change& left, const Change& right) { return rank(left) < rank(right); });
+        Diff diff{.changes = std::move(changes), .comparedCalls = std::ssize(m_compared[New])};
+        for (const int side : {Old, New}) {
+            diff.unmatchedCalls[side] = std::count_if(m_calls[side].begin(), m_calls[side].end(),
+                                                      [&](Site site) { return !m_compared[side].contains(site); });
+        }
+        return diff;
+    }
+
+private:
+    const JitLog& log(int side) const { return m_comparison.log(side); }
+
+    void keep(Both<MethodId> methods, FrameComparison& found)
+    {
+        for (const Both<int> bcis : found.comparedCalls) {
+            for (const int side : {Old, New})
+                m_compared[side].insert({methods[side], bcis[side]});
+        }
+        for (Change& change : found.changes) {
+            const auto [known, isNew] =
+                m_changes.try_emplace({change.kind, change.method, change.bci, change.subject}, change);
+            // The copy that is easiest to read tells it, with the weight of the hottest.
+            const auto depth = [&](const Change& each) {
+                return inlinePath(log(New).compilation(each.frames[New]->compilation).decisions.frames,
+                                  each.frames[New]->frame)
+                    .size();
+            };
+            if (depth(change) < depth(known->second))
+                std::swap(change, known->second);
+            known->second.count = std::max(known->second.count, change.count);
+            known->second.weight = std::max(known->second.weight, change.weight);
+        }
+    }
+
+    Comparison& m_comparison;
+    std::set<std::tuple<CompilationId, FrameId, CompilationId, FrameId, const MethodPattern*>> m_seen;
+    std::map<std::tuple<ChangeKind, MethodName, Both<std::optional<int>>, std::string>, Change> m_changes;
+    Both<std::set<Site>> m_compared;
+    Both<std::set<Site>> m_calls;
+};
+
+} // namespace
+
+Comparison::Comparison(const ComparedLog& before, const ComparedLog& after)
+    : m_old(before.log, before.openClasses)
+    , m_new(after.log, after.openClasses)
+{
+    if (reachedTopTier(*before.log) || reachedTopTier(*after.log))
+        m_finalCompiler = Compiler::C2;
+}
+
+std::optional<MethodId> Comparison::counterpart(int side, MethodId method) const
+{
+    const MethodKeys& keys = m_runs[side]->keys();
+    return keys.find(keys.of(method)) ? m_runs[opposite(side)]->keys().find(keys.of(method)) : std::nullopt;
+}
+
+std::optional<FrameRef> Comparison::counterpart(int side, FrameRef frame)
+{
+    const MethodId method = log(side).frame(frame).method;
+    const auto otherMethod = counterpart(side, method);
+    if (!otherMethod)
+        return std::nullopt;
+    const int other = opposite(side);
+    const Compilation& own = log(side).compilation(frame.compilation);
+    auto candidates = m_runs[other]->judgedFrames(*otherMethod);
+    // Callers can take a method to C2 while its own code stays C1's.
+    for (const FrameRef copy : log(other).framesOf(*otherMethod)) {
+        if (log(other).frame(copy).inlined && isJudged(log(other), log(other).compilation(copy.compilation)))
+            candidates.push_back(copy);
+    }
+    const auto likeness = [&](FrameRef each) {
+        const Compilation& compilation = log(other).compilation(each.compilation);
+        const bool isOsr = each.frame == FrameId::Root && compilation.kind == CompileKind::Osr;
+        const bool isSameEntry =
+            own.kind == CompileKind::Osr && frame.frame == FrameId::Root
+                ? isOsr && sites(paired(side, method, *otherMethod)).mayBeSame(side, own.osrBci, compilation.osrBci)
+                : !isOsr;
+        return std::tuple(compilation.compiler == own.compiler, each.frame == FrameId::Root, isSameEntry,
+                          -std::ssize(inlinePath(compilation.decisions.frames, each.frame)));
+    };
+    const auto best = std::max_element(candidates.begin(), candidates.end(),
+                                       [&](FrameRef left, FrameRef right) { return likeness(left) < likeness(right); });
+    return best == candidates.end() ? bestFrame(log(other), *otherMethod) : *best;
+}
+
+const SiteMap& Comparison::sites(Both<MethodId> methods)
+{
+    return m_sites.try_emplace(methods, m_runs, methods).first->second;
+}
+
+bool Comparison::isComparable(int side, FrameRef frame) const
+{
+    const Compilation& compilation = log(side).compilation(frame.compilation);
+    return compilation.outcome == Outcome::Succeeded && compilation.taskState == TaskState::Whole
+           && (compilation.compiler == Compiler::C1 || compilation.compiler == Compiler::C2);
+}
+
+Diff Comparison::ofRuns(const MethodPattern& scope)
+{
+    Walk walk(*this);
+    std::vector<std::string> notes;
+    for (const int side : {Old, New}) {
+        bool hasDecisions = false;
+        for (const Compilation& each : log(side).compilations()) {
+            const FrameRef root{log(side).idOf(each)};
+            if (each.compiler != m_finalCompiler || !isComparable(side, root) || !isJudged(log(side), each))
+                continue;
+            hasDecisions = true;
+            if (scope.matches(log(side).name(each.method)))
+                walk.countCalls(side, root);
+            const auto other = counterpart(side, root);
+            if (other && log(opposite(side)).compilation(other->compilation).compiler == m_finalCompiler)
+                walk.visit(paired(side, root, *other), &scope);
+        }
+        if (!hasDecisions) {
+            notes.push_back(
+                fmt::format("The {} log holds no decisions of {}, so calls and eliminations cannot be compared.",
+                            side == Old ? "old" : "new", m_finalCompiler == Compiler::C2 ? "C2" : "any compiler"));
+        }
+    }
+    Diff diff = walk.finish(methodChanges(*this, scope));
+    diff.settings = settingChanges(log(Old).vm(), log(New).vm());
+    diff.notes = std::move(notes);
+    return diff;
+}
+
+Diff Comparison::ofFrames(Both<FrameRef> frames)
+{
+    Walk walk(*this);
+    walk.visit(frames, nullptr);
+    for (const int side : {Old, New})
+        walk.countCalls(side, frames[side]);
+    Diff diff = walk.finish({});
+    diff.settings = settingChanges(log(Old).vm(), log(New).vm());
+    for (const int side : {Old, New}) {
+        if (!isComparable(side, frames[side])) {
+            diff.notes.push_back(fmt::format("Compilation {} failed, or the log lacks its decisions. Choose another.",
+                                             log(side).compilation(frames[side].compilation).compileId));
+        }
+    }
+    return diff;
+}
+
+} // namespace jitlens

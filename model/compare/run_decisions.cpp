@@ -1,0 +1,91 @@
+#include "model/compare/run_decisions.h"
+
+#include "model/log/method_history.h"
+
+namespace jitlens {
+namespace {
+
+std::pair<FrameId, int> placeOf(const Event* event)
+{
+    return {event->frame, event->bci};
+}
+
+std::span<const Event* const> between(std::span<const Event* const> events, FrameId frame, int firstBci, int lastBci)
+{
+    const auto first = std::partition_point(
+        events.begin(), events.end(), [&](const Event* each) { return placeOf(each) < std::pair(frame, firstBci); });
+    return {first, std::partition_point(first, events.end(),
+                                        [&](const Event* each) { return placeOf(each) <= std::pair(frame, lastBci); })};
+}
+
+} // namespace
+
+RunDecisions::RunDecisions(std::shared_ptr<const JitLog> log, ClassOpener openClasses)
+    : m_log(std::move(log))
+    , m_openClasses(std::move(openClasses))
+    , m_keys(*m_log)
+    , m_probes(m_log, [this] { return classes(); })
+{
+}
+
+const std::shared_ptr<ClassSource>& RunDecisions::classes()
+{
+    if (!m_classes)
+        m_classes = m_openClasses();
+    return m_classes;
+}
+
+std::span<const Event* const> RunDecisions::eventsIn(FrameRef frame)
+{
+    const auto [slot, isNew] = m_events.try_emplace(frame.compilation);
+    auto& events = slot->second;
+    if (isNew) {
+        for (const Event& event : m_log->compilation(frame.compilation).decisions.events) {
+            if (event.isFinal())
+                events.push_back(&event);
+        }
+        std::stable_sort(events.begin(), events.end(),
+                         [](const Event* left, const Event* right) { return placeOf(left) < placeOf(right); });
+    }
+    return between(events, frame.frame, EntryBci, INT32_MAX);
+}
+
+std::span<const Event* const> RunDecisions::eventsAt(FrameRef frame, int bci)
+{
+    return between(eventsIn(frame), frame.frame, bci, bci);
+}
+
+std::vector<FrameRef> RunDecisions::judgedFrames(MethodId method) const
+{
+    const auto best = bestFrame(*m_log, method);
+    if (!best || m_log->compilation(best->compilation).outcome != Outcome::Succeeded)
+        return {};
+    std::vector frames{*best};
+    for (const CompilationId id : m_log->compilationsOf(method)) {
+        // An OSR entry that stayed below that tier served only while the method warmed up.
+        const Compilation& each = m_log->compilation(id);
+        if (id != best->compilation && each.tier == m_log->compilation(best->compilation).tier
+            && isJudged(*m_log, each))
+            frames.push_back({id});
+    }
+    return frames;
+}
+
+bool isAbsorbedCall(const Event& event)
+{
+    return event.kind == EventKind::InlineSuccess || event.kind == EventKind::Intrinsic;
+}
+
+bool isRemainingCall(const JitLog& log, const Event& event)
+{
+    const auto reason = log.text(event.reason);
+    return event.call() && !isAbsorbedCall(event) && reason != "call site not reached" && reason != "never executed";
+}
+
+bool isElimination(const Event& event)
+{
+    return event.kind == EventKind::EliminatedAllocation || event.kind == EventKind::EliminatedBoxing
+           || event.kind == EventKind::EliminatedLock || event.kind == EventKind::StringConcat;
+}
+
+} // namespace jitlens

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "model/compare/method_keys.h"
+#include "model/instrument/probes.h"
+
+namespace jitlens {
+
+// One run's final decisions, frame by frame. It caches, so one thread uses it at a time.
+class RunDecisions
+{
+public:
+    RunDecisions(std::shared_ptr<const JitLog> log, ClassOpener openClasses);
+    RunDecisions(const RunDecisions&) = delete;
+    RunDecisions& operator=(const RunDecisions&) = delete;
+
+    const JitLog& log() const { return *m_log; }
+    const std::shared_ptr<const JitLog>& sharedLog() const { return m_log; }
+    const MethodKeys& keys() const { return m_keys; }
+    Probes& probes() { return m_probes; }
+    const std::shared_ptr<ClassSource>& classes();
+
+    // In the order of bcis.
+    std::span<const Event* const> eventsIn(FrameRef frame);
+    std::span<const Event* const> eventsAt(FrameRef frame, int bci);
+    EventView view(FrameRef frame, const Event* event) const { return {&m_log->compilation(frame.compilation), event}; }
+
+    // The method's best compilation, then each OSR entry's own of that tier; else its best inlined copy.
+    std::vector<FrameRef> judgedFrames(MethodId method) const;
+
+private:
+    std::shared_ptr<const JitLog> m_log;
+    ClassOpener m_openClasses;
+    std::shared_ptr<ClassSource> m_classes;
+    MethodKeys m_keys;
+    Probes m_probes;
+    std::unordered_map<CompilationId, std::vector<const Event*>> m_events;
+};
+
+// Inlined, or replaced by an intrinsic.
+bool isAbsorbedCall(const Event& event);
+// A call in the machine code, at a site that had run.
+bool isRemainingCall(const JitLog& log, const Event& event);
+bool isElimination(const Event& event);
+
+} // namespace jitlens
