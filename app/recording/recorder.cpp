@@ -178,7 +178,7 @@ RecordResult Recorder::finish()
     if (m_logs.isEmpty()) {
         QDir(m_folder.path).removeRecursively();
         result.warnings += QStringLiteral(
-            "Nothing was recorded. The command started no HotSpot JVM, or handed its work to one that ran already "
+            "Nothing was recorded. No HotSpot JVM started, or the command handed its work to one that ran already "
             "(give Gradle --no-daemon), or it sets its own -XX:LogFile or JAVA_TOOL_OPTIONS.");
     }
     return result;

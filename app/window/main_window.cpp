@@ -1,5 +1,6 @@
 #include "app/window/main_window.h"
 
+#include "app/sandbox/sandbox.h"
 #include "app/scripts/script_job.h"
 #include "model/analysis/log_summary.h"
 #include "model/log/method_pattern.h"
@@ -10,6 +11,7 @@
 #include "views/dialogs/class_path_dialog.h"
 #include "views/methods/method_panel.h"
 #include "views/pages/page_tabs.h"
+#include "views/sandbox/sandbox_page.h"
 #include "views/scan/scan_page.h"
 #include "views/welcome/welcome_page.h"
 
@@ -76,11 +78,13 @@ MainWindow::MainWindow()
     , m_export(createAction("export", tr("&Export…"), {tr("Ctrl+E")}, [this] { exportPage(); }))
     , m_editClassPath(createAction("editClassPath", tr("&Class and Source Paths…"), {}, [this] { editClassPath(); }))
     , m_scanClasses(createAction("scanClasses", tr("&Scan Classes"), {}, [this] { showScan({}); }))
+    , m_record(createAction("record", tr("R&un and Record…"), {tr("Ctrl+Shift+R")}, [this] { showRunDialog(); }))
+    , m_showSandbox(createAction("showSandbox", tr("Sand&box"), {}, [this] { m_tabs->showPage(m_sandboxPage); }))
     , m_banners(new Banners)
     , m_loadProgress(new ProgressStrip(m_loader.work()))
     , m_status(new ElidedLabel)
     , m_pages(new QStackedWidget)
-    , m_welcome(new WelcomePage(m_open, m_scanClasses, sampleLogs()))
+    , m_welcome(new WelcomePage({m_open, m_record, m_showSandbox, m_scanClasses}, sampleLogs()))
     , m_methods(new MethodPanel(m_navigation))
     , m_code(new CodePage(m_navigation, m_export, m_editClassPath))
     , m_tabs(new PageTabs(m_navigation, m_code))
@@ -99,10 +103,12 @@ MainWindow::MainWindow()
 
     auto* exportProgress = new ProgressStrip(m_exportJob.work());
     exportProgress->setText(tr("Exporting"));
+    auto* otherProgress = new ProgressStrip(m_otherLoader.work());
+    otherProgress->setText(tr("Reading the other log"));
     m_pages->addWidget(m_welcome);
     m_pages->addWidget(splitter("methodSplitter", Qt::Horizontal, {{m_methods, 2}, {m_tabs, 7}}));
     createPages();
-    setCentralWidget(column({m_loadProgress, exportProgress, m_banners, m_pages}, m_pages));
+    setCentralWidget(column({m_loadProgress, otherProgress, exportProgress, m_banners, m_pages}, m_pages));
     m_welcome->setRecentLogs(m_settings.recentLogs());
     m_welcome->setFocus();
     createMenus();
@@ -131,7 +137,9 @@ MainWindow::MainWindow()
 
 MainWindow::~MainWindow()
 {
-    // The pages refer to members, which go before a widget's children do.
+    // These refer to pages, and the pages to members, which go before a widget's children do.
+    m_sandbox.reset();
+    m_recording.reset();
     delete takeCentralWidget();
 }
 
@@ -159,12 +167,19 @@ void MainWindow::showSession(const Session& session)
     const bool isSameRun = m_navigation.current() && m_pendingPattern.isEmpty() && session.path == m_session.path
                            && beginsWith(*session.log, *m_session.log);
     const bool isReload = session.path == m_session.path && m_navigation.current();
-    const auto previous = isReload ? std::optional(*m_navigation.current()) : std::nullopt;
+    const bool isOwnRun = session.path == m_ownRun.log;
+    const auto previous = isReload   ? std::optional(*m_navigation.current())
+                          : isOwnRun ? placeInOwnRun(session)
+                                     : std::nullopt;
     m_session = session;
     m_additions = m_pendingAdditions;
 
     showWarnings();
-    QWidget* firstPage = !m_pendingPattern.isEmpty() ? m_code : isReload ? m_tabs->currentPage() : m_overview;
+    const bool staysOnPage = isReload || (isOwnRun && m_ownRun.hasFailed);
+    QWidget* firstPage = !m_pendingPattern.isEmpty() ? m_code
+                         : staysOnPage               ? m_tabs->currentPage()
+                         : previous                  ? m_code
+                                                     : m_overview;
     m_methods->show();
     m_pages->setCurrentIndex(1);
     m_code->setSession(session);
@@ -186,7 +201,7 @@ void MainWindow::showSession(const Session& session)
 
     setWindowTitle(QFileInfo(session.path).fileName() + " – JITLens");
     m_status->setText(statusText(*session.log));
-    if (QFileInfo(session.path).isFile())
+    if (QFileInfo(session.path).isFile() && !(isOwnRun && m_ownRun.isFromSandbox))
         m_settings.addRecentLog(session.path);
     m_tabs->showPage(firstPage);
     emit sessionShown();
@@ -214,6 +229,7 @@ void MainWindow::followSession(const Session& session)
 void MainWindow::showWarnings()
 {
     m_banners->clear();
+    offerComparison();
     for (const auto& warning : m_session.log->warnings())
         m_banners->add({.text = displayText(warning), .warns = true, .isDismissible = true});
     constexpr std::size_t mostBanners = 3;

@@ -13,10 +13,15 @@ namespace jitlens {
 
 class Banners;
 class CodePage;
+class ComparePage;
 class ElidedLabel;
 class MethodPanel;
 class PageTabs;
 class ProgressStrip;
+class RecordingJob;
+class RunDialog;
+class Sandbox;
+class SandboxPage;
 class ScanPage;
 class ScriptJob;
 class WelcomePage;
@@ -32,6 +37,9 @@ public:
     // The additions join those that are remembered for the log's folder.
     void openLog(const QString& path, const QString& methodPattern = {}, const ClassPathAdditions& additions = {});
 
+    // The open log against this older one, on the Compare page.
+    void compareWith(const QString& path);
+
     const Session& session() const { return m_session; }
 
 signals:
@@ -45,6 +53,15 @@ protected:
     void mousePressEvent(QMouseEvent* event) override;
 
 private:
+    // A run that was made in this window.
+    struct OwnRun
+    {
+        QString log;
+        QString previousLog;
+        bool isFromSandbox = false;
+        bool hasFailed = false;
+    };
+
     // In main_window_menus.cpp.
     void createMenus();
     void createViewMenu();
@@ -55,6 +72,13 @@ private:
     // In main_window_pages.cpp.
     void createPages();
     void showScan(const QStringList& paths);
+
+    // In main_window_runs.cpp.
+    void createRunPages();
+    void showRunDialog();
+    void openRun(const OwnRun& run);
+    std::optional<Location> placeInOwnRun(const Session& session) const;
+    void offerComparison();
 
     void chooseLog();
     void showSession(const Session& session);
@@ -72,18 +96,26 @@ private:
     Settings m_settings;
     Navigation m_navigation;
     SessionLoader m_loader;
+    SessionLoader m_otherLoader;
     ExportJob m_exportJob;
     Session m_session;
     ClassPathAdditions m_additions;
     // What the load in progress was asked for.
     QString m_pendingPattern;
     ClassPathAdditions m_pendingAdditions;
+    OwnRun m_ownRun;
+    QString m_lastRecorded;
+    std::unique_ptr<Sandbox> m_sandbox;
+    std::unique_ptr<RecordingJob> m_recording;
 
     QAction* m_open;
     QAction* m_reload;
     QAction* m_export;
     QAction* m_editClassPath;
     QAction* m_scanClasses;
+    QAction* m_record;
+    QAction* m_showSandbox;
+    QAction* m_compareWithPrevious = nullptr;
     QList<QAction*> m_needLog;
     Banners* m_banners;
     ProgressStrip* m_loadProgress;
@@ -95,6 +127,9 @@ private:
     PageTabs* m_tabs;
     QWidget* m_overview = nullptr;
     ScanPage* m_scan = nullptr;
+    ComparePage* m_compare = nullptr;
+    SandboxPage* m_sandboxPage = nullptr;
+    RunDialog* m_runDialog = nullptr;
     ScriptJob* m_scriptJob = nullptr;
 };
 

@@ -43,6 +43,8 @@ void MainWindow::createMenus()
     follow->setChecked(true);
     connect(follow, &QAction::toggled, &m_loader, &SessionLoader::setFollowing);
     file->addSeparator();
+    file->addActions({m_record, m_showSandbox, m_compareWithPrevious});
+    file->addSeparator();
     file->addActions({m_editClassPath, m_export, m_scanClasses});
     file->addSeparator();
     file->addAction(createAction("quit", tr("&Quit"), {tr("Ctrl+Q")}, [this] { close(); }));

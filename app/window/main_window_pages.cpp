@@ -39,14 +39,17 @@ void MainWindow::createPages()
     m_tabs->add(new TimelinePage, "timeline", tr("Timeline"));
     m_tabs->add(new CodeCachePage, "codeCache", tr("Code cache"));
     m_tabs->add(new ReportsPage, "reports", tr("Reports"));
-    m_tabs->add(m_scan, "scan", tr("Scan"));
+    m_tabs->add(m_scan, "scan", tr("Scan"), false);
     m_tabs->add(scripts, "scripts", tr("Scripts"));
+    createRunPages();
+    connect(m_tabs, &PageTabs::pageRequested, this, [this] {
+        m_methods->setVisible(m_session.log != nullptr);
+        m_pages->setCurrentIndex(1);
+    });
 }
 
 void MainWindow::showScan(const QStringList& paths)
 {
-    m_methods->setVisible(m_session.log != nullptr);
-    m_pages->setCurrentIndex(1);
     m_tabs->showPage(m_scan);
     updateActions();
     if (!paths.isEmpty())

@@ -77,6 +77,20 @@ void Settings::setExportFolder(const QString& folder)
     m_store.setValue("recent/exportFolder", folder);
 }
 
+RecordRequest Settings::lastRun() const
+{
+    return {m_store.value("run/command").toStringList(), m_store.value("run/folder", QDir::currentPath()).toString(),
+            m_store.value("run/log").toString(), m_store.value("run/assembly").toStringList()};
+}
+
+void Settings::setLastRun(const RecordRequest& request)
+{
+    m_store.setValue("run/command", request.command);
+    m_store.setValue("run/folder", request.workingFolder);
+    m_store.setValue("run/log", request.log);
+    m_store.setValue("run/assembly", request.assemblyPatterns);
+}
+
 std::map<QString, ClassPathAdditions> Settings::classPaths()
 {
     std::map<QString, ClassPathAdditions> byFolder;

@@ -2,6 +2,7 @@
 
 #include "parsers/classpath/class_path.h"
 #include "views/common/theme.h"
+#include "views/recording/record_request.h"
 
 #include <QSettings>
 
@@ -29,6 +30,9 @@ public:
 
     QString exportFolder() const;
     void setExportFolder(const QString& folder);
+
+    RecordRequest lastRun() const;
+    void setLastRun(const RecordRequest& request);
 
     // Kept for each folder of logs, since every run gives its log a new name.
     ClassPathAdditions classPath(const QString& logFolder);

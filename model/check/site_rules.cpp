@@ -1,6 +1,7 @@
 // The rules about calls and allocations.
 
 #include "model/analysis/annotation.h"
+#include "model/bytecode/class_hierarchy.h"
 #include "model/check/check.h"
 #include "model/instrument/allocation_sites.h"
 #include "model/log/wording.h"
@@ -12,17 +13,30 @@
 namespace jitlens {
 namespace {
 
-// A virtual call is also a call to each receiver's own method.
-bool mayCall(const JitLog& log, const EventView& event, const MethodPattern& callee)
+// A virtual call is also a call to its receivers' own methods. The JVM names only two receivers, so where there are
+// more, any class that can receive it may be among them.
+bool mayCall(RunDecisions& run, const EventView& event, const MethodPattern& callee, std::span<const MethodId> callees)
 {
+    const JitLog& log = run.log();
     MethodName name = log.name(event.event->call()->callee);
     if (callee.matches(name))
         return true;
-    const ReceiverProfile* profile = event.event->kind == EventKind::VirtualCall ? event.profile() : nullptr;
-    return profile && std::any_of(profile->receivers.begin(), profile->receivers.end(), [&](const Receiver& each) {
-               name.holder = log.text(each.className);
-               return each.count > 0 && callee.matches(name);
-           });
+    if (event.event->kind != EventKind::VirtualCall || !callee.namesMember(name))
+        return false;
+    const ReceiverProfile profile = event.profile() ? *event.profile() : ReceiverProfile();
+    const auto& [first, second] = profile.receivers;
+    const bool hasOthers = profile.calls == Unknown || profile.calls > std::int64_t{first.count} + second.count;
+    if (hasOthers && std::any_of(callees.begin(), callees.end(), [&](MethodId each) {
+            const MethodName target = log.name(each);
+            return target.name == name.name && target.descriptor == name.descriptor
+                   && !(log.method(each).accessFlags & AccStatic)
+                   && mayShareAnInstance(*run.classes(), name.holder, target.holder);
+        }))
+        return true;
+    return std::any_of(profile.receivers.begin(), profile.receivers.end(), [&](const Receiver& each) {
+        name.holder = log.text(each.className);
+        return each.count > 0 && callee.matches(name);
+    });
 }
 
 // The method that the instruction names, which the log may give in place of the target or not at all.
@@ -57,6 +71,7 @@ CheckResult Checker::inlined(const std::string& calleePattern)
 {
     CheckResult result = start("--inlined " + calleePattern);
     const MethodPattern callee(calleePattern);
+    const auto callees = matchingMethods(log(), calleePattern);
     std::int64_t inlined = 0;
     std::vector<std::string> neverRun;
     forEachFrame(result, [&](FrameRef frame) {
@@ -66,7 +81,7 @@ CheckResult Checker::inlined(const std::string& calleePattern)
             if (!event->call())
                 continue;
             const bool isDeclared = isDeclaredAs(m_run.probes(), view, callee);
-            if (!isDeclared && !mayCall(log(), view, callee))
+            if (!isDeclared && !mayCall(m_run, view, callee, callees))
                 continue;
             // The virtual call behind a type check is for the other classes.
             const auto site = m_run.eventsAt(frame, event->bci);
@@ -85,9 +100,9 @@ CheckResult Checker::inlined(const std::string& calleePattern)
     });
     if (result.hasPassed() && inlined == 0) {
         result.failures = neverRun;
-        result.failures.push_back(
-            fmt::format("The code of \"{}\" has no call to \"{}\" that ran.{}", pattern(), calleePattern,
-                        matchingMethods(log(), calleePattern).empty() ? nearestNamesText(log(), calleePattern) : ""));
+        result.failures.push_back(fmt::format("The code of \"{}\" has no call to \"{}\" that ran.{}", pattern(),
+                                              calleePattern,
+                                              callees.empty() ? nearestNamesText(log(), calleePattern) : ""));
     }
     result.evidence = counted(inlined, "call") + " inlined";
     return result;
@@ -96,7 +111,6 @@ CheckResult Checker::inlined(const std::string& calleePattern)
 CheckResult Checker::intrinsic(const std::string& name)
 {
     CheckResult result = start("--intrinsic " + name);
-    const MethodPattern callee(name);
     const auto hasId = [&](const Event& event) {
         const auto id = log().text(event.reason);
         return event.kind == EventKind::Intrinsic && id.starts_with('_')
@@ -110,6 +124,12 @@ CheckResult Checker::intrinsic(const std::string& name)
                 methodsWithId.insert(event.call()->callee);
         }
     }
+    // Else it most often starts with the method's name.
+    const auto start = name.starts_with('_') ? 1U : 0U;
+    const MethodPattern callee(methodsWithId.empty() && name.find_first_of(":.") == std::string::npos
+                                   ? name.substr(start, name.find('_', start) - start)
+                                   : name);
+    const bool isGuess = methodsWithId.empty() && name.find('_') != std::string::npos;
     std::int64_t used = 0;
     forEachFrame(result, [&](FrameRef frame) {
         for (const Event* event : m_run.eventsIn(frame)) {
@@ -118,7 +138,7 @@ CheckResult Checker::intrinsic(const std::string& name)
                 continue;
             const auto site = m_run.eventsAt(frame, event->bci);
             if (event->kind == EventKind::Intrinsic)
-                ++used;
+                used += isGuess && log().text(event->reason).starts_with('_') ? 0 : 1;
             else if ((isAbsorbedCall(*event) || isRemainingCall(log(), *event))
                      && std::none_of(site.begin(), site.end(),
                                      [](const Event* each) { return each->kind == EventKind::Intrinsic; }))

@@ -31,6 +31,12 @@ std::string Change::headline() const
            + (reason.empty() || reason == subject ? "" : " [" + reason + ']');
 }
 
+std::string Change::copiesText() const
+{
+    return changedCopies < comparedCopies ? fmt::format("{} of {}", grouped(changedCopies), grouped(comparedCopies))
+                                          : "";
+}
+
 std::optional<Location> Change::location(const JitLog& log, int side) const
 {
     if (!frames[side])
@@ -75,6 +81,7 @@ Table tableOf(const Diff& diff, const std::shared_ptr<const JitLog>& log, int si
                       .column("bci", "bci", [](const Change& each) { return known(each.bci[New].value_or(Unknown)); })
                       .column("subject", "Of", &Change::subject)
                       .bar("count", "Count", &Change::count)
+                      .column("copies", "Copies", &Change::copiesText)
                       .column("new", "Now", [](const Change& each) { return each.state[New]; })
                       .column("old", "Before", [](const Change& each) { return each.state[Old]; })
                       .locate([log, side](const Change& each) { return each.location(*log, side); })

@@ -56,6 +56,9 @@ struct Change
     Both<std::string> state;
     // The profile's calls, or a trap's firings.
     std::int64_t count = 0;
+    // Of the places into which the site was compiled in both runs, and of those where it changed. 0 for a method.
+    int comparedCopies = 0;
+    int changedCopies = 0;
     double weight = 0;
     // Where it shows best.
     FramePair frames;
@@ -67,6 +70,8 @@ struct Change
     std::string place() const;
     // "inline lost: Parser.parse in Reader.next() at bci 31 (was 24) [hot method too big]"
     std::string headline() const;
+    // "2 of 40"; empty unless only some changed.
+    std::string copiesText() const;
     std::optional<Location> location(const JitLog& log, int side) const;
 };
 

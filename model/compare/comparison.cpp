@@ -63,8 +63,15 @@ public:
 
     Diff finish(std::vector<Change> changes)
     {
-        for (auto& [key, change] : m_changes)
+        for (auto& [key, change] : m_changes) {
+            // All copies of a site share one profile, so each is taken to have an equal part in its count.
+            const MethodId method = log(New).frame(*change.frames[New]).method;
+            change.comparedCopies =
+                std::max(change.callee ? m_compared[New][{method, *change.bci[New]}] : m_comparedFrames[method],
+                         change.changedCopies);
+            change.weight *= static_cast<double>(change.changedCopies) / change.comparedCopies;
             changes.push_back(std::move(change));
+        }
         const auto rank = [](const Change& each) {
             return std::tuple(effectOf(each.kind), !each.isMine(), -each.weight);
         };
@@ -85,8 +92,9 @@ private:
     {
         for (const Both<int> bcis : found.comparedCalls) {
             for (const int side : {Old, New})
-                m_compared[side].insert({methods[side], bcis[side]});
+                ++m_compared[side][{methods[side], bcis[side]}];
         }
+        ++m_comparedFrames[methods[New]];
         for (Change& change : found.changes) {
             const auto [known, isNew] =
                 m_changes.try_emplace({change.kind, change.method, change.bci, change.subject}, change);
@@ -98,6 +106,7 @@ private:
             };
             if (depth(change) < depth(known->second))
                 std::swap(change, known->second);
+            known->second.changedCopies = std::max(known->second.changedCopies, change.changedCopies) + 1;
             known->second.count = std::max(known->second.count, change.count);
             known->second.weight = std::max(known->second.weight, change.weight);
         }
@@ -106,7 +115,8 @@ private:
     Comparison& m_comparison;
     std::set<std::tuple<CompilationId, FrameId, CompilationId, FrameId, const MethodPattern*>> m_seen;
     std::map<std::tuple<ChangeKind, MethodName, Both<std::optional<int>>, std::string>, Change> m_changes;
-    Both<std::set<Site>> m_compared;
+    Both<std::map<Site, int>> m_compared;
+    std::map<MethodId, int> m_comparedFrames;
     Both<std::set<Site>> m_calls;
 };
 

@@ -30,6 +30,7 @@ constexpr std::string_view Right = "M6 3.5L10.5 8 6 12.5";
 constexpr std::string_view Up = "M3.5 10L8 5.5l4.5 4.5";
 constexpr std::string_view Down = "M3.5 6L8 10.5 12.5 6";
 constexpr std::string_view Close = "M4.5 4.5l7 7M11.5 4.5l-7 7";
+constexpr std::string_view Folder = "M2.5 4h4l1.5 1.5h5.5v7h-11z";
 constexpr std::string_view Export = "M8 10V2.5M5 5.2l3-3 3 3M3 9.5v4h10v-4";
 } // namespace Glyph
 

@@ -28,7 +28,10 @@ std::string summaryOf(const DiffReport& report)
 
 std::string countText(const Change& change)
 {
-    return change.count > 0 && change.kind < ChangeKind::DeoptNew ? fmt::format("count {}", grouped(change.count)) : "";
+    const auto copies = change.copiesText();
+    return change.kind >= ChangeKind::DeoptNew
+               ? ""
+               : fmt::format("count {}{}", grouped(change.count), copies.empty() ? "" : ", in " + copies + " copies");
 }
 
 Json toJson(const Comparison& comparison, const Change& change)
@@ -42,6 +45,8 @@ Json toJson(const Comparison& comparison, const Change& change)
     if (!change.reason.empty())
         json["reason"] = change.reason;
     json["count"] = change.count;
+    if (change.comparedCopies > 0)
+        json["copies"] = {{"changed", change.changedCopies}, {"compared", change.comparedCopies}};
     json["mine"] = change.isMine();
     json["message"] = change.headline();
     for (const int side : {Old, New}) {

@@ -12,11 +12,9 @@ Page::Page()
 void Page::setScope(const Scope& scope, Change change)
 {
     m_scope = scope;
-    if (change == Change::Run) {
-        m_isWorkVoid = true;
-        clear();
-    }
-    if (change == Change::Method && !isBusy() && isVisible())
+    if (change == Change::Run)
+        restart();
+    else if (change == Change::Method && !isBusy() && isVisible())
         showMethod();
     else if (change == Change::Method ? followsMethod() : change != Change::Filter || usesFilter())
         refresh();
@@ -26,6 +24,14 @@ void Page::refresh()
 {
     m_isStale = true;
     startIfDue();
+}
+
+void Page::restart()
+{
+    m_isWorkVoid = true;
+    clear();
+    if (m_scope.session.log)
+        refresh();
 }
 
 void Page::showEvent(QShowEvent* event)

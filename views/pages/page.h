@@ -55,6 +55,8 @@ protected:
     // Another method is open.
     virtual void showMethod() {}
     void refresh();
+    // The same, and what is shown or being worked out is void.
+    void restart();
 
     // Passes a view's signals on.
     template <typename View>

@@ -31,16 +31,17 @@ PageTabs::PageTabs(Navigation& navigation, QWidget* codePage)
     connect(&navigation, &Navigation::moved, this, &PageTabs::followNavigation);
 }
 
-void PageTabs::add(QWidget* page, const char* name, const QString& title)
+void PageTabs::add(QWidget* page, const char* name, const QString& title, bool needsLog)
 {
     page->setObjectName(name);
     m_stack->addWidget(page);
     const int index = m_tabs->addTab(title);
-    m_tabs->setTabEnabled(index, false);
+    m_tabs->setTabEnabled(index, !needsLog);
     auto* action = new QAction(title, this);
     action->setObjectName(QStringLiteral("show_") + name);
-    action->setShortcut(tr("Ctrl+Alt+%1").arg((index + 1) % 10));
-    action->setEnabled(false);
+    constexpr int digits = 10;
+    action->setShortcut(tr("Ctrl+Alt+%1").arg(index < digits ? QString::number((index + 1) % digits) : title.left(1)));
+    action->setEnabled(!needsLog);
     connect(action, &QAction::triggered, this, [this, page] { showPage(page); });
     m_actions += action;
     if (const auto* wholeRun = qobject_cast<Page*>(page)) {
@@ -64,7 +65,7 @@ QWidget* PageTabs::currentPage() const
 void PageTabs::showPage(QWidget* page)
 {
     const int index = m_stack->indexOf(page);
-    m_tabs->setTabEnabled(index, true);
+    emit pageRequested();
     m_tabs->setCurrentIndex(index);
     onTabChanged(index);
     page->setFocus();
@@ -129,7 +130,7 @@ void PageTabs::followNavigation()
     }
     if (m_jumpedFrom && m_navigation.position() == m_jumpedAt)
         return showPage(std::exchange(m_jumpedFrom, nullptr));
-    if (const auto* page = qobject_cast<Page*>(currentPage()); location && page && !page->followsMethod())
+    if (const auto* page = qobject_cast<Page*>(currentPage()); location && !(page && page->followsMethod()))
         m_tabs->setCurrentIndex(m_stack->indexOf(m_codePage));
 }
 

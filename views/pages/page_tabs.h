@@ -19,7 +19,7 @@ public:
     PageTabs(Navigation& navigation, QWidget* codePage);
 
     // The Code page too, at its place.
-    void add(QWidget* page, const char* name, const QString& title);
+    void add(QWidget* page, const char* name, const QString& title, bool needsLog = true);
     // One for each page, which shows it.
     const QList<QAction*>& pageActions() const { return m_actions; }
     FilterBar& filterBar() const { return *m_filter; }
@@ -32,6 +32,8 @@ public:
     void setSession(const Session& session, Page::Change change);
 
 signals:
+    // Before a page is shown, which needs the tabs in sight.
+    void pageRequested();
     void problemFound(const QString& message);
 
 private:

@@ -202,6 +202,13 @@ void TableView::exportTo(const QString& path)
     });
 }
 
+void TableView::setExporter(const QString& formats, std::function<void(const QString& path)> write)
+{
+    auto* before = findChild<QToolButton*>("exportButton");
+    delete before->parentWidget()->layout()->replaceWidget(before, exportButton(formats, std::move(write)));
+    delete before;
+}
+
 bool TableView::eventFilter(QObject* watched, QEvent* event)
 {
     const bool isKey = event->type() == QEvent::KeyPress || event->type() == QEvent::ShortcutOverride;

@@ -36,7 +36,7 @@ QLayout* flagsRow()
 
 } // namespace
 
-WelcomePage::WelcomePage(QAction* open, QAction* scan, const QStringList& samples)
+WelcomePage::WelcomePage(const Actions& actions, const QStringList& samples)
     : m_recent(new QVBoxLayout)
 {
     auto* logo = new QLabel;
@@ -50,7 +50,7 @@ WelcomePage::WelcomePage(QAction* open, QAction* scan, const QStringList& sample
     title->addLayout(names, 1);
 
     auto* openButton = new QPushButton(tr("Open a Log…"));
-    connect(openButton, &QPushButton::clicked, open, &QAction::trigger);
+    connect(openButton, &QPushButton::clicked, actions.open, &QAction::trigger);
     auto* openRow = new QHBoxLayout;
     openRow->addWidget(openButton);
     if (!samples.isEmpty()) {
@@ -60,8 +60,15 @@ WelcomePage::WelcomePage(QAction* open, QAction* scan, const QStringList& sample
     for (const auto& sample : samples)
         openRow->addWidget(link(QFileInfo(sample).baseName().replace("jdk", "JDK "), sample));
     openRow->addStretch();
-    auto* scanLink = linkButton(tr("Scan classes without a log"));
-    connect(scanLink, &QPushButton::clicked, scan, &QAction::trigger);
+    auto* moreRow = new QHBoxLayout;
+    for (const auto& [text, action] : {std::pair(tr("Run and record a program from here"), actions.record),
+                                       {tr("Try code in the sandbox"), actions.sandbox},
+                                       {tr("Scan classes without a log"), actions.scan}}) {
+        auto* button = linkButton(text);
+        connect(button, &QPushButton::clicked, action, &QAction::trigger);
+        moreRow->addWidget(button);
+    }
+    moreRow->addStretch();
 
     m_recent->setSpacing(0);
     m_recentCard = card(tr("Recent logs"), {}, m_recent);
@@ -71,12 +78,14 @@ WelcomePage::WelcomePage(QAction* open, QAction* scan, const QStringList& sample
     cards->setSpacing(14);
     cards->addStretch(2);
     cards->addLayout(title);
-    cards->addWidget(card(tr("1. Run your program with these flags"),
-                          tr("The JVM writes hotspot_pid<N>.log into its working folder. JDK 8 to 25."), flagsRow()));
+    cards->addWidget(card(
+        tr("1. Run your program with these flags"),
+        tr("The JVM writes hotspot_pid<N>.log into its working folder. Or put \"jitlens record\" before the command."),
+        flagsRow()));
     cards->addWidget(
         card(tr("2. Open the log"), tr("Or drop it on this window. The classes are found from the log."), openRow));
     cards->addWidget(m_recentCard);
-    cards->addWidget(scanLink, 0, Qt::AlignLeft);
+    cards->addLayout(moreRow);
     cards->addStretch(3);
 
     setFrameShape(QFrame::NoFrame);

@@ -12,7 +12,15 @@ class WelcomePage : public QScrollArea
     Q_OBJECT
 
 public:
-    WelcomePage(QAction* open, QAction* scan, const QStringList& samples);
+    struct Actions
+    {
+        QAction* open;
+        QAction* record;
+        QAction* sandbox;
+        QAction* scan;
+    };
+
+    WelcomePage(const Actions& actions, const QStringList& samples);
 
     void setRecentLogs(const QStringList& paths);
 

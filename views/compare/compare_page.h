@@ -1,0 +1,63 @@
+#pragma once
+
+#include "model/compare/paired_listing.h"
+#include "views/pages/page.h"
+
+class QLabel;
+class QPushButton;
+
+namespace jitlens {
+
+class ElidedLabel;
+class PairPane;
+class TableView;
+
+// The open log against another, or else two compilations of the open method.
+class ComparePage : public Page
+{
+    Q_OBJECT
+
+public:
+    ComparePage();
+
+    // An empty session ends the comparison of runs.
+    void setOther(const Session& other);
+    bool followsMethod() const override { return true; }
+    bool usesFilter() const override { return false; }
+
+signals:
+    void otherLogChosen(const QString& path);
+
+protected:
+    Work work() override;
+    void clear() override;
+    void showMethod() override;
+
+private:
+    int openSide() const { return m_isSwapped ? Old : New; }
+    Both<Session> sessions() const;
+    void updateHead();
+    void showDiff(Diff diff);
+    void showChange();
+    void showFrames(const FramePair& frames);
+    FramePair lastTwoCompilations(MethodId method) const;
+    void openRow(const PairedRow& row);
+    void exportTo(const QString& path);
+
+    Session m_other;
+    bool m_isSwapped = false;
+    std::shared_ptr<Comparison> m_comparison;
+    // What m_comparison was made from. A new class path gives new listings.
+    Both<std::shared_ptr<ListingBuilder>> m_compared;
+    Diff m_diff;
+    std::optional<MethodName> m_shownMethod;
+
+    ElidedLabel* m_names;
+    QPushButton* m_swap;
+    QPushButton* m_forget;
+    QLabel* m_settings;
+    TableView* m_changes;
+    PairPane* m_pair;
+};
+
+} // namespace jitlens
