@@ -3,6 +3,7 @@
 #include "app/recording/application_copy.h"
 #include "app/recording/log_head.h"
 #include "app/recording/source_launch.h"
+#include "model/assembly/assembly_builder.h"
 #include "model/bytecode/byte_reader.h"
 #include "parsers/classpath/zip_archive.h"
 #include "parsers/input_error.h"
@@ -70,6 +71,7 @@ QString freeLogName(const QString& folder)
 
 Recorder::Recorder(const RecordRequest& request)
     : m_launch(request.command, request.workingFolder)
+    , m_lacksMachineCode(!request.assemblyPatterns.isEmpty())
 {
     const auto here = QFileInfo(request.workingFolder).canonicalFilePath();
     m_firstLog = QDir::cleanPath(QDir(here).absoluteFilePath(request.log.isEmpty() ? freeLogName(here) : request.log));
@@ -145,7 +147,7 @@ void Recorder::collectLambdas()
     m_lambdas->moveTo(m_folder.lambdas(), ours);
 }
 
-RecordedJvm Recorder::keepWhatRan(const QString& path, QStringList& warnings) const
+RecordedJvm Recorder::keepWhatRan(const QString& path, QStringList& warnings)
 {
     RecordedJvm jvm{path, {}};
     try {
@@ -153,6 +155,7 @@ RecordedJvm Recorder::keepWhatRan(const QString& path, QStringList& warnings) co
         const auto source = launchedSource(log->vm(), m_folder.workingFolder);
         jvm.mainClass =
             source.isEmpty() ? mainClassOf(log->vm(), m_folder.workingFolder) : QFileInfo(source).fileName();
+        m_lacksMachineCode &= !hasMachineCode(*log);
         if (!log->isClosed()) {
             warnings +=
                 QStringLiteral("%1 is not complete: its JVM was killed or still runs. It can be opened all the same.")
@@ -180,6 +183,9 @@ RecordResult Recorder::finish()
         result.warnings += QStringLiteral(
             "Nothing was recorded. No HotSpot JVM started, or the command handed its work to one that ran already "
             "(give Gradle --no-daemon), or it sets its own -XX:LogFile or JAVA_TOOL_OPTIONS.");
+    } else if (m_lacksMachineCode) {
+        result.warnings += QStringLiteral("No machine code was recorded: no matching method was compiled on its own. "
+                                          "For one that is only inlined, name its caller.");
     }
     return result;
 }

@@ -25,7 +25,7 @@ public:
 private:
     void collectLogs(bool isLastTime);
     void collectLambdas();
-    RecordedJvm keepWhatRan(const QString& log, QStringList& warnings) const;
+    RecordedJvm keepWhatRan(const QString& log, QStringList& warnings);
 
     JvmLaunch m_launch;
     QString m_firstLog;
@@ -33,6 +33,7 @@ private:
     std::optional<LambdaDump> m_lambdas;
     QStringList m_warnings;
     QStringList m_logs;
+    bool m_lacksMachineCode = false;
 };
 
 // The first of jit-1.log, jit-2.log and so on that the folder does not have.

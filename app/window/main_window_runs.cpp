@@ -97,7 +97,7 @@ std::optional<Location> MainWindow::placeInOwnRun(const Session& session) const
     // Each example has its point in a method of this name.
     for (const MethodId method : matchingMethods(*session.log, "hot")) {
         if (const auto name = session.log->name(method);
-            m_ownRun.isFromSandbox && !isJdkClass(name.holder) && bestCompilation(*session.log, method))
+            m_ownRun.isFromSandbox && !isJdkClass(name.holder) && bestFrame(*session.log, method))
             return Location{.method = name};
     }
     return std::nullopt;

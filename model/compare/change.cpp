@@ -57,16 +57,13 @@ std::int64_t Diff::count(Effect effect) const
 
 std::string Diff::summary() const
 {
-    auto text = changes.empty() ? "No change."
-                                : fmt::format("{}, {} and {}.", counted(count(Effect::Worse), "regression"),
-                                              counted(count(Effect::Better), "improvement"),
-                                              counted(count(Effect::Neither), "change") + " of code size");
-    text += fmt::format(" Both compiled {}.", counted(comparedCalls, "call"));
-    if (unmatchedCalls[Old] + unmatchedCalls[New] > 0) {
-        text += fmt::format(" Only the old compiled {} more, and only the new {}; those are no changes.",
-                            grouped(unmatchedCalls[Old]), grouped(unmatchedCalls[New]));
-    }
-    return text;
+    const auto text = changes.empty() ? "No change."
+                                      : fmt::format("{}, {} and {}.", counted(count(Effect::Worse), "regression"),
+                                                    counted(count(Effect::Better), "improvement"),
+                                                    counted(count(Effect::Neither), "change") + " of code size");
+    return text
+           + fmt::format(" Calls compiled by both: {}; only by the old: {}; only by the new: {}.",
+                         grouped(comparedCalls), grouped(unmatchedCalls[Old]), grouped(unmatchedCalls[New]));
 }
 
 Table tableOf(const Diff& diff, const std::shared_ptr<const JitLog>& log, int side)
@@ -82,8 +79,11 @@ Table tableOf(const Diff& diff, const std::shared_ptr<const JitLog>& log, int si
                       .column("subject", "Of", &Change::subject)
                       .bar("count", "Count", &Change::count)
                       .column("copies", "Copies", &Change::copiesText)
-                      .column("new", "Now", [](const Change& each) { return each.state[New]; })
-                      .column("old", "Before", [](const Change& each) { return each.state[Old]; })
+                      .column("now", "Now",
+                              [](const Change& each) {
+                                  return each.state[New]
+                                         + (each.kind < ChangeKind::DeoptNew ? "" : "; before: " + each.state[Old]);
+                              })
                       .locate([log, side](const Change& each) { return each.location(*log, side); })
                       .table(diff.summary(), diff.summary());
     table.title = "Changes";

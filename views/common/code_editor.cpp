@@ -97,6 +97,9 @@ bool CodeEditor::eventFilter(QObject* watched, QEvent* event)
 void CodeEditor::keyPressEvent(QKeyEvent* event)
 {
     const QString line = textCursor().block().text().left(textCursor().positionInBlock());
+    constexpr int indentWidth = 4;
+    if (event->key() == Qt::Key_Tab && !isReadOnly() && !textCursor().hasSelection())
+        return insertPlainText(QString(indentWidth - line.size() % indentWidth, u' '));
     QPlainTextEdit::keyPressEvent(event);
     if (event->key() == Qt::Key_Return && !isReadOnly())
         insertPlainText(line.left(std::find_if_not(line.begin(), line.end(), [](QChar each) { return each.isSpace(); })

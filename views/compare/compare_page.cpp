@@ -45,6 +45,10 @@ ComparePage::ComparePage()
     m_settings->setTextInteractionFlags(Qt::TextSelectableByMouse);
     m_changes->setExporter(tr("HTML (*.html);;JSON (*.json);;Text (*.txt)"),
                            [this](const QString& path) { exportTo(path); });
+    m_changes->setInks([this](std::size_t row) {
+        constexpr std::array inks{Ink::Red, Ink::Green, Ink::Text};
+        return row < m_diff.changes.size() ? inks[toIndex(effectOf(m_diff.changes[row].kind))] : Ink::Text;
+    });
     auto* head = toolRow({m_names, m_swap, m_forget, choose}, m_names);
     head->layout()->addWidget(m_settings);
     auto* body = splitter("compareSplitter", Qt::Vertical, {{m_changes, 2}, {m_pair, 3}});

@@ -72,7 +72,8 @@ public:
         painter->fillRect(middle, colorOf(Ink::Dim, 0.08));
         if (row.difference != Difference::None) {
             const Ink ink = inkOf(row.difference);
-            painter->fillRect(option.rect, colorOf(ink, 0.06));
+            if (!(option.state & QStyle::State_Selected))
+                painter->fillRect(option.rect, colorOf(ink, 0.06));
             painter->fillRect(middle, colorOf(ink, 0.16));
             painter->setPen(colorOf(ink));
             painter->setFont(m_metrics.textFont);

@@ -91,7 +91,7 @@ void writeText(std::ostream& out, const DiffReport& report, bool useColor)
         constexpr std::array colors{Ansi::Red, Ansi::Green, Ansi::Bold};
         const auto effect = toIndex(effectOf(change.kind));
         const auto count = countText(change);
-        fmt::print(out, "{}{}\n    was {}\n    now {}\n",
+        fmt::print(out, "{}{}\n    old: {}\n    new: {}\n",
                    painted(fmt::format("{} {}", std::string_view("-+~")[effect], printable(change.headline())),
                            colors[effect], useColor),
                    count.empty() ? "" : painted("  " + count, Ansi::Faint, useColor), printable(change.state[Old]),
@@ -127,7 +127,7 @@ void writeHtml(std::ostream& out, const DiffReport& report)
         const auto place = htmlText(change.place());
         fmt::print(out,
                    "<li><h3 class={}>{}{}{}<small class=dim>{}</small></h3>\n<p>{}</p>\n"
-                   "<p><span class=dim>was</span> {}</p>\n<p><span class=dim>now</span> {}</p></li>\n",
+                   "<p><span class=dim>old:</span> {}</p>\n<p><span class=dim>new:</span> {}</p></li>\n",
                    inks[toIndex(effectOf(change.kind))], change.title(), change.subject.empty() ? "" : ": ",
                    htmlText(change.subject), countText(change),
                    number < listings.size() ? fmt::format("<a href=\"#listing{}\">{}</a>", number, place) : place,

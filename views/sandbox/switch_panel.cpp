@@ -22,10 +22,10 @@ struct Number
 };
 
 constexpr Number Numbers[]{
-    {"freqInlineSize", "Hot callee", "FreqInlineSize", "The most bytes that C2 inlines at a hot call"},
-    {"maxInlineSize", "Cold callee", "MaxInlineSize", "The most bytes that are inlined at other calls"},
-    {"maxInlineLevel", "Inline depth", "MaxInlineLevel", "How deep calls are inlined"},
-    {"inlineSmallCode", "Callee's code", "InlineSmallCode", "The most machine code that a callee may already have"},
+    {"freqInlineSize", "FreqInlineSize", "FreqInlineSize", "The most bytes that C2 inlines at a hot call"},
+    {"maxInlineSize", "MaxInlineSize", "MaxInlineSize", "The most bytes that are inlined at other calls"},
+    {"maxInlineLevel", "MaxInlineLevel", "MaxInlineLevel", "How deep calls are inlined"},
+    {"inlineSmallCode", "InlineSmallCode", "InlineSmallCode", "The most machine code that a callee may already have"},
     {"c1Threshold", "Calls until C1", "Tier3InvocationThreshold", "Calls before C1 compiles a method"},
     {"c2Threshold", "Calls until C2", "Tier4InvocationThreshold", "Calls before C2 compiles a method"},
 };
@@ -95,9 +95,9 @@ SwitchPanel::SwitchPanel()
         connect(box, &QCheckBox::toggled, this, &SwitchPanel::changed);
     }
     auto* more = new QLineEdit;
-    more->setPlaceholderText(tr("More flags, such as -XX:-DoEscapeAnalysis"));
-    more->setAccessibleName(tr("More flags"));
-    add(more, "flags", {}, more->placeholderText());
+    more->setPlaceholderText(tr("More JVM flags"));
+    more->setAccessibleName(more->placeholderText());
+    add(more, "flags", {}, tr("Such as -XX:-DoEscapeAnalysis"));
     connect(more, &QLineEdit::textChanged, this, &SwitchPanel::changed);
 
     auto* shown = plainLabel({}, true);

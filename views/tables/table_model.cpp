@@ -118,7 +118,8 @@ void TableDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option,
     }
 
     const auto text = cellText(value, column.unit);
-    std::vector<TextRun> runs{{text}};
+    std::vector<TextRun> runs{
+        {text, inkOfRow && index.column() == 0 ? inkOfRow(model.content().rows[index.row()]) : Ink::Text}};
     if (const auto* method = std::get_if<MethodName>(&value)) {
         const auto name = printable(method->brief());
         if (text.starts_with(name))

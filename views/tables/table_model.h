@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/table/table.h"
+#include "views/export/look.h"
 
 #include <QAbstractTableModel>
 #include <QStyledItemDelegate>
@@ -63,6 +64,9 @@ public:
     static constexpr int Padding = 8;
 
     using QStyledItemDelegate::QStyledItemDelegate;
+
+    // Colours each row's first cell.
+    std::function<Ink(std::size_t row)> inkOfRow;
 
     void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override;
 };

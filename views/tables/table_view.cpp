@@ -202,6 +202,11 @@ void TableView::exportTo(const QString& path)
     });
 }
 
+void TableView::setInks(std::function<Ink(std::size_t row)> inkOfRow)
+{
+    static_cast<TableDelegate*>(m_view->itemDelegate())->inkOfRow = std::move(inkOfRow);
+}
+
 void TableView::setExporter(const QString& formats, std::function<void(const QString& path)> write)
 {
     auto* before = findChild<QToolButton*>("exportButton");

@@ -30,6 +30,8 @@ public:
     bool isBusy() const { return m_isBusy; }
     // In the format of the path's ending, as it is arranged.
     void exportTo(const QString& path);
+    // Colours each row's first cell.
+    void setInks(std::function<Ink(std::size_t row)> inkOfRow);
     // For a table that is a part of something larger.
     void setExporter(const QString& formats, std::function<void(const QString& path)> write);
 

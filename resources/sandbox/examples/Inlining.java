@@ -1,5 +1,5 @@
 // C2 inlines a hot callee of up to 325 bytes of bytecode, and small ones almost always.
-// Try: set "Hot callee" to 40, run again, and compare the two runs.
+// Try: set FreqInlineSize to 40, run again, and compare the two runs.
 public class Inlining {
     static int twice(int value) {
         return value + value;

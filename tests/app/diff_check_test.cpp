@@ -1,0 +1,274 @@
+#include "model/compare/alignment.h"
+#include "tests/support/registry.h"
+#include "tests/support/workspace.h"
+
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QJsonObject>
+#include <QRegularExpression>
+#include <QXmlStreamReader>
+
+using namespace jitlens;
+using namespace jitlens::test;
+
+// The diff and check commands, on runs of a program whose edits have known effects.
+class DiffCheckTest : public QObject
+{
+    Q_OBJECT
+
+    Workspace m_folder;
+    Jdk m_jdk;
+
+    void compile(const QStringList& edits) const
+    {
+        auto source = readFile(sourcePath("tests/fixtures/java/Edited.java"));
+        for (const auto& edit : edits) {
+            source.replace("//" + edit.toUtf8() + ' ', "");
+            source.replace("/*" + edit.toUtf8() + "*/", QByteArray("value ^= value >>> 7;").repeated(60));
+        }
+        m_folder.compile(m_jdk, "Edited", source);
+    }
+
+    void record(const QString& log, const QStringList& flags = {}) const
+    {
+        m_folder.jitlens(
+            QStringList{"record", "--force", "-o", log, m_jdk.home + "/bin/java", "-Xbatch", "-cp", "classes"} + flags
+            << "Edited");
+    }
+
+    QJsonValue diff(const QStringList& arguments) const
+    {
+        return QJsonDocument::fromJson(
+                   m_folder.jitlens(QStringList{"diff", "--format", "json"} + arguments).out.toUtf8())
+            .object();
+    }
+
+    // "inline_lost hot step", sorted; changes of code size are left out.
+    QStringList changes(const QStringList& arguments) const
+    {
+        const auto name = [](const QJsonValue& method) {
+            return method.toString().section("::", 1).section(u'(', 0, 0);
+        };
+        QStringList lines;
+        for (const QJsonValue change : diff(arguments)["changes"].toArray()) {
+            if (change["effect"] != "neutral")
+                lines += (change["change"].toString() + u' ' + name(change["method"]) + u' ' + name(change["callee"]))
+                             .trimmed();
+        }
+        lines.sort();
+        return lines;
+    }
+
+    int bciFromJavap(const QString& method, const QString& instruction) const
+    {
+        const auto code =
+            m_folder.tool(m_jdk, "javap", {"-c", "-p", "-cp", "classes", "Edited"}).section(u' ' + method + u'(', 1);
+        return QRegularExpression(R"((\d+): .*)" + instruction).match(code).captured(1).toInt();
+    }
+
+    // "pass", or what it printed.
+    QString check(const QString& arguments) const
+    {
+        const auto run = m_folder.jitlens(("check " + arguments).split(u' '));
+        return run.status == 0 ? "pass" : run.status == 1 ? run.out : "unusable: " + run.err;
+    }
+
+private slots:
+    void aGrownCalleeComesFirstAndFailsTheBaseline()
+    {
+        for (const Jdk& jdk : jdksFrom(8)) {
+            m_jdk = jdk;
+            compile({});
+            const int oldBci = bciFromJavap("hot", "Method step");
+            record("base.log");
+            m_folder.run("mv", {m_folder.record(jdk, {"-Xbatch", "-cp", "classes", "Edited"}), "plain.log"});
+            compile({"grow", "move"});
+            const int newBci = bciFromJavap("hot", "Method step");
+            QVERIFY(newBci > oldBci);
+            record("grown.log");
+
+            // The plain log's classes are gone, so its sites are matched by callee and order alone.
+            for (const QString base : {"base.log", "plain.log"}) {
+                const auto first = diff({base, "grown.log"})["changes"][0];
+                QCOMPARE(first["change"], "inline_lost");
+                QCOMPARE(first["method"], "Edited::hot(I)I");
+                QCOMPARE(first["callee"], "Edited::step(I)I");
+                QCOMPARE(first["reason"], "hot method too big");
+                QCOMPARE(first["bci"], newBci);
+                QCOMPARE(first["old"]["bci"], oldBci);
+                VERIFY_CONTAINS(m_folder.jitlens({"diff", base, "grown.log"}).out.section(u'\n', 0, 0),
+                                "inline lost: Edited.step in Edited.hot(int)");
+
+                VERIFY_CONTAINS(check("grown.log --baseline " + base),
+                                QStringLiteral("bci %1 (was %2) [hot method too big]").arg(newBci).arg(oldBci));
+            }
+            QCOMPARE(changes({"grown.log", "base.log", "Edited::hot"}), QStringList{"inline_gained hot step"});
+            QCOMPARE(check("grown.log --in allocate --baseline base.log"), "pass");
+
+            // The lambda's class and its body both get new numbers.
+            compile({"lambda", "swell"});
+            record("lambda.log");
+            QCOMPARE(changes({"plain.log", "lambda.log", "Edited::apply"}),
+                     QStringList{"inline_lost lambda$main$1 next"});
+
+            compile({});
+            record("undone.log");
+            QCOMPARE(check("undone.log --baseline base.log"), "pass");
+            QCOMPARE(diff({"base.log", "undone.log"})["regressions"], 0);
+            QCOMPARE(diff({"base.log", "undone.log"})["settings"], QJsonArray());
+        }
+    }
+
+    void aSiteThatOneRunDidNotCompileIsNoChange()
+    {
+        record("negative.log", {"-DnegativeFrom=0"});
+        QCOMPARE(changes({"negative.log", "base.log", "Edited::hot"}), QStringList());
+        // seldom() and Pair's constructor, with Object's in it.
+        QCOMPARE(diff({"negative.log", "base.log", "Edited::hot"})["calls"]["only_old"], 3);
+        VERIFY_CONTAINS(m_folder.jitlens({"diff", "negative.log", "base.log", "Edited::hot"}).out,
+                        "invokestatic Edited.seldom(int)                           ?");
+    }
+
+    void findsEachKindOfChange()
+    {
+        record("flags.log", {"-XX:DisableIntrinsic=_bitCount_i", "-Dkinds=3", "-DnegativeFrom=20000"});
+        QCOMPARE(changes({"base.log", "flags.log", "Edited"}),
+                 (QStringList{"deopt_new hot", "inline_lost sides sides", "inline_lost sides sides",
+                              "intrinsic_lost hot bitCount"}));
+        const auto setting = diff({"base.log", "flags.log"})["settings"][0];
+        QCOMPARE(setting["name"], "-Dkinds");
+        QCOMPARE(setting["new"], "-Dkinds=3");
+
+        record("short.log", {"-Drounds=3000"});
+        QCOMPARE(changes({"base.log", "short.log", "Edited::hot"}), QStringList{"tier_lost hot"});
+
+        compile({"escape", "move"});
+        record("escape.log");
+        QCOMPARE(changes({"base.log", "escape.log", "allocate"}),
+                 (QStringList{"elimination_lost allocate", "elimination_lost allocate"}));
+        QCOMPARE(diff({"base.log", "escape.log", "allocate"})["changes"][2]["change"], "code_grew");
+        const auto ofPair = [&](const QString& base) {
+            const auto found = diff({base, "escape.log", "allocate"})["changes"];
+            return found[found[0]["old"]["bci"] == 0 ? 0 : 1];
+        };
+        const int bci = bciFromJavap("allocate", "class Edited.Pair");
+        QCOMPARE(ofPair("base.log")["bci"], bci);
+        // Without the old class file, the new instruction can be unknown, but never wrong.
+        QCOMPARE(ofPair("plain.log")["change"], "elimination_lost");
+        QCOMPARE(ofPair("plain.log")["bci"].toInt(bci), bci);
+    }
+
+    void comparesTwoCompilationsOfOneLog()
+    {
+        const auto events =
+            m_folder.jitlens({"events", "base.log", "--method", "Edited::allocate", "--compiler", "c1"}).out;
+        const auto id =
+            QString::number(QJsonDocument::fromJson(events.section(u'\n', 0, 0).toUtf8())["compile_id"].toInt());
+        QCOMPARE(changes({"base.log", "base.log", "--old-id", id}),
+                 (QStringList{"elimination_gained allocate", "elimination_gained allocate"}));
+        QCOMPARE(m_folder.jitlens({"diff", "base.log", "base.log", "sides", "--old-id", id}).status, 1);
+        const auto text = m_folder.jitlens({"diff", "base.log", "base.log", "allocate", "--old-id", id}).out;
+        QVERIFY2(text.contains(QRegularExpression("Old: #" + id + R"( C1 tier 3 +\| New: #\d+ C2)")), qPrintable(text));
+    }
+
+    void htmlKeepsALogsTextAsText()
+    {
+        compile({});
+        record("odd.log", {"-Dx=<script>alert(1)</script>"});
+        const auto html = m_folder.jitlens({"diff", "odd.log", "grown.log", "--format", "html"}).out;
+        VERIFY_CONTAINS(html, "&lt;script&gt;alert");
+        QVERIFY(!html.contains("<script>alert"));
+        VERIFY_CONTAINS(html, "<b class=red>worse</b>");
+        VERIFY_CONTAINS(html, "<b class=accent>added</b>");
+    }
+
+    void rulesPassAndFailWithTheirSites_data()
+    {
+        QTest::addColumn<QString>("arguments");
+        QTest::addColumn<QString>("expected");
+        const auto row = [](const char* arguments, const char* expected) {
+            QTest::newRow(arguments) << arguments << expected;
+        };
+        row("base.log --in Edited::hot --compiled --tier 4 --inlined step --inlined Edited.small --max-deopts 0",
+            "pass");
+        row("base.log --in Edited::hot --intrinsic _bitCount_i --intrinsic Integer::bitCount", "pass");
+        row("base.log --in allocate --eliminated Pair --eliminated int[]", "pass");
+        row("base.log --in Edited::sides --inlined Square::sides --inlined Shape::sides", "pass");
+        row("base.log --in Edited::apply --inlined next", "pass");
+        row("short.log --in Edited::hot --compiled", "pass");
+        row("short.log --in Edited::hot --tier 4", "ends in tier 3");
+        row("short.log --in allocate --eliminated Pair", "Only C2 eliminates");
+        row("short.log --baseline base.log", "lower tier: Edited.hot(int)");
+        row("grown.log --in Edited::hot --inlined step", "hot method too big");
+        row("flags.log --in Edited::sides --inlined Square::sides", "virtual call");
+        row("flags.log --in Edited::sides --inlined Circle::sides", "virtual call");
+        row("flags.log --in Edited::hot --intrinsic _bitCount_i", "no intrinsic is used");
+        row("flags.log --in Edited::hot --max-deopts 0", "unstable_if, 1 time");
+        row("flags.log --in Edited::hot --max-deopts 1", "pass");
+        row("escape.log --in allocate --eliminated Pair", "Pair is allocated");
+        row("escape.log --in allocate --eliminated int[]", "int[] is allocated");
+        row("base.log --in Edited::hot --inlined seldom", "no call to \"seldom\" that ran");
+        row("base.log --in Edited::hot --eliminated Pair", "no allocation of Pair");
+        row("base.log --in Edited::hot --intrinsic _min", "no intrinsic \"_min\"");
+        row("base.log --in Edited::hto --max-deopts 5", "The nearest names are Edited.hot(int)");
+        row("base.log --in Edited::hot", "unusable: jitlens: There is nothing to check");
+        row("base.log --baseline none.log", "unusable");
+    }
+
+    void rulesPassAndFailWithTheirSites()
+    {
+        QFETCH(QString, arguments);
+        QFETCH(QString, expected);
+        const auto result = check(arguments);
+        QCOMPARE(result == "pass", expected == "pass");
+        VERIFY_CONTAINS(result, expected);
+    }
+
+    void nothingPassesForWantOfEvidence()
+    {
+        const auto whole = readFile(m_folder.path("base.log"));
+        m_folder.write("cut.log", whole.left(whole.indexOf("</tty>")));
+        m_folder.write(
+            "printed.txt",
+            m_folder.tool(m_jdk, "java", {"-Xbatch", "-XX:+PrintCompilation", "-cp", "classes", "Edited"}).toUtf8());
+        record("interpreted.log", {"-Xint"});
+        for (const QString log : {"cut.log", "printed.txt", "interpreted.log"}) {
+            for (const auto* rule :
+                 {"--inlined step", "--intrinsic Integer::bitCount", "--max-deopts 9", "--baseline base.log"})
+                QVERIFY2(check(log + " --in Edited::hot " + rule).startsWith("FAIL"), qPrintable(log + rule));
+            VERIFY_CONTAINS(check("base.log --baseline " + log), "FAIL");
+        }
+        record("excluded.log", {"-XX:CompileCommand=quiet", "-XX:CompileCommand=exclude,Edited::hot"});
+        VERIFY_CONTAINS(check("excluded.log --baseline base.log"),
+                        "Edited.hot(int) has code from C2 in the baseline and none");
+        VERIFY_CONTAINS(check("base.log --baseline " + sampleLog(17)), "FAIL");
+    }
+
+    void junitHasACaseForEachRule()
+    {
+        QCOMPARE(check("grown.log --in Edited::hot --compiled --inlined step --inlined <init> -o result.xml"), "");
+        QStringList elements;
+        QXmlStreamReader xml(readFile(m_folder.path("result.xml")));
+        while (!xml.atEnd()) {
+            if (xml.readNext() == QXmlStreamReader::StartElement)
+                elements += xml.name().toString() + xml.attributes().value("failures").toString()
+                            + xml.attributes().value("name").toString().section(u' ', -1);
+        }
+        QVERIFY(!xml.hasError());
+        QCOMPARE(elements, (QStringList{"testsuite2grown.log", "testcase--compiled", "system-out", "testcasestep",
+                                        "failure", "testcase<init>", "failure"}));
+    }
+
+    void alignmentPrefersWeightToNumber()
+    {
+        using Pairs = std::vector<Both<int>>;
+        using Items = std::vector<AlignedItem>;
+        const AlignedItem load{"load"};
+        const AlignedItem call{"call", 10};
+        QCOMPARE(align({Items{load, load, call}, Items{call, load, load}}), (Pairs{{2, 0}}));
+        QCOMPARE(align({Items{load, load}, Items{load, call, load, load}}), (Pairs{{0, 0}, {1, 3}}));
+    }
+};
+
+JITLENS_TEST(DiffCheckTest)
+#include "diff_check_test.moc"

@@ -1,0 +1,231 @@
+#include "model/log/method_pattern.h"
+#include "tests/support/logs.h"
+#include "tests/support/registry.h"
+#include "tests/support/workspace.h"
+
+#include <QProcess>
+
+using namespace jitlens;
+using namespace jitlens::test;
+
+namespace {
+
+// The sum of 3i + 1 below 20,000.
+constexpr auto Sum = "599990000\n";
+
+QByteArray program()
+{
+    return readFile(sourcePath("tests/fixtures/java/Recorded.java"));
+}
+
+QString java(const Jdk& jdk)
+{
+    return jdk.home + "/bin/java";
+}
+
+QStringList entriesOf(const QString& folder)
+{
+    return QDir(folder).entryList(QDir::AllEntries | QDir::NoDotAndDotDot | QDir::Hidden, QDir::Name);
+}
+
+QString opcodesOf(const Listing& listing)
+{
+    QStringList opcodes;
+    for (const ListingLine& line : listing.lines)
+        opcodes += q(line.instruction.mnemonic());
+    return opcodes.join(u' ');
+}
+
+} // namespace
+
+class RecordTest : public QObject
+{
+    Q_OBJECT
+
+    Jdk m_newest;
+
+private slots:
+    void initTestCase()
+    {
+        const auto jdks = jdksFrom(11);
+        m_newest = *std::max_element(jdks.begin(), jdks.end(), [](const Jdk& left, const Jdk& right) {
+            return left.feature() < right.feature();
+        });
+    }
+
+    void recordsAForkAndLambdasInAFolderWithSpaces()
+    {
+        for (const Jdk& jdk : jdksFrom(8)) {
+            const Workspace scratch;
+            const QString here = "Ann's \"new\" project";
+            scratch.compile(jdk, "Recorded", program(), here + "/build output");
+            const auto run =
+                scratch.run("sh", {"-c", R"(cd "$0" && exec "$@")", here, JITLENS_PROGRAM, "record", "-o", "my run.log",
+                                   "--", java(jdk), "-Xbatch", "-cp", "build output", "Recorded", "fork"});
+            QCOMPARE(run.status, 0);
+            QCOMPARE(run.out, QString(Sum) + "forked " + Sum);
+            const auto entries = entriesOf(scratch.path(here));
+            QCOMPARE(entries.size(), 4);
+            QCOMPARE(entries.filter("my run-pid").size(), 1);
+            const auto fork = entries.filter("my run-pid").front();
+            VERIFY_CONTAINS(run.err,
+                            "recorded my run.log  Recorded\njitlens: recorded " + fork + "  Recorded$Forked\n");
+
+            QDir(scratch.path(here + "/build output")).removeRecursively();
+            OpenLog first(scratch.path(here + "/my run.log"));
+            QCOMPARE(q(first.log->vm().command), "Recorded fork");
+            QCOMPARE(opcodesOf(first.listing("Recorded$$Lambda*::applyAsInt")), "iload_1 invokestatic ireturn");
+            QCOMPARE(opcodesOf(OpenLog(scratch.path(here + u'/' + fork)).listing("triple")),
+                     "iload_0 iconst_3 imul ireturn");
+        }
+    }
+
+    void aRecordingOutlivesTheNextBuildAndAMove()
+    {
+        const Workspace scratch;
+        scratch.compile(m_newest, "Recorded", program());
+        scratch.tool(m_newest, "jar", {"cfe", "app.jar", "Recorded", "-C", "classes", "."});
+        scratch.jitlens({"record", "-o", "old/loose.log", java(m_newest), "-Xbatch", "-cp", "classes", "Recorded"});
+        VERIFY_CONTAINS(
+            scratch.jitlens({"record", "-o", "old/jar.log", java(m_newest), "-Xbatch", "-jar", "app.jar"}).err,
+            "jar.log  Recorded\n");
+        // The same length, so that verification cannot tell.
+        scratch.compile(m_newest, "Recorded", program().replace("value * 3", "value * 4"));
+        scratch.tool(m_newest, "jar", {"cfe", "app.jar", "Recorded", "-C", "classes", "."});
+        QVERIFY(QDir(scratch.path()).rename("old", "moved")
+                && QDir(scratch.path("moved")).rename("loose.log", "renamed.log"));
+        for (const auto* log : {"moved/renamed.log", "moved/jar.log"}) {
+            const auto listing = scratch.jitlens({"annotate", log, "triple", "--source"}).out;
+            VERIFY_CONTAINS(listing, "iconst_3");
+            VERIFY_CONTAINS(listing, "return value * 3;");
+        }
+        QFile::copy(scratch.path("moved/jar.log"), scratch.path("alone.log"));
+        VERIFY_CONTAINS(scratch.jitlens({"annotate", "alone.log", "triple"}).err, "is not beside the log");
+    }
+
+    void compilesASourceLaunch()
+    {
+        const Workspace scratch;
+        const auto run = scratch.jitlens({"record", java(m_newest), "-Xbatch", "-XX:TieredStopAtLevel=1", "--source",
+                                          QString::number(m_newest.feature()),
+                                          scratch.write("my scripts/tool", "#!/usr/bin/env java\n" + program())});
+        QCOMPARE(run.out, Sum);
+        QCOMPARE(entriesOf(scratch.path()), (QStringList{"jit-1.log", "jit-1.log.jitlens", "my scripts"}));
+        QCOMPARE(opcodesOf(OpenLog(scratch.path("jit-1.log")).listing("Recorded::triple")),
+                 "iload_0 iconst_3 imul ireturn");
+    }
+
+    void passesInputArgumentsAndStatusThrough()
+    {
+        const Workspace scratch;
+        scratch.compile(m_newest, "Recorded", program());
+        const auto run = scratch.jitlens(
+            {"record", "--", java(m_newest), "-cp", "classes", "Recorded", "echo", "-o 'a b' $HOME"}, "typed\n");
+        QCOMPARE(run.out, QString(Sum) + "typed|-o 'a b' $HOME\n");
+        QCOMPARE(run.status, 42);
+
+        const auto killed = scratch.jitlens({"record", "sh", "-c", "kill -KILL $$"});
+        QCOMPARE(killed.status, 128 + 9);
+        VERIFY_CONTAINS(killed.err, "Nothing was recorded");
+        QCOMPARE(entriesOf(scratch.path()).filter("jit-2"), QStringList());
+    }
+
+    void passesASignalOnAndCanBeReadMeanwhile()
+    {
+        const Workspace scratch;
+        scratch.compile(m_newest, "Recorded", program());
+        QProcess recorder;
+        recorder.setWorkingDirectory(scratch.path());
+        recorder.start(JITLENS_PROGRAM, {"record", java(m_newest), "-Xbatch", "-cp", "classes", "Recorded", "wait"});
+        QByteArray out;
+        QTRY_VERIFY_WITH_TIMEOUT(
+            (out += recorder.readAll()).contains("waiting") && QFile::exists(scratch.path("jit-1.log")), 120'000);
+        recorder.terminate();
+        QVERIFY(recorder.waitForFinished(120'000));
+        QCOMPARE(recorder.exitCode(), 128 + 15);
+        VERIFY_CONTAINS(recorder.readAll(), "hook ran");
+        QVERIFY(OpenLog(scratch.path("jit-1.log")).log->isClosed());
+        QCOMPARE(entriesOf(scratch.path()),
+                 (QStringList{"Recorded.java", "classes", "jit-1.log", "jit-1.log.jitlens"}));
+    }
+
+    void machineCodeStaysOutOfTheOutputAlsoBehindALauncher()
+    {
+        const Workspace scratch;
+        scratch.compile(m_newest, "Recorded", program());
+        const auto run =
+            scratch.jitlens({"record", "--asm", "Recorded*.applyAs*", "sh", "-c",
+                             R"("$0" -version 2>/dev/null; "$0" -Xbatch -cp classes Recorded)", java(m_newest)});
+        QCOMPARE(run.out, Sum);
+        QCOMPARE(run.err.count("jitlens: "), 1);
+        OpenLog open(scratch.path("jit-1.log"));
+        QVERIFY(open.code("Recorded*::applyAsInt")->hasAllPositions);
+        for (const Compilation& each : open.log->compilations())
+            QCOMPARE(each.isPrinted(), each.hasNmethod && open.log->name(each.method).name == "applyAsInt");
+        VERIFY_CONTAINS(
+            scratch.jitlens({"record", "--asm", "Nothing::here", java(m_newest), "-cp", "classes", "Recorded"}).err,
+            "No machine code");
+    }
+
+    void patternsBecomeCompileCommands()
+    {
+        using Patterns = std::vector<std::string>;
+        QCOMPARE(MethodPattern("a.b.Outer.Inner::<init>(I)V").forCompileCommand(), Patterns{"*a/b/Outer$Inner.<init>"});
+        QCOMPARE(MethodPattern("acme.*.Parser::re*ad").forCompileCommand(), Patterns{"*/Parser.re*"});
+        QCOMPARE(MethodPattern("parse").forCompileCommand(), (Patterns{"*parse.*", "*.parse"}));
+    }
+
+    void leavesTheUsersOwnDumpAndWarnsWhereItCannotDump()
+    {
+        if (m_newest.feature() < 21)
+            QSKIP("Only JDK 21 and later dump into the working folder");
+        const Workspace scratch;
+        scratch.compile(m_newest, "Recorded", program());
+        const QStringList command{"record", java(m_newest), "-cp", "classes", "Recorded"};
+        scratch.write("DUMP_LAMBDA_PROXY_CLASS_FILES/Mine.class", "mine");
+        scratch.jitlens(command);
+        QCOMPARE(entriesOf(scratch.path("DUMP_LAMBDA_PROXY_CLASS_FILES")), QStringList{"Mine.class"});
+        QCOMPARE(entriesOf(scratch.path("jit-1.log.jitlens/lambdas")).filter("Recorded$$Lambda").size(), 1);
+
+        // A file in the folder's place stops even root.
+        QDir(scratch.path("DUMP_LAMBDA_PROXY_CLASS_FILES")).removeRecursively();
+        scratch.write("DUMP_LAMBDA_PROXY_CLASS_FILES", "mine");
+        const auto run = scratch.jitlens(command);
+        QCOMPARE(run.out, Sum);
+        VERIFY_CONTAINS(run.err, "cannot be written. They will have no bytecode");
+    }
+
+    void replacesARecordingOnlyWhenAsked()
+    {
+        const Workspace scratch;
+        scratch.compile(m_newest, "Recorded", program());
+        const QStringList command{"--", java(m_newest), "-cp", "classes", "Recorded"};
+        const QStringList record{"record", "-o", "a.log"};
+        scratch.jitlens(record + command + QStringList{"fork"});
+        scratch.write("a-pid1.log", "not ours");
+        const auto before = readFile(scratch.path("a.log"));
+        for (const auto& [arguments, message] :
+             {std::pair(record + command, "--force"),
+              {record + QStringList{"--force", "jaav"}, "no such program"},
+              {record + QStringList{"--force", java(m_newest), "-XX:LogFile=x"}, "Leave it out"}}) {
+            const auto refused = scratch.jitlens(arguments);
+            QCOMPARE(refused.status, 2);
+            VERIFY_CONTAINS(refused.err, message);
+            QCOMPARE(readFile(scratch.path("a.log")), before);
+        }
+        QCOMPARE(scratch.jitlens(record + QStringList{"--force"} + command).status, 0);
+        QCOMPARE(entriesOf(scratch.path()),
+                 (QStringList{"Recorded.java", "a-pid1.log", "a.log", "a.log.jitlens", "classes"}));
+    }
+
+    // The files as the first release wrote them. Every later one must read them.
+    void readsARecordingOfVersion1()
+    {
+        const auto log = sourcePath("tests/fixtures/recording-version-1/run.log");
+        QCOMPARE(opcodesOf(OpenLog(log).listing("Recorded$$Lambda*::applyAsInt")), "iload_1 invokestatic ireturn");
+        VERIFY_CONTAINS(Workspace().jitlens({"annotate", log, "triple", "--source"}).out, "return value * 3;");
+    }
+};
+
+JITLENS_TEST(RecordTest)
+#include "record_test.moc"
