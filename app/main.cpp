@@ -42,6 +42,7 @@ int main(int argc, char** argv)
     const QApplication application(argc, argv);
     qInstallMessageHandler(nullptr);
     QApplication::setApplicationName("jitlens");
+    QApplication::setDesktopFileName("org.jitlens.JITLens");
     MainWindow window;
     window.show();
     if (!request->logPath.isEmpty())

@@ -1,23 +1,27 @@
 find_package(Qt6 REQUIRED COMPONENTS Test)
 
-# One program, to link once. CTest runs each file's class on its own.
 file(GLOB support CONFIGURE_DEPENDS support/*.cpp support/*.h)
+add_library(jitlens_test_support STATIC ${support})
+target_link_libraries(jitlens_test_support PUBLIC jitlens_app Qt6::Test)
+target_compile_definitions(jitlens_test_support PUBLIC JITLENS_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+    JITLENS_PROGRAM="$<TARGET_FILE:jitlens>" JITLENS_CMAKE="${CMAKE_COMMAND}")
+if(NOT MSVC)
+    # Optimising Qt Test's macros takes longer than running them.
+    target_compile_options(jitlens_test_support PUBLIC -O0)
+endif()
+
+# One program, to link once. CTest runs each file's class on its own.
 file(GLOB_RECURSE tests CONFIGURE_DEPENDS *_test.cpp)
-add_executable(jitlens_tests ${support} ${tests})
-target_link_libraries(jitlens_tests PRIVATE jitlens_app Qt6::Test)
-target_compile_definitions(jitlens_tests PRIVATE
-    JITLENS_SOURCE_DIR="${PROJECT_SOURCE_DIR}" JITLENS_PROGRAM="$<TARGET_FILE:jitlens>")
+add_executable(jitlens_tests main.cpp ${tests})
+target_link_libraries(jitlens_tests PRIVATE jitlens_test_support)
 set_target_properties(jitlens_tests PROPERTIES AUTOMOC ON RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_precompile_headers(jitlens_tests PRIVATE ${qt_precompiled} <QTest>)
 add_dependencies(jitlens_tests jitlens)
-if(NOT MSVC)
-    # Optimising Qt Test's macros takes longer than running them.
-    target_compile_options(jitlens_tests PRIVATE -O0)
-endif()
 
 if(UNIX)
     add_subdirectory(bench)
     add_subdirectory(fuzz)
+    add_subdirectory(screenshots)
 endif()
 
 foreach(test IN LISTS tests)

@@ -2,6 +2,7 @@
 
 #include "model/log/wording.h"
 #include "parsers/input_error.h"
+#include "parsers/library_versions.h"
 
 #include <fmt/ostream.h>
 
@@ -124,7 +125,7 @@ std::variant<ExitStatus, WindowRequest> requestWindow(const QStringList& argumen
         return ExitStatus::Done;
     }
     if (parser.isSet("version")) {
-        console.out << "jitlens " JITLENS_VERSION "\n";
+        console.out << "jitlens " JITLENS_VERSION "\n" << libraryVersions() << '\n';
         return ExitStatus::Done;
     }
     const auto given = parser.positionalArguments();

@@ -35,8 +35,11 @@ namespace {
 QStringList sampleLogs()
 {
     QStringList paths;
-    for (const auto& file : QDir(QCoreApplication::applicationDirPath() + "/sample-logs").entryInfoList({"jdk*.log"}))
-        paths += file.canonicalFilePath();
+    // Installed, or in the build folder.
+    for (const auto* folder : {"/" JITLENS_DATA_FROM_PROGRAM "/sample-logs", "/sample-logs"}) {
+        for (const auto& file : QDir(QCoreApplication::applicationDirPath() + folder).entryInfoList({"jdk*.log"}))
+            paths += file.canonicalFilePath();
+    }
     // jdk8 before jdk11
     std::stable_sort(paths.begin(), paths.end(),
                      [](const QString& left, const QString& right) { return left.size() < right.size(); });

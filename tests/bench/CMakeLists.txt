@@ -7,8 +7,8 @@ target_link_libraries(bench_repeat_log PRIVATE jitlens_options)
 add_executable(bench_instruments instruments.cpp)
 target_link_libraries(bench_instruments PRIVATE jitlens_app)
 
-add_executable(bench_window window.cpp ../support/window_driver.cpp)
-target_link_libraries(bench_window PRIVATE jitlens_app Qt6::Test)
+add_executable(bench_window window.cpp)
+target_link_libraries(bench_window PRIVATE jitlens_test_support)
 
 set_target_properties(bench_baseline bench_repeat_log bench_instruments bench_window PROPERTIES
     RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -1,6 +1,7 @@
 // Times what a user does in the real window, each step up to the end of its repaint.
 
 #include "tests/support/window_driver.h"
+#include "tests/support/workspace.h"
 #include "views/charts/chart_panel.h"
 #include "views/code/assembly_view.h"
 #include "views/code/pane_frame.h"
@@ -13,8 +14,7 @@
 #include <QElapsedTimer>
 #include <QListWidget>
 #include <QScrollBar>
-#include <QSettings>
-#include <QTemporaryDir>
+
 #include <QTest>
 #include <QTimer>
 
@@ -214,14 +214,13 @@ try {
         qputenv("QT_QPA_PLATFORM", "offscreen");
     qInstallMessageHandler([](QtMsgType, const QMessageLogContext&, const QString&) {});
     const QApplication application(argc, argv);
-    const QTemporaryDir settings;
-    QSettings::setPath(QSettings::IniFormat, QSettings::UserScope, settings.path());
+    const FreshUser freshUser;
     WindowDriver user;
     const auto path = QApplication::arguments().value(1);
     timePauses("UI thread's pauses while loading", [&] { user.open(path); });
     timeUse(user, user.window.session());
     timePages(user);
-    timeFollowing(user, path, settings.filePath("growing.log"));
+    timeFollowing(user, path, Workspace().path("growing.log"));
     user.open(QApplication::arguments().value(2));
     timeAssembly(user, user.window.session());
 } catch (const std::exception& error) {

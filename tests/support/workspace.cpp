@@ -3,6 +3,7 @@
 #include <zip.h>
 
 #include <QProcess>
+#include <QSettings>
 
 #include <set>
 
@@ -48,6 +49,12 @@ std::vector<Jdk> jdksFrom(int feature)
         throw std::runtime_error("This test needs a JDK " + std::to_string(feature)
                                  + " or later; ./dev test installs one.");
     return jdks;
+}
+
+FreshUser::FreshUser()
+{
+    QSettings::setPath(QSettings::IniFormat, QSettings::UserScope, m_home.path());
+    qputenv("XDG_DATA_HOME", m_home.filePath("data").toUtf8());
 }
 
 QString Workspace::write(const QString& relative, const QByteArray& bytes) const

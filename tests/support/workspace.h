@@ -17,6 +17,16 @@ QByteArray zipOf(const QMap<QString, QByteArray>& entries);
 // The installed JDKs from this feature release on, one of each.
 std::vector<Jdk> jdksFrom(int feature);
 
+// While it lives, settings and sandbox files are a new user's.
+class FreshUser
+{
+public:
+    FreshUser();
+
+private:
+    QTemporaryDir m_home;
+};
+
 struct Finished
 {
     int status = -1;

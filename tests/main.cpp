@@ -1,9 +1,8 @@
 #include "tests/support/registry.h"
+#include "tests/support/workspace.h"
 
 #include <QApplication>
 #include <QFileInfo>
-#include <QSettings>
-#include <QTemporaryDir>
 
 #include <iostream>
 
@@ -28,9 +27,7 @@ int main(int argc, char** argv)
     if (!qEnvironmentVariableIsSet("JITLENS_SHOW_WINDOW"))
         qputenv("QT_QPA_PLATFORM", "offscreen");
     const QApplication application(argc, argv);
-    const QTemporaryDir settings;
-    QSettings::setPath(QSettings::IniFormat, QSettings::UserScope, settings.path());
-    qputenv("XDG_DATA_HOME", settings.filePath("data").toUtf8());
+    const jitlens::test::FreshUser user;
 
     const auto arguments = QApplication::arguments().mid(1);
     const auto found = tests().find(arguments.value(0));

@@ -1,0 +1,142 @@
+#include "tests/support/registry.h"
+#include "tests/support/workspace.h"
+
+#include <QRegularExpression>
+
+using namespace jitlens;
+using namespace jitlens::test;
+
+namespace {
+
+QStringList allMatches(const QString& text, const QString& pattern)
+{
+    QStringList found;
+    for (const auto& match : QRegularExpression(pattern, QRegularExpression::MultilineOption).globalMatch(text))
+        found += match.captured(1);
+    return found;
+}
+
+} // namespace
+
+// The installed program, and its manual.
+class PackageTest : public QObject
+{
+    Q_OBJECT
+
+    Workspace m_folder;
+    QString m_prefix = m_folder.path("moved prefix");
+    QString m_program = m_prefix + "/bin/jitlens";
+
+    QStringList pages() const
+    {
+        const QDir manual(m_prefix + "/share/doc/jitlens");
+        QStringList paths{manual.filePath("README.md")};
+        for (const auto& page : QDir(manual.filePath("docs")).entryInfoList({"*.md"}))
+            paths += page.filePath();
+        return paths;
+    }
+
+    QStringList completions(const QStringList& words) const
+    {
+        const QString script =
+            R"(source "$0/share/bash-completion/completions/jitlens"; COMP_WORDS=(jitlens "$@"); COMP_CWORD=$#
+            _jitlens "$0/bin/jitlens" "${COMP_WORDS[-1]}" "${COMP_WORDS[-2]}"; echo "${COMPREPLY[*]}")";
+        return m_folder.run("bash", QStringList{"-c", script, m_prefix} + words).out.simplified().split(u' ');
+    }
+
+private slots:
+    void initTestCase()
+    {
+        const auto installed = m_folder.run(
+            JITLENS_CMAKE, {"--install", QFileInfo(JITLENS_PROGRAM).path(), "--prefix", m_folder.path("prefix")});
+        QVERIFY2(installed.status == 0, qPrintable(installed.err));
+        QVERIFY(QDir(m_folder.path()).rename("prefix", m_prefix));
+    }
+
+    void annotatesWithNoJdkAndNoCheckout()
+    {
+        const auto run =
+            m_folder.run("env", {"-i", "JITLENS_JDKS=", m_program, "annotate",
+                                 m_prefix + "/share/jitlens/sample-logs/jdk25.log", "Tour::score", "--source"});
+        VERIFY_CONTAINS(run.out, "bytecode from " + m_prefix);
+        VERIFY_CONTAINS(run.out, "Hash.scramble(round)");
+        VERIFY_CONTAINS(run.out, "395 bytes, and FreqInlineSize is 325");
+        QVERIFY(!readFile(m_program).contains(sourcePath({}).toUtf8()));
+    }
+
+    void versionNamesTheLibraries()
+    {
+        const auto text = m_folder.run(m_program, {"--version"}).out;
+        QVERIFY(text.startsWith("jitlens " JITLENS_VERSION "\nQt " QT_VERSION_STR ", pugixml "));
+        for (const QString library : {"pugixml", "capstone"}) {
+            const auto version =
+                m_folder.run("pkg-config", {"--modversion", library}).out.trimmed().section(u'.', 0, 1);
+            VERIFY_CONTAINS(text.toLower(), library + u' ' + version);
+        }
+    }
+
+    void everyCommandAndOptionIsInTheManualAndCompletes()
+    {
+        QString manual;
+        for (const auto& page : pages())
+            manual += readFile(page);
+        const auto manPage = m_folder.run("gzip", {"-dc", m_prefix + "/share/man/man1/jitlens.1.gz"}).out;
+        const auto commands =
+            allMatches(m_folder.run(m_program, {"--help"}).out.section("Usage:", 1), "^  jitlens ([a-z]+)");
+        QCOMPARE(completions({""}), commands);
+        for (const auto& command : commands) {
+            VERIFY_CONTAINS(manPage, ".BI \"" + command + u' ');
+            for (const auto& option : completions({command, "--"})) {
+                QVERIFY2(option == "--output" || manual.contains(u'`' + option)
+                             || manual.contains(u'`' + option.mid(2) + u'`'),
+                         qPrintable(command + u' ' + option));
+            }
+        }
+        QCOMPARE(completions({"check", "a.log", "--in"}), (QStringList{"--in", "--inlined", "--intrinsic"}));
+        QCOMPARE(completions({"check", "--format", ""}), (QStringList{"text", "junit"}));
+        QCOMPARE(completions({"report", "sto"}), QStringList{"story"});
+        QCOMPARE(completions({"--ver"}), QStringList{"--version"});
+    }
+
+    void everyExampleRuns()
+    {
+        const Jdk jdk = jdksFrom(17).front();
+        int commands = 0;
+        for (const auto& page : pages()) {
+            const Workspace reader;
+            QFile::link(m_prefix + "/share/jitlens/sample-logs", reader.path("sample-logs"));
+            const QString text = readFile(page);
+            for (const auto& script : allMatches(text, "^```js\n([^`]*(?:`[^`]+)*?)```")) {
+                const auto run = reader.run(
+                    m_program, {"run", reader.write("example.js", script.toUtf8()), "sample-logs/jdk17.log"});
+                QVERIFY2(run.status == 0 && !run.out.isEmpty(), qPrintable(page + run.err));
+            }
+            // The others build, install or open the window.
+            for (const auto& line : allMatches(allMatches(text, "^```sh\n([^`]*)").join(u'\n').remove("\\\n"),
+                                               "^((?:jitlens [a-z]+|java) .*)")) {
+                const auto run = reader.run("sh", {"-c", R"(PATH="$0/bin:$1/bin:$PATH"; )" + line, m_prefix, jdk.home});
+                QVERIFY2(run.status == 0, qPrintable(line + u'\n' + run.out + run.err));
+                ++commands;
+            }
+        }
+        QVERIFY(commands > 20);
+    }
+
+    void everyLinkLeadsSomewhere()
+    {
+        for (const auto& page : pages()) {
+            for (const auto& link : allMatches(readFile(page), R"(\]\(([\w./#-]+)\))")) {
+                const auto file = link.section(u'#', 0, 0);
+                const auto target = file.isEmpty() ? page : QFileInfo(page).dir().filePath(file);
+                QVERIFY2(QFile::exists(target), qPrintable(page + ": " + link));
+                auto headings = allMatches(readFile(target).toLower(), "^#+ (.*)");
+                headings.replaceInStrings(QRegularExpression("[^a-z ]"), "").replaceInStrings(" ", "-");
+                QVERIFY2(!link.contains(u'#') || headings.contains(link.section(u'#', 1)),
+                         qPrintable(page + ": " + link));
+            }
+        }
+    }
+};
+
+JITLENS_TEST(PackageTest)
+#include "package_test.moc"
