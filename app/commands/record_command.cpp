@@ -46,7 +46,7 @@ ExitStatus runRecord(Invocation& call)
     for (const RecordedJvm& jvm : result.jvms) {
         const auto relative = QDir::current().relativeFilePath(jvm.log);
         call.say(fmt::format("recorded {}  {}", (relative.startsWith("..") ? jvm.log : relative).toStdString(),
-                             jvm.mainClass.toStdString()));
+                             jvm.description().toStdString()));
     }
     warn(call, result.warnings);
     return toId<ExitStatus>(shellStatusOf(process));

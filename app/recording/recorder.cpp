@@ -155,6 +155,7 @@ RecordedJvm Recorder::keepWhatRan(const QString& path, QStringList& warnings)
         const auto source = launchedSource(log->vm(), m_folder.workingFolder);
         jvm.mainClass =
             source.isEmpty() ? mainClassOf(log->vm(), m_folder.workingFolder) : QFileInfo(source).fileName();
+        jvm.jdk = log->vm().feature();
         m_lacksMachineCode &= !hasMachineCode(*log);
         if (!log->isClosed()) {
             warnings +=

@@ -79,6 +79,10 @@ ClassPath::ClassPath(const JitLog& log, QString logFolder, const ClassPathAdditi
     addLoggedJdk();
     addLogged(logged.classPath, Folder::ClassesOnly);
     addLogged(logged.modulePath, Folder::WithContents);
+    // They need not be classes at all, so it is no fault if one is gone.
+    const auto absent = m_absent;
+    addLogged(logged.arguments, Folder::ClassesOnly);
+    m_absent = absent;
 }
 
 void ClassPath::add(const QString& path, Folder folder, const std::string& caveat)
@@ -218,14 +222,27 @@ std::string ClassPath::whyMissing(const std::string& className) const
         return "The program was started from its source file (java Main.java), which leaves no class file. Run it with "
                "\"jitlens record\", or compile it with the same JDK's javac and add the output folder.";
     }
+    const auto location = m_locations.find(className);
+    if (location != m_locations.end() && !isJdkClass(className)) {
+        const auto path = pathOfLocation(location->second);
+        // A class that is defined from bytes has no source, or claims that of the library that made it.
+        if (location->second == "__JVM_DefineClass__"
+            || (path.endsWith(".jar") && QFileInfo(path).isFile() && m_containers.problems().empty())) {
+            return "The program defined this class from bytes: it generated the class, as script engines do, or has a "
+                   "class "
+                   "loader of its own. If there is a class file, add its folder or jar.";
+        }
+    }
     std::string reason = fmt::format("No class file for {} was found", className);
     if (!m_searched.isEmpty())
         reason += " in " + someOf(m_searched);
     if (!m_absent.isEmpty())
         reason += fmt::format(". The log also names {}, which cannot be found from here", someOf(m_absent));
-    if (const auto location = m_locations.find(className); location != m_locations.end())
-        reason += ". The JVM loaded it from " + location->second;
-    return reason + ". Add the folder or jar that holds it; for custom class loaders, add an -Xlog:class+load file.";
+    if (location != m_locations.end())
+        return reason + ". The JVM loaded it from " + location->second + ". Add the folder or jar that holds it now.";
+    return reason
+           + ". Add the folder or jar that holds it; for custom class loaders, use \"jitlens record\" or add an "
+             "-Xlog:class+load file.";
 }
 
 std::vector<std::string> ClassPath::warnings() const

@@ -40,6 +40,8 @@ LoggedPaths loggedPaths(const VmInfo& vm)
         paths.classPath += ".";
     for (const auto& agent : vm.argumentsAfter("-javaagent:"))
         paths.classPath += split(agent.substr(0, agent.find('=')));
+    for (const auto& word : toQString(vm.command).split(u' ').mid(1))
+        paths.arguments += split(word.section(u'=', -1).toStdString()).filter(QRegularExpression(R"(\.[jw]ar$)"));
     return paths;
 }
 

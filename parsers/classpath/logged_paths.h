@@ -12,6 +12,8 @@ struct LoggedPaths
     QStringList beforeJdk; // patched modules and the boot class path
     QStringList modulePath;
     QStringList classPath;
+    // Jars among the program's arguments, which a launcher with a class loader of its own may load.
+    QStringList arguments;
 };
 
 LoggedPaths loggedPaths(const VmInfo& vm);

@@ -68,8 +68,11 @@ private slots:
             QCOMPARE(entries.size(), 4);
             QCOMPARE(entries.filter("my run-pid").size(), 1);
             const auto fork = entries.filter("my run-pid").front();
-            VERIFY_CONTAINS(run.err,
-                            "recorded my run.log  Recorded\njitlens: recorded " + fork + "  Recorded$Forked\n");
+            VERIFY_CONTAINS(
+                run.err,
+                QStringLiteral("recorded my run.log  Recorded on JDK %1\njitlens: recorded %2  Recorded$Forked on")
+                    .arg(jdk.feature())
+                    .arg(fork));
 
             QDir(scratch.path(here + "/build output")).removeRecursively();
             OpenLog first(scratch.path(here + "/my run.log"));
@@ -88,7 +91,7 @@ private slots:
         scratch.jitlens({"record", "-o", "old/loose.log", java(m_newest), "-Xbatch", "-cp", "classes", "Recorded"});
         VERIFY_CONTAINS(
             scratch.jitlens({"record", "-o", "old/jar.log", java(m_newest), "-Xbatch", "-jar", "app.jar"}).err,
-            "jar.log  Recorded\n");
+            "jar.log  Recorded on");
         // The same length, so that verification cannot tell.
         scratch.compile(m_newest, "Recorded", program().replace("value * 3", "value * 4"));
         scratch.tool(m_newest, "jar", {"cfe", "app.jar", "Recorded", "-C", "classes", "."});
@@ -101,6 +104,27 @@ private slots:
         }
         QFile::copy(scratch.path("moved/jar.log"), scratch.path("alone.log"));
         VERIFY_CONTAINS(scratch.jitlens({"annotate", "alone.log", "triple"}).err, "is not beside the log");
+    }
+
+    void findsClassesThatALoaderDefinesFromBytes()
+    {
+        const Workspace scratch;
+        scratch.compile(m_newest, "Recorded", program(), "plugin");
+        scratch.tool(m_newest, "jar", {"cf", "plugin.jar", "-C", "plugin", "."});
+        scratch.compile(
+            m_newest, "Loader",
+            "public class Loader extends ClassLoader { public static void main(String[] a) throws Exception {"
+            "var jar = new java.util.zip.ZipFile(a.length > 0 ? a[0].split(\"=\")[1] : \"plugin.jar\");"
+            "byte[] b = jar.getInputStream(jar.getEntry(\"Recorded.class\")).readAllBytes();"
+            "new Loader().defineClass(null, b, 0, b.length).getMethod(\"main\", String[].class).invoke(null, (Object) "
+            "new String[0]); } }");
+        const QStringList record{"record", java(m_newest), "-Xbatch", "-cp", "classes", "Loader"};
+        scratch.jitlens(record + QStringList{"--plugins=plugin.jar"});
+        QCOMPARE(opcodesOf(OpenLog(scratch.path("jit-1.log")).listing("Recorded::triple")),
+                 "iload_0 iconst_3 imul ireturn");
+        scratch.jitlens(record);
+        VERIFY_CONTAINS(noticesOf(OpenLog(scratch.path("jit-2.log")).listing("Recorded::triple")),
+                        "defined this class from bytes");
     }
 
     void compilesASourceLaunch()

@@ -19,6 +19,13 @@ struct RecordedJvm
 {
     QString log;
     QString mainClass;
+    // A launcher may choose another than the user expects.
+    int jdk = 0;
+
+    QString description() const
+    {
+        return QStringLiteral("%1 on JDK %2").arg(mainClass.isEmpty() ? "no program" : mainClass).arg(jdk);
+    }
 };
 
 struct RecordResult

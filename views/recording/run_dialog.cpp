@@ -138,7 +138,7 @@ void RunDialog::showJvms(const QList<RecordedJvm>& jvms)
     const QSignalBlocker quiet(m_jvms);
     m_jvms->clear();
     for (const RecordedJvm& jvm : jvms)
-        (new QListWidgetItem(QFileInfo(jvm.log).fileName() + "   " + jvm.mainClass, m_jvms))
+        (new QListWidgetItem(QFileInfo(jvm.log).fileName() + "   " + jvm.description(), m_jvms))
             ->setData(Qt::UserRole, jvm.log);
     m_jvms->setCurrentRow(0);
     m_jvms->setVisible(jvms.size() > 1);
