@@ -3,6 +3,7 @@
 #include "app/window/main_window.h"
 
 #include <QApplication>
+#include <QTimer>
 
 #include <iostream>
 
@@ -47,5 +48,14 @@ int main(int argc, char** argv)
     window.show();
     if (!request->logPath.isEmpty())
         window.openLog(request->logPath, request->methodPattern, request->additions);
+    // An orderly end stops the programs that the window runs, and tidies up after them.
+    constexpr int pollMilliseconds = 250;
+    listenForEndRequests();
+    QTimer signalPoll;
+    QObject::connect(&signalPoll, &QTimer::timeout, [] {
+        if (isAskedToEnd())
+            QApplication::exit();
+    });
+    signalPoll.start(pollMilliseconds);
     return QApplication::exec();
 }

@@ -2,20 +2,44 @@
 
 #include <QProcess>
 
+#include <csignal>
+
 #ifdef Q_OS_WIN
 #include <io.h>
 #else
 #include <array>
 #include <atomic>
-#include <csignal>
 #include <unistd.h>
+#endif
+#ifdef Q_OS_LINUX
+#include <sys/prctl.h>
 #endif
 
 namespace jitlens {
+namespace {
+
+volatile std::sig_atomic_t isEndRequested = 0;
+
+} // namespace
 
 bool isTerminal(int descriptor)
 {
     return isatty(descriptor) != 0;
+}
+
+void listenForEndRequests()
+{
+    for (const int number : {SIGINT, SIGTERM}) {
+        std::signal(number, [](int caught) {
+            isEndRequested = 1;
+            std::signal(caught, SIG_DFL);
+        });
+    }
+}
+
+bool isAskedToEnd()
+{
+    return isEndRequested != 0;
 }
 
 #ifdef Q_OS_WIN
@@ -91,7 +115,13 @@ int shellStatusOf(const QProcess& process)
 
 void giveOwnFamily(QProcess& process)
 {
-    process.setChildProcessModifier([] { setsid(); });
+    process.setChildProcessModifier([] {
+        setsid();
+#ifdef Q_OS_LINUX
+        // Should this program crash, an endless one must not run on.
+        prctl(PR_SET_PDEATHSIG, SIGTERM);
+#endif
+    });
 }
 
 void stopFamily(QProcess& process, bool isGentle)

@@ -22,6 +22,10 @@ public:
     void passTo(qint64 process);
 };
 
+// From then on, Ctrl+C or SIGTERM only asks this program to end. A second one ends it at once.
+void listenForEndRequests();
+bool isAskedToEnd();
+
 // Of one that has ended: 128 plus the signal, if one ended it.
 int shellStatusOf(const QProcess& process);
 

@@ -35,13 +35,12 @@ private:
     std::optional<QGuiApplication> m_application;
 };
 
-void writeFigures(Invocation& call, const Figures& figures, const std::vector<std::string>& warnings)
+void writeFigures(Invocation& call, const Figures& figures)
 {
     if (call.format() != u"png" && call.format() != u"svg") {
         RowOrder rows = rowsContaining(figures.table, {});
         rows.resize(std::min(rows.size(), call.limit()));
-        return call.output(
-            [&](std::ostream& out) { writeTable(out, call.dataFormat(), figures.table, rows, warnings); });
+        return call.output([&](std::ostream& out) { writeTable(out, call.dataFormat(), figures.table, rows); });
     }
     if (!figures.chart)
         throw InputError(fmt::format("\"{}\" has no chart. Choose text, json or csv.", figures.table.title));
@@ -64,7 +63,7 @@ const typename All::value_type* choose(Invocation& call, const All& all, std::st
                          .column("title", "Title", &Each::title)
                          .table();
         list.title = fmt::format("jitlens {} NAME {}", command, input);
-        writeFigures(call, {list}, {});
+        writeFigures(call, {list});
         return nullptr;
     }
     const auto name = given.front().toStdString();
@@ -81,7 +80,7 @@ ExitStatus runFindings(Invocation& call)
 {
     const Filter filter = call.filter();
     const auto limit = call.limit();
-    if (call.reportsNoMatch(filter))
+    if (call.reportIfUnmatched(filter))
         return ExitStatus::NoMatch;
     const auto classes = call.classOpener(call.log())();
     RunPart part(call.log(), filter, [&] { return std::shared_ptr(classes); });
@@ -104,10 +103,10 @@ ExitStatus runReport(Invocation& call)
     if (!report)
         return ExitStatus::Done;
     const Filter filter = call.filter();
-    if (call.reportsNoMatch(filter))
+    if (call.reportIfUnmatched(filter))
         return ExitStatus::NoMatch;
     RunPart part(call.log(), filter, call.classOpener(call.log()));
-    writeFigures(call, report->figures(part), call.log()->warnings());
+    writeFigures(call, report->figures(part));
     call.warn(part.probes().warnings());
     return ExitStatus::Done;
 }
@@ -127,7 +126,7 @@ try {
     for (const auto& pattern : arguments.values("method"))
         options.methods.push_back(pattern.toStdString());
     return options;
-} catch (const FilterError& error) {
+} catch (const OptionError& error) {
     throw InputError(fmt::format("--{}: {}", ScanOptionNames[toIndex(scan.option)], error.what()));
 }
 
@@ -138,9 +137,9 @@ ExitStatus runScanCommand(Invocation& call)
         return ExitStatus::Done;
     const ScanOptions options = optionsFor(*scan, call.arguments());
     ClassSet classes(call.arguments().positionalArguments().mid(1));
-    const ScanResult result = runScan(*scan, options, classes);
-    call.warn(result.warnings);
-    writeFigures(call, result.figures, result.warnings);
+    const Figures result = runScan(*scan, options, classes);
+    call.warn(result.table.warnings);
+    writeFigures(call, result);
     return ExitStatus::Done;
 }
 

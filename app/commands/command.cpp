@@ -1,7 +1,7 @@
 #include "app/commands/command.h"
 
 #include "model/log/method_pattern.h"
-#include "model/log/wording.h"
+#include "model/text/wording.h"
 #include "parsers/input_error.h"
 #include "views/export/output_file.h"
 
@@ -27,7 +27,11 @@ public:
         : m_console(console)
     {
     }
-    ~ProgressLine() { erase(); }
+    ~ProgressLine()
+    {
+        if (m_isShown)
+            m_console.err << "\r              \r" << std::flush;
+    }
 
     bool operator()(std::uint64_t done, std::uint64_t total)
     {
@@ -39,17 +43,17 @@ public:
         return true;
     }
 
-    void erase()
-    {
-        if (std::exchange(m_isShown, false))
-            m_console.err << "\r              \r" << std::flush;
-    }
-
 private:
     Console& m_console;
     QDeadlineTimer m_nextUpdate{1000};
     bool m_isShown = false;
 };
+
+LoadedLog loadWithProgress(const QString& path, Console& console)
+{
+    ProgressLine progress(console);
+    return loadLog(path, {.progress = std::ref(progress)});
+}
 
 } // namespace
 
@@ -58,7 +62,7 @@ Invocation::Invocation(const QCommandLineParser& arguments, const Command& comma
     , m_console(console)
     , m_logPath(arguments.positionalArguments().value(
           command.synopsis.split(u' ').indexOf(QRegularExpression(R"(\[?LOG\]?|NEW)"))))
-    , m_additions(command.readsNoLog ? ClassPathAdditions() : classPathAdditions(arguments))
+    , m_additions(command.wrapsProgram ? ClassPathAdditions() : classPathAdditions(arguments))
 {
     const QFileInfo output(arguments.value("output"));
     if (const QStringList& formats = command.formats; !formats.isEmpty()) {
@@ -71,11 +75,16 @@ Invocation::Invocation(const QCommandLineParser& arguments, const Command& comma
         if (m_format == u"png" && console.outIsTerminal && !arguments.isSet("output"))
             refuse("A PNG would garble the terminal. Give a file with -o.");
     }
-    for (const auto& input : arguments.positionalArguments()) {
-        if (output.exists() && output.canonicalFilePath() == QFileInfo(input).canonicalFilePath()) {
-            refuse(QStringLiteral("Writing to %1 would replace the %2 itself. Choose another file.")
-                       .arg(output.filePath(), input == m_logPath ? "log" : "input"));
-        }
+    for (const auto& input : arguments.positionalArguments())
+        refuseToReplace(input);
+}
+
+void Invocation::refuseToReplace(const QString& input) const
+{
+    if (const QFileInfo output(m_arguments.value("output"));
+        output.exists() && output.canonicalFilePath() == QFileInfo(input).canonicalFilePath()) {
+        refuse(QStringLiteral("Writing to %1 would replace the %2 itself. Choose another file.")
+                   .arg(output.filePath(), input == m_logPath ? "log" : "input"));
     }
 }
 
@@ -95,7 +104,7 @@ try {
             filter.add(term.name, value.toStdString());
     }
     return filter;
-} catch (const FilterError& error) {
+} catch (const OptionError& error) {
     throw InputError(error.what());
 }
 
@@ -140,9 +149,7 @@ ListingFormat Invocation::listingFormat() const
 const LoadedLog& Invocation::loaded()
 {
     if (!m_loaded.log) {
-        ProgressLine progress(m_console);
-        m_loaded = loadLog(logPath(), {.progress = std::ref(progress)});
-        progress.erase();
+        m_loaded = loadWithProgress(logPath(), m_console);
         warn(m_loaded.log->warnings());
     }
     return m_loaded;
@@ -152,9 +159,8 @@ LoadedLog Invocation::load(const QString& path) const
 {
     if (path == u"-" && m_logPath == u"-")
         refuse("Only one log can come from standard input. Give the other as a file.");
-    ProgressLine progress(m_console);
-    LoadedLog other = loadLog(path, {.progress = std::ref(progress)});
-    progress.erase();
+    refuseToReplace(path);
+    LoadedLog other = loadWithProgress(path, m_console);
     for (const auto& warning : other.log->warnings())
         warn({path.toStdString() + ": " + warning});
     return other;
@@ -186,7 +192,7 @@ ExitStatus Invocation::reportNoMatch(const QString& message) const
     return ExitStatus::NoMatch;
 }
 
-ExitStatus Invocation::reportNoMatch(const std::string& pattern)
+ExitStatus Invocation::reportUnknownMethod(const std::string& pattern)
 {
     constexpr std::size_t suggestions = 5;
     const auto nearest = nearestMethods(*log(), pattern, suggestions);
@@ -197,7 +203,7 @@ ExitStatus Invocation::reportNoMatch(const std::string& pattern)
     return ExitStatus::NoMatch;
 }
 
-bool Invocation::reportsNoMatch(const Filter& filter)
+bool Invocation::reportIfUnmatched(const Filter& filter)
 {
     const auto& all = log()->compilations();
     for (const int id : filter.compileIds) {
@@ -210,7 +216,7 @@ bool Invocation::reportsNoMatch(const Filter& filter)
         return matchingMethods(*log(), pattern).empty();
     });
     if (unmatched != filter.methods.end())
-        reportNoMatch(*unmatched);
+        reportUnknownMethod(*unmatched);
     return unmatched != filter.methods.end();
 }
 

@@ -5,7 +5,7 @@
 #include "parsers/classpath/class_path.h"
 #include "parsers/log/log_reader.h"
 #include "views/export/listing_export.h"
-#include "views/export/log_reports.h"
+#include "views/export/log_output.h"
 
 #include <QCommandLineParser>
 
@@ -60,13 +60,15 @@ public:
     void say(const std::string& message) const;
     void warn(const std::vector<std::string>& warnings) const;
     // Names the nearest methods.
-    ExitStatus reportNoMatch(const std::string& pattern);
+    ExitStatus reportUnknownMethod(const std::string& pattern);
     ExitStatus reportNoMatch(const QString& message) const;
     // Reports a method pattern or compile id of the filter that the log does not have.
-    bool reportsNoMatch(const Filter& filter);
+    bool reportIfUnmatched(const Filter& filter);
     void output(const std::function<void(std::ostream&)>& write) const;
 
 private:
+    void refuseToReplace(const QString& input) const;
+
     const QCommandLineParser& m_arguments;
     Console& m_console;
     QString m_logPath;
@@ -84,13 +86,13 @@ struct Command
     QList<QCommandLineOption> options;
     ExitStatus (*run)(Invocation&);
     // Its arguments are another program's, and it takes none of the common options.
-    bool readsNoLog = false;
+    bool wrapsProgram = false;
 };
 
 // Each file of commands gives its own.
 std::vector<Command> logCommands();
 std::vector<Command> analysisCommands();
-Command runCommand();
+Command scriptCommand();
 Command recordCommand();
 std::vector<Command> comparingCommands();
 

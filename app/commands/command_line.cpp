@@ -1,6 +1,6 @@
 #include "app/commands/command_line.h"
 
-#include "model/log/wording.h"
+#include "model/text/wording.h"
 #include "parsers/input_error.h"
 #include "parsers/library_versions.h"
 
@@ -22,7 +22,7 @@ const std::vector<Command>& commands()
         auto list = logCommands();
         for (Command& command : analysisCommands())
             list.push_back(std::move(command));
-        list.push_back(runCommand());
+        list.push_back(scriptCommand());
         list.push_back(recordCommand());
         for (Command& command : comparingCommands())
             list.push_back(std::move(command));
@@ -67,7 +67,7 @@ ExitStatus execute(const Command& command, const QStringList& arguments, Console
                     "FORMAT"};
     }
     QCommandLineParser parser;
-    if (command.readsNoLog) {
+    if (command.wrapsProgram) {
         parser.setOptionsAfterPositionalArgumentsMode(QCommandLineParser::ParseAsPositionalArguments);
     } else {
         options += {{"o", "output"}, "Write to this file, whole or not at all.", "FILE"};
@@ -76,12 +76,12 @@ ExitStatus execute(const Command& command, const QStringList& arguments, Console
     options += helpOption();
     parse(parser, options, arguments, program);
 
-    const auto usage = QString(command.readsNoLog ? "%1 [OPTIONS] -- %2" : "%1 %2 [OPTIONS]")
+    const auto usage = QString(command.wrapsProgram ? "%1 [OPTIONS] -- %2" : "%1 %2 [OPTIONS]")
                            .arg(program, command.synopsis)
                            .toStdString();
     if (parser.isSet("help")) {
         fmt::print(console.out, "Usage: {}\n\n{}\n{}{}", usage, command.purpose.toStdString(),
-                   command.readsNoLog ? "" : LogHelp, MethodHelp);
+                   command.synopsis.contains(QRegularExpression("LOG|NEW")) ? LogHelp : "", MethodHelp);
         writeOptions(console.out, options);
         return ExitStatus::Done;
     }

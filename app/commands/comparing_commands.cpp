@@ -12,9 +12,6 @@ namespace {
 
 ComparedLog otherLog(Invocation& call, const QString& path)
 {
-    if (QFileInfo(path).exists() && QFileInfo(path) == QFileInfo(call.arguments().value("output")))
-        throw InputError(
-            QStringLiteral("Writing to %1 would replace the log itself. Choose another file.").arg(path).toStdString());
     const auto log = path == call.logPath() && path != u"-" ? call.log() : call.load(path).log;
     return {log, call.classOpener(log, path)};
 }
@@ -65,7 +62,7 @@ ExitStatus runDiff(Invocation& call)
                 return depth(left) < depth(right);
             })};
     } else if (given.size() > 2 && listings.empty()) {
-        return call.reportNoMatch(pattern);
+        return call.reportUnknownMethod(pattern);
     }
     const Diff diff = hasIds ? comparison.ofFrames({*listings[0][Old], *listings[0][New]})
                              : comparison.ofRuns(MethodPattern(pattern));
@@ -90,6 +87,8 @@ ExitStatus runCheck(Invocation& call)
     if (arguments.values("in").size() > 1)
         throw InputError("--in holds for all rules, and can be given once. Run one check for each pattern.");
     const auto tier = call.number("tier");
+    if (tier && (*tier < 1 || *tier > TopTier))
+        throw InputError("--tier takes 1 to 4. C2 is 4.");
     const auto mostDeopts = call.number("max-deopts");
     const auto pattern = arguments.isSet("in") ? std::optional(arguments.value("in").toStdString()) : std::nullopt;
 

@@ -24,7 +24,7 @@ ExitStatus runMethods(Invocation& call)
     const JitLog& log = *call.log();
     const auto methods = matchingMethods(log, call.pattern());
     if (methods.empty() && call.arguments().positionalArguments().size() > 1)
-        return call.reportNoMatch(call.pattern());
+        return call.reportUnknownMethod(call.pattern());
     call.output([&](std::ostream& out) { writeMethods(out, call.dataFormat(), log, methods); });
     return ExitStatus::Done;
 }
@@ -35,7 +35,7 @@ ExitStatus reportNoListing(Invocation& call)
     const JitLog& log = *call.log();
     const auto methods = matchingMethods(log, call.pattern());
     if (methods.empty())
-        return call.reportNoMatch(call.pattern());
+        return call.reportUnknownMethod(call.pattern());
     std::vector<int> ids;
     for (const MethodId method : methods) {
         for (const CompilationId id : log.compilationsOf(method))
@@ -90,7 +90,7 @@ ExitStatus runAsm(Invocation& call)
 ExitStatus runEvents(Invocation& call)
 {
     const Filter filter = call.filter();
-    if (call.reportsNoMatch(filter))
+    if (call.reportIfUnmatched(filter))
         return ExitStatus::NoMatch;
     const bool wantsOverruled = call.arguments().isSet("all");
     Probes probes(call.log(), call.classOpener(call.log()));

@@ -39,7 +39,7 @@ ExitStatus runRecord(Invocation& call)
     }
     relay.passTo(process.processId());
     while (process.state() != QProcess::NotRunning && !process.waitForFinished(pollMilliseconds))
-        recorder.collectLogs();
+        recorder.linkNewLogs();
     relay.passTo(0);
 
     const RecordResult result = recorder.finish();
@@ -63,7 +63,7 @@ Command recordCommand()
                         {"asm", "Also record the machine code of matching methods. Can be repeated.", "METHOD"},
                         {"force", "Replace an earlier recording of that name."}},
             .run = runRecord,
-            .readsNoLog = true};
+            .wrapsProgram = true};
 }
 
 } // namespace jitlens

@@ -1,6 +1,6 @@
 #include "app/recording/application_copy.h"
 
-#include "model/bytecode/byte_reader.h"
+#include "model/bytecode/format_error.h"
 #include "parsers/classfile/class_reader.h"
 #include "parsers/classpath/class_load_log.h"
 #include "parsers/classpath/container_list.h"
@@ -21,6 +21,7 @@ public:
     Copier(const JitLog& log, const RecordingFolder& folder)
         : m_folder(folder)
         , m_process(log.vm().process)
+        , m_mainJar(mainJarOf(log.vm(), folder.workingFolder))
         , m_containers(log.vm().feature())
         , m_sources({}, folder.workingFolder)
     {
@@ -41,7 +42,7 @@ public:
     {
         if (isGeneratedClass(className) || className.find_first_of("[\\") != std::string::npos)
             return;
-        const auto entry = QString::fromStdString(className).replace(u'.', u'/') + ".class";
+        const auto entry = QString::fromStdString(entryOfClass(className));
         const bool isKnown = !loadedFrom.isEmpty();
         for (ClassContainer* container :
              isKnown ? m_containers.open(loadedFrom, ContainerList::Folder::ClassesOnly) : m_classPath) {
@@ -59,7 +60,8 @@ public:
 private:
     bool mayChange(const QString& origin) const
     {
-        return !origin.contains("!/") || QDir::fromNativeSeparators(origin).startsWith(m_folder.workingFolder + u'/');
+        return !origin.contains("!/") || QDir::fromNativeSeparators(origin).startsWith(m_folder.workingFolder + u'/')
+               || origin.section("!/", 0, 0) == m_mainJar;
     }
 
     void copySource(const std::string& className, const ClassBytes& found)
@@ -81,6 +83,7 @@ private:
 
     const RecordingFolder& m_folder;
     std::int64_t m_process;
+    QString m_mainJar;
     ContainerList m_containers;
     std::vector<ClassContainer*> m_classPath;
     SourcePath m_sources;
@@ -102,6 +105,13 @@ void copyApplication(const JitLog& log, const RecordingFolder& folder)
     }
     for (const auto& className : named)
         copier.copy(className, {});
+}
+
+QString mainJarOf(const VmInfo& vm, const QString& workingFolder)
+{
+    const std::string jar(vm.property("java.class.path"));
+    const QFileInfo file(QDir(workingFolder), QString::fromStdString(jar));
+    return (vm.command + ' ').starts_with(jar + ' ') && file.isFile() ? file.canonicalFilePath() : QString();
 }
 
 void keepFile(const QString& path, const QByteArray& bytes)

@@ -6,9 +6,11 @@
 // Each throws InputError if the recording cannot be written.
 namespace jitlens {
 
-// Keeps what the next build would change: the classes that came from folders, those that the log names from jars in
-// the working folder, and their sources.
+// Keeps what the next build would change: the classes that came from folders, those that the log names from the main
+// jar or jars in the working folder, and their sources.
 void copyApplication(const JitLog& log, const RecordingFolder& folder);
+// That of "java -jar"; else empty.
+QString mainJarOf(const VmInfo& vm, const QString& workingFolder);
 void keepFile(const QString& path, const QByteArray& bytes);
 
 } // namespace jitlens

@@ -10,7 +10,7 @@ namespace jitlens {
 namespace {
 
 constexpr int FirstJdkWithXlog = 9;
-constexpr int FirstJdkThatDumpsHere = 21;
+
 constexpr auto DumpProperty = "-Djdk.invoke.LambdaMetafactory.dumpProxyClassFiles";
 
 // As the JVM reads its variables: quotes of either kind, and no escapes.

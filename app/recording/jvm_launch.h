@@ -7,6 +7,8 @@
 
 namespace jitlens {
 
+constexpr int FirstJdkThatDumpsHere = 21;
+
 // A command, with what makes each JVM that it starts write into a recording.
 class JvmLaunch
 {

@@ -4,137 +4,82 @@
 #include "app/recording/log_head.h"
 #include "app/recording/source_launch.h"
 #include "model/assembly/assembly_builder.h"
-#include "model/bytecode/byte_reader.h"
+#include "model/bytecode/format_error.h"
 #include "parsers/classpath/zip_archive.h"
 #include "parsers/input_error.h"
 #include "parsers/log/log_reader.h"
 
+#include <QDateTime>
 #include <QDir>
 #include <QRandomGenerator>
-
-#include <map>
 
 namespace jitlens {
 namespace {
 
-QString freeName(const QString& stem, const QString& ending)
+QString firstLogOf(const RecordRequest& request)
 {
-    auto name = stem + ending;
-    for (int number = 2; QFileInfo::exists(name); ++number)
-        name = stem + u'.' + QString::number(number) + ending;
-    return name;
-}
-
-QString forkStem(const QFileInfo& firstLog)
-{
-    return firstLog.path() + u'/' + firstLog.completeBaseName() + "-pid";
-}
-
-// Only what carries the log's id goes with it.
-void removeRecording(const QFileInfo& log)
-{
-    const auto id = readLogHead(log.filePath()).recordingId;
-    if (!QFile::remove(log.filePath()))
-        throw InputError(QStringLiteral("Cannot replace %1. Choose another log.").arg(log.filePath()).toStdString());
-    for (const auto& file : log.dir().entryInfoList(QDir::Files)) {
-        if (!id.isEmpty() && file.filePath().startsWith(forkStem(log))
-            && readLogHead(file.filePath()).recordingId == id)
-            QFile::remove(file.filePath());
-    }
-    if (const auto folder = recordingIn(log.path(), id))
-        QDir(folder->path).removeRecursively();
+    const QDir folder(QFileInfo(request.workingFolder).canonicalFilePath());
+    return request.log.isEmpty() ? freeLogName(folder.path()) : QDir::cleanPath(folder.absoluteFilePath(request.log));
 }
 
 QString mainClassOf(const VmInfo& vm, const QString& workingFolder)
 try {
-    const auto command = QString::fromStdString(vm.command);
-    const auto jar = QString::fromUtf8(QByteArrayView(vm.property("java.class.path")));
-    if (!jar.isEmpty() && (command + u' ').startsWith(jar + u' ')) {
-        if (const QFileInfo file(QDir(workingFolder), jar); file.isFile())
-            return ZipArchive::fromFile(file.filePath()).manifestValue(QStringLiteral("Main-Class"));
-    }
-    return command.section(u' ', 0, 0);
+    const auto jar = mainJarOf(vm, workingFolder);
+    // A module's name can stand before it.
+    return jar.isEmpty() ? QString::fromStdString(vm.command).section(u' ', 0, 0).section(u'/', -1)
+                         : ZipArchive::fromFile(jar).manifestValue(QStringLiteral("Main-Class"));
 } catch (const FormatError&) {
     return QString::fromStdString(vm.command);
 }
 
-} // namespace
-
-QString freeLogName(const QString& folder)
+// Keeping machine code off the terminal also keeps off what a JVM says as it dies.
+QString lastWordsOf(VmTextCursor& text)
 {
-    for (int number = 1;; ++number) {
-        auto name = QStringLiteral("jit-%1.log").arg(number);
-        if (!QDir(folder).exists(name) && !QDir(folder).exists(name + RecordingFolder::Ending))
-            return name;
+    constexpr int mostLines = 4;
+    QStringList lines;
+    while (const auto line = text.next()) {
+        const bool isFirst = line->text.starts_with("Error occurred") || line->text.starts_with("Terminating due to");
+        if (isFirst || (!lines.isEmpty() && lines.size() < mostLines))
+            lines += QString::fromStdString(line->text);
     }
+    return lines.join(u' ').simplified();
 }
+
+bool compiledOwnLambda(const JitLog& log)
+{
+    return std::any_of(log.compilations().begin(), log.compilations().end(), [&](const Compilation& each) {
+        const auto holder = log.text(log.method(each.method).holder);
+        return isLambdaClass(holder) && !isJdkClass(holder);
+    });
+}
+
+} // namespace
 
 Recorder::Recorder(const RecordRequest& request)
     : m_launch(request.command, request.workingFolder)
-    , m_lacksMachineCode(!request.assemblyPatterns.isEmpty())
+    , m_places(firstLogOf(request), request.overwrites)
+    , m_wantsMachineCode(!request.assemblyPatterns.isEmpty())
+    , m_shouldExplainNoCode(m_wantsMachineCode)
 {
-    const auto here = QFileInfo(request.workingFolder).canonicalFilePath();
-    m_firstLog = QDir::cleanPath(QDir(here).absoluteFilePath(request.log.isEmpty() ? freeLogName(here) : request.log));
-    const QFileInfo log(m_firstLog);
-    if (request.log == u"-" || (log.exists() && !log.isFile()))
-        throw InputError(QStringLiteral("Cannot record to \"%1\". Name a plain file.").arg(request.log).toStdString());
-    if (log.exists() && !request.overwrites) {
-        throw InputError(QStringLiteral("%1 exists already. Choose another log, or replace it with --force.")
-                             .arg(request.log)
-                             .toStdString());
-    }
-    if (log.exists())
-        removeRecording(log);
-    // A log that was renamed still needs its folder.
-    m_folder = {freeName(m_firstLog, RecordingFolder::Ending),
-                QString::number(QRandomGenerator::system()->generate(), 16), here};
+    m_folder.id = QString::number(QRandomGenerator::system()->generate64(), 16);
+    m_folder.path = QDir(QDir::temp().canonicalPath()).absoluteFilePath(m_folder.id + RecordingFolder::Ending);
+    m_folder.workingFolder = QFileInfo(request.workingFolder).canonicalFilePath();
     m_folder.create();
 
     m_launch.recordInto(m_folder);
-    if (!request.assemblyPatterns.isEmpty())
+    if (m_wantsMachineCode)
         m_launch.printMachineCode(request.assemblyPatterns);
     if (!m_launch.canDumpLambdasHere())
         return;
-    if (m_lambdas.emplace(here).isWritable()) {
+    if (m_lambdas.emplace(m_folder.workingFolder).isWritable()) {
         m_launch.dumpLambdasHere();
     } else {
         m_lambdas.reset();
         m_warnings +=
             QStringLiteral("This JDK can dump lambdas' classes only into %1/DUMP_LAMBDA_PROXY_CLASS_FILES, which "
                            "cannot be written. They will have no bytecode; run in another folder to get it.")
-                .arg(here);
+                .arg(m_folder.workingFolder);
     }
-}
-
-void Recorder::collectLogs(bool isLastTime)
-{
-    std::multimap<qint64, QFileInfo> programs;
-    QFileInfoList others;
-    for (const auto& file : QDir(m_folder.path).entryInfoList({"jvm-*.log"}, QDir::Files)) {
-        const LogHead head = readLogHead(file.filePath());
-        // It may be the first.
-        if (!head.isWhole && !isLastTime && m_logs.isEmpty())
-            return;
-        if (head.isWhole && !head.runsNoProgram)
-            programs.emplace(head.startTime, file);
-        else
-            others += file;
-    }
-    if (isLastTime && m_logs.isEmpty() && programs.empty() && !others.isEmpty())
-        programs.emplace(0, others.takeFirst());
-    for (const auto& [start, file] : programs) {
-        const auto process = file.completeBaseName().section("pid", -1);
-        const auto name = m_logs.isEmpty() ? m_firstLog : freeName(forkStem(QFileInfo(m_firstLog)) + process, ".log");
-        // The JVM goes on writing under the new name. Where an open file cannot be renamed, it waits until the end.
-        if (QDir().rename(file.filePath(), name))
-            m_logs += name;
-        else if (isLastTime)
-            m_logs += file.filePath();
-        else
-            return;
-    }
-    for (const auto& file : isLastTime ? others : QFileInfoList())
-        QFile::remove(file.filePath());
 }
 
 void Recorder::collectLambdas()
@@ -151,20 +96,29 @@ RecordedJvm Recorder::keepWhatRan(const QString& path, QStringList& warnings)
 {
     RecordedJvm jvm{path, {}};
     try {
-        const auto log = loadLog(path).log;
-        const auto source = launchedSource(log->vm(), m_folder.workingFolder);
-        jvm.mainClass =
-            source.isEmpty() ? mainClassOf(log->vm(), m_folder.workingFolder) : QFileInfo(source).fileName();
-        jvm.jdk = log->vm().feature();
-        m_lacksMachineCode &= !hasMachineCode(*log);
-        if (!log->isClosed()) {
+        const LoadedLog loaded = loadLog(path);
+        const JitLog& log = *loaded.log;
+        const QFileInfo source(launchedSource(log.vm(), m_folder.workingFolder));
+        jvm.mainClass = source.exists() ? source.fileName() : mainClassOf(log.vm(), m_folder.workingFolder);
+        jvm.jdk = log.vm().feature();
+        const auto lastWords = m_wantsMachineCode ? lastWordsOf(*loaded.openText()) : QString();
+        m_shouldExplainNoCode &= lastWords.isEmpty() && !hasMachineCode(log);
+        if (!lastWords.isEmpty()) {
+            warnings += "The JVM said: " + lastWords;
+        } else if (!log.isClosed()) {
             warnings +=
                 QStringLiteral("%1 is not complete: its JVM was killed or still runs. It can be opened all the same.")
                     .arg(QFileInfo(path).fileName());
         }
-        if (!source.isEmpty())
-            compileLaunchedSource(source, log->vm(), m_folder);
-        copyApplication(*log, m_folder);
+        if (jvm.jdk >= FirstJdkThatDumpsHere && !m_lambdas && m_warnings.isEmpty() && compiledOwnLambda(log))
+            warnings += "From JDK 21 on, lambdas' classes are kept only if the command is java itself. Their bodies "
+                        "have bytecode all the same.";
+
+        if (source.exists() && source.lastModified().toMSecsSinceEpoch() > readLogHead(path).startTime)
+            warnings += source.fileName() + " changed while it ran, so its methods have no bytecode. Record it again.";
+        else if (source.exists())
+            compileLaunchedSource(source.filePath(), log.vm(), m_folder);
+        copyApplication(log, m_folder);
     } catch (const InputError& error) {
         warnings += QString::fromUtf8(error.what());
     }
@@ -175,19 +129,24 @@ RecordResult Recorder::finish()
 {
     if (m_lambdas)
         collectLambdas();
-    collectLogs(true);
+    const auto liveFolder = m_folder.path;
     RecordResult result;
-    for (const auto& log : std::as_const(m_logs))
+    for (const auto& log : m_places.moveIntoPlace(m_folder))
         result.jvms += keepWhatRan(log, result.warnings);
-    if (m_logs.isEmpty()) {
-        QDir(m_folder.path).removeRecursively();
+    if (result.jvms.isEmpty()) {
         result.warnings += QStringLiteral(
             "Nothing was recorded. No HotSpot JVM started, or the command handed its work to one that ran already "
             "(give Gradle --no-daemon), or it sets its own -XX:LogFile or JAVA_TOOL_OPTIONS.");
-    } else if (m_lacksMachineCode) {
+    } else if (m_folder.path == liveFolder) {
+        result.warnings +=
+            QStringLiteral(
+                "The recording could not be moved into its place, and is still in %1. Make room, and move it yourself.")
+                .arg(liveFolder);
+    } else if (m_shouldExplainNoCode) {
         result.warnings += QStringLiteral("No machine code was recorded: no matching method was compiled on its own. "
                                           "For one that is only inlined, name its caller.");
     }
+    result.warnings.removeDuplicates();
     return result;
 }
 

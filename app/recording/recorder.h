@@ -2,6 +2,7 @@
 
 #include "app/recording/jvm_launch.h"
 #include "app/recording/lambda_dump.h"
+#include "app/recording/log_places.h"
 #include "views/recording/record_request.h"
 
 namespace jitlens {
@@ -16,27 +17,22 @@ public:
     void setUp(QProcess& process) const { m_launch.setUp(process); }
     // What the user should know before the command runs.
     const QStringList& warnings() const { return m_warnings; }
-    // Gives the logs their names while their JVMs run, so that they can be followed. Call it now and then.
-    void collectLogs() { collectLogs(false); }
-    const QStringList& logs() const { return m_logs; }
+    // Call it now and then while the command runs.
+    void linkNewLogs() { m_places.linkNewLogs(m_folder); }
     // When the command has ended.
     RecordResult finish();
 
 private:
-    void collectLogs(bool isLastTime);
     void collectLambdas();
     RecordedJvm keepWhatRan(const QString& log, QStringList& warnings);
 
     JvmLaunch m_launch;
-    QString m_firstLog;
+    LogPlaces m_places;
     RecordingFolder m_folder;
     std::optional<LambdaDump> m_lambdas;
     QStringList m_warnings;
-    QStringList m_logs;
-    bool m_lacksMachineCode = false;
+    bool m_wantsMachineCode;
+    bool m_shouldExplainNoCode;
 };
-
-// The first of jit-1.log, jit-2.log and so on that the folder does not have.
-QString freeLogName(const QString& folder);
 
 } // namespace jitlens

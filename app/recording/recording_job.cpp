@@ -19,7 +19,7 @@ RecordingJob::RecordingJob(OutputPane& output)
         m_output.addOutput(text.remove(ourFlags));
     });
     connect(&m_run, &ProgramRun::ended, this, &RecordingJob::complete);
-    connect(&m_poll, &QTimer::timeout, this, [this] { m_recorder->collectLogs(); });
+    connect(&m_poll, &QTimer::timeout, this, [this] { m_recorder->linkNewLogs(); });
     connect(&m_completion, &QFutureWatcherBase::finished, this, [this] {
         const RecordResult result = m_completion.result();
         for (const auto& warning : result.warnings)

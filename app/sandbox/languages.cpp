@@ -1,6 +1,6 @@
 #include "app/sandbox/languages.h"
 
-#include "model/bytecode/byte_reader.h"
+#include "model/bytecode/format_error.h"
 #include "parsers/classfile/class_reader.h"
 #include "parsers/classpath/class_folder.h"
 

@@ -105,7 +105,7 @@ QString ScriptHost::objection(const QString& terms) const
 try {
     filterOf(terms);
     return {};
-} catch (const FilterError& error) {
+} catch (const OptionError& error) {
     return error.what();
 }
 

@@ -27,7 +27,7 @@ public:
 
     void forgetLog() { m_methods.reset(); }
 
-    // Each gives the binding's number. A listener is {names, deliver}.
+    // Each gives the binding's number. A listener is an object of callbacks.
     Q_INVOKABLE int attach(const QString& terms, const QJSValue& listener, bool startsWithKnown);
     Q_INVOKABLE int attachFactory(const QString& terms, const QJSValue& factory);
     Q_INVOKABLE void dispose(int binding);

@@ -1,6 +1,6 @@
 #include "app/scripts/script_job.h"
 
-#include "model/log/wording.h"
+#include "model/text/wording.h"
 #include "parsers/input_error.h"
 
 #include <condition_variable>

@@ -7,10 +7,8 @@ namespace {
 
 Json identify(const JitLog& log, const Compilation& compilation, MethodId method)
 {
-    Json json{{"method", log.name(method).exact()}, {"compile_id", compilation.compileId}};
-    if (compilation.compiler != Compiler::None)
-        json["compiler"] = CompilerNames[toIndex(compilation.compiler)];
-    json["tier"] = compilation.tier;
+    Json json{{"method", log.name(method).exact()}};
+    addCompilation(json, compilation);
     return json;
 }
 

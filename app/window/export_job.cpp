@@ -27,6 +27,8 @@ ExportJob::~ExportJob()
 
 void ExportJob::start(const Session& session, const ExportRequest& request)
 {
+    if (m_watcher.isRunning())
+        return emit failed(tr("%1 is still being written. Export again when it is done, or cancel it.").arg(m_path));
     m_path = request.path;
     m_watcher.setFuture(QtConcurrent::run([session, request](QPromise<QString>& promise) {
         promise.setProgressRange(0, static_cast<int>(request.choices.size()));

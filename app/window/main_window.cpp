@@ -4,15 +4,17 @@
 #include "app/scripts/script_job.h"
 #include "model/analysis/log_summary.h"
 #include "model/log/method_pattern.h"
-#include "model/log/wording.h"
+#include "model/source/source_listing.h"
+#include "model/text/wording.h"
 #include "views/code/code_page.h"
+#include "views/common/export_button.h"
 #include "views/common/progress_strip.h"
-#include "views/common/run_layout.h"
 #include "views/dialogs/class_path_dialog.h"
 #include "views/methods/method_panel.h"
 #include "views/pages/page_tabs.h"
 #include "views/sandbox/sandbox_page.h"
 #include "views/scan/scan_page.h"
+#include "views/text/display_text.h"
 #include "views/welcome/welcome_page.h"
 
 #include <fmt/format.h>
@@ -68,9 +70,17 @@ bool beginsWith(const JitLog& log, const JitLog& earlier)
                });
 }
 
+// By the method that a log opens with.
+bool seemsToHaveSource(const Session& session)
+{
+    const auto method = session.methods->firstToShow();
+    const auto listing = std::make_shared<const Listing>(method ? session.listings->build(*method) : Listing());
+    return !listing->isFromClassFile() || sourceListing(*session.log, listing, *session.sources).file;
+}
+
 bool holdsClasses(const QFileInfo& file)
 {
-    return file.isDir() || QStringList{"jar", "war", "ear", "jmod", "class"}.contains(file.suffix());
+    return file.isDir() || QDir::match(archivePatterns() << "*.class", file.fileName());
 }
 
 } // namespace
@@ -86,7 +96,7 @@ MainWindow::MainWindow()
     , m_banners(new Banners)
     , m_loadProgress(new ProgressStrip(m_loader.work()))
     , m_status(new ElidedLabel)
-    , m_pages(new QStackedWidget)
+    , m_screens(new QStackedWidget)
     , m_welcome(new WelcomePage({m_open, m_record, m_showSandbox, m_scanClasses}, sampleLogs()))
     , m_methods(new MethodPanel(m_navigation))
     , m_code(new CodePage(m_navigation, m_export, m_editClassPath))
@@ -108,10 +118,10 @@ MainWindow::MainWindow()
     exportProgress->setText(tr("Exporting"));
     auto* otherProgress = new ProgressStrip(m_otherLoader.work());
     otherProgress->setText(tr("Reading the other log"));
-    m_pages->addWidget(m_welcome);
-    m_pages->addWidget(splitter("methodSplitter", Qt::Horizontal, {{m_methods, 2}, {m_tabs, 7}}));
+    m_screens->addWidget(m_welcome);
+    m_screens->addWidget(splitter("methodSplitter", Qt::Horizontal, {{m_methods, 2}, {m_tabs, 7}}));
     createPages();
-    setCentralWidget(column({m_loadProgress, otherProgress, exportProgress, m_banners, m_pages}, m_pages));
+    setCentralWidget(column({m_loadProgress, otherProgress, exportProgress, m_banners, m_screens}, m_screens));
     m_welcome->setRecentLogs(m_settings.recentLogs());
     m_welcome->setFocus();
     createMenus();
@@ -184,14 +194,17 @@ void MainWindow::showSession(const Session& session)
                          : previous                  ? m_code
                                                      : m_overview;
     m_methods->show();
-    m_pages->setCurrentIndex(1);
+    m_screens->setCurrentIndex(1);
     m_code->setSession(session);
     if (!isSameRun)
         m_scriptJob->abandon();
     m_tabs->setSession(session, isSameRun ? Page::Change::Growth : Page::Change::Run);
-    // Until the user decides, the assembly takes room only where there is some.
-    if (QAction* assembly = m_code->paneActions().showAssembly; !isReload && !m_settings.toggle(assembly->objectName()))
-        assembly->setChecked(hasMachineCode(*session.log));
+    // Until the user decides, source and assembly take room only where there is some.
+    const auto& panes = m_code->paneActions();
+    if (!isReload && !m_settings.toggle(panes.showAssembly->objectName()))
+        panes.showAssembly->setChecked(hasMachineCode(*session.log));
+    if (!isReload && !m_settings.toggle(panes.showSource->objectName()))
+        panes.showSource->setChecked(seemsToHaveSource(session));
     if (!isSameRun)
         m_navigation.clear();
     if (!isSameRun && !isReload)

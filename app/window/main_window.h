@@ -120,7 +120,7 @@ private:
     Banners* m_banners;
     ProgressStrip* m_loadProgress;
     ElidedLabel* m_status;
-    QStackedWidget* m_pages;
+    QStackedWidget* m_screens;
     WelcomePage* m_welcome;
     MethodPanel* m_methods;
     CodePage* m_code;

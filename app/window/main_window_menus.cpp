@@ -1,23 +1,23 @@
 #include "app/window/main_window.h"
 
 #include "views/code/code_page.h"
+#include "views/common/widgets.h"
 #include "views/methods/method_panel.h"
 #include "views/pages/page_tabs.h"
-#include "views/scan/scan_page.h"
+#include "views/welcome/welcome_page.h"
 
 #include <QActionGroup>
 #include <QDir>
 #include <QMenuBar>
 #include <QMessageBox>
+#include <QStackedWidget>
 
 namespace jitlens {
 
 QAction* MainWindow::createAction(const char* name, const QString& text, const QList<QKeySequence>& keys,
                                   std::function<void()> run)
 {
-    auto* action = new QAction(text, this);
-    action->setObjectName(name);
-    action->setShortcuts(keys);
+    auto* action = namedAction(this, name, text, keys);
     connect(action, &QAction::triggered, this, std::move(run));
     return action;
 }
@@ -53,7 +53,8 @@ void MainWindow::createMenus()
     createViewMenu();
     auto* go = menuBar()->addMenu(tr("&Go"));
     go->addActions({page.back, page.forward, page.goToCallee, page.chooseCompilation, search});
-    go->addActions({m_code->paneActions().nextCounterpart, m_code->paneActions().previousCounterpart});
+    go->addActions({m_code->paneActions().nextCounterpart, m_code->paneActions().previousCounterpart,
+                    m_code->paneActions().nextLoop});
     go->addSeparator();
     go->addActions(m_tabs->pageActions());
     auto* filter = createAction("focusFilter", tr("Fi&lter"), {tr("Ctrl+L")}, [this] { m_tabs->focusFilter(); });
@@ -119,7 +120,7 @@ void MainWindow::updateActions()
 {
     for (QAction* action : std::as_const(m_needLog))
         action->setEnabled(m_session.log != nullptr);
-    m_export->setEnabled(m_code->listing() || m_scan->isVisible());
+    m_export->setEnabled(m_screens->currentWidget() != m_welcome);
 }
 
 } // namespace jitlens

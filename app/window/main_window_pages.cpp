@@ -44,14 +44,14 @@ void MainWindow::createPages()
     createRunPages();
     connect(m_tabs, &PageTabs::pageRequested, this, [this] {
         m_methods->setVisible(m_session.log != nullptr);
-        m_pages->setCurrentIndex(1);
+        m_screens->setCurrentIndex(1);
+        updateActions();
     });
 }
 
 void MainWindow::showScan(const QStringList& paths)
 {
     m_tabs->showPage(m_scan);
-    updateActions();
     if (!paths.isEmpty())
         m_scan->scan(paths);
 }

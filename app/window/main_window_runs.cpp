@@ -26,8 +26,8 @@ void MainWindow::createRunPages()
     m_tabs->add(m_compare, "compare", tr("Compare"));
     m_tabs->add(m_sandboxPage, "sandbox", tr("Sandbox"), false);
     m_otherLoader.setFollowing(false);
-    m_compareWithPrevious = createAction("compareWithPrevious", tr("Compare with the &Previous Run"), {tr("Ctrl+D")},
-                                         [this] { compareWith(m_ownRun.previousLog); });
+    m_compareWithPrevious = createAction("compareWithPrevious", tr("Compare with the &Previous Run"),
+                                         {tr("Ctrl+Shift+D")}, [this] { compareWith(m_ownRun.previousLog); });
     m_compareWithPrevious->setEnabled(false);
 
     connect(m_compare, &ComparePage::otherLogChosen, this, &MainWindow::compareWith);

@@ -3,7 +3,7 @@
 #include "model/analysis/reasons.h"
 #include "model/analysis/refusal.h"
 #include "model/bytecode/opcodes.h"
-#include "model/log/wording.h"
+#include "model/text/wording.h"
 
 #include <fmt/ranges.h>
 
@@ -27,8 +27,7 @@ std::string guardText(const JitLog& log, const EventView& view)
     if (!profile || profile->guard == StringId::Empty)
         return {};
     auto text = " for " + javaClassName(log.text(profile->guard));
-    const auto& [first, second] = profile->receivers;
-    const auto calls = std::max<double>(profile->calls, double(first.count) + second.count);
+    const auto calls = static_cast<double>(profile->allCalls());
     for (const Receiver& receiver : profile->receivers) {
         if (receiver.className == profile->guard && calls > 0)
             text += fmt::format(" ({})", percent(receiver.count, calls));
@@ -112,7 +111,7 @@ std::string exceptionFor(std::string_view trap, const Instruction* instruction)
 Annotation wordDeopt(const JitLog& log, const EventView& view)
 {
     const auto reason = log.text(view.event->reason);
-    const auto action = log.text(std::get<TrapDetail>(view.event->detail).action);
+    const auto action = log.text(view.event->action());
     Annotation annotation{
         Mark::Deopt,
         "deoptimised:", fmt::format("{}; {}", briefOf(trapReason(reason), reason), briefOf(trapAction(action), action)),
@@ -186,16 +185,14 @@ std::string Annotation::text() const
 
 std::string receiversText(const JitLog& log, const ReceiverProfile& profile)
 {
-    const auto& [first, second] = profile.receivers;
-    const double named = double(first.count) + second.count;
-    const double calls = std::max<double>(profile.calls, named);
+    const auto calls = static_cast<double>(profile.allCalls());
     std::vector<std::string> shares;
     for (const Receiver& receiver : profile.receivers) {
         if (receiver.className != StringId::Empty)
             shares.push_back(javaClassName(log.text(receiver.className)) + ' ' + percent(receiver.count, calls));
     }
-    if (calls > named)
-        shares.push_back("others " + percent(calls - named, calls));
+    if (profile.hasOtherReceivers())
+        shares.push_back("others " + percent(calls - static_cast<double>(profile.namedCalls()), calls));
     return fmt::format("{}", fmt::join(shares, ", "));
 }
 

@@ -1,6 +1,6 @@
 #include "model/analysis/compilation_text.h"
 
-#include "model/log/wording.h"
+#include "model/text/wording.h"
 
 #include <fmt/ranges.h>
 

@@ -3,7 +3,7 @@
 #include "model/analysis/reasons.h"
 #include "model/analysis/vm_flags.h"
 #include "model/bytecode/opcodes.h"
-#include "model/log/wording.h"
+#include "model/text/wording.h"
 
 #include <fmt/core.h>
 
@@ -60,7 +60,7 @@ void explainTraps(const JitLog& log, const Annotation& annotation, Explanation& 
 void explainDeopt(const JitLog& log, const Annotation& annotation, Explanation& explanation)
 {
     const Event& event = *annotation.events.front().event;
-    const auto action = log.text(std::get<TrapDetail>(event.detail).action);
+    const auto action = log.text(event.action());
     explanation.meaning = fmt::format("{} That failed, and the interpreter took over. {}",
                                       meaningOf(trapReason(log.text(event.reason))), meaningOf(trapAction(action)));
     explanation.facts.emplace_back("Action", action);

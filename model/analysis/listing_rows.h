@@ -31,6 +31,8 @@ struct ListingRow
     std::shared_ptr<const SourceFile> source;
     int sourceLine = 0;
 
+    // That of the entry, for a row with no instruction.
+    int bci() const { return line ? line->instruction.bci : EntryBci; }
     // The frames that this row's call inlined.
     std::vector<FrameId> inlinedFrames() const;
 };

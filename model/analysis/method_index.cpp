@@ -1,8 +1,8 @@
 #include "model/analysis/method_index.h"
 
+#include "model/text/wording.h"
+
 #include <algorithm>
-#include <iterator>
-#include <sstream>
 
 namespace jitlens {
 namespace {
@@ -20,13 +20,12 @@ std::string searchForm(std::string text)
     return text;
 }
 
-std::vector<std::string> wordsOf(std::string search)
+std::vector<std::string> searchWords(std::string search)
 {
     // A pasted descriptor would not be found among Java's parameter names.
     if (const auto open = search.rfind('('); open != std::string::npos && isMethodDescriptor(search.substr(open)))
         search = search.substr(0, open + 1) + javaParameters(search.substr(open)) + ')';
-    std::istringstream stream(searchForm(search));
-    return {std::istream_iterator<std::string>(stream), {}};
+    return wordsOf(searchForm(search));
 }
 
 } // namespace
@@ -69,14 +68,13 @@ MethodIndex::MethodIndex(const JitLog& log)
 
 std::vector<const MethodIndex::Entry*> MethodIndex::matching(const MethodFilter& filter) const
 {
-    const auto words = wordsOf(filter.search);
+    const auto words = searchWords(filter.search);
     std::vector<const Entry*> matches;
     for (const Entry& entry : m_entries) {
         if ((filter.myCodeOnly && !entry.isMine) || (filter.topTierOnly && !entry.history.reachedTopTier)
             || (filter.deoptimisedOnly && entry.history.deopts == 0))
             continue;
-        if (std::all_of(words.begin(), words.end(),
-                        [&](const auto& word) { return entry.searchKey.find(word) != std::string::npos; }))
+        if (containsAll(entry.searchKey, words))
             matches.push_back(&entry);
     }
     return matches;
@@ -84,7 +82,7 @@ std::vector<const MethodIndex::Entry*> MethodIndex::matching(const MethodFilter&
 
 const MethodIndex::Entry* MethodIndex::bestMatch(const std::vector<const Entry*>& matches, const std::string& search)
 {
-    const auto words = wordsOf(search);
+    const auto words = searchWords(search);
     const auto last = words.empty() ? "" : words.back();
     for (const auto& spelling : {'.' + last + '(', last + '('}) {
         for (const Entry* entry : matches) {

@@ -116,7 +116,9 @@ constexpr Reason TrapReasons[]{
     {"range_check", "an index out of range", "The compiled code takes this index always to be valid."},
     {"div0_check", "a division by zero", "The compiled code takes this divisor never to be zero."},
     {"class_check", "another class", "C2 compiled this call or cast for the class that the profile had seen."},
-    {"array_check", "an element of the wrong type", "C2 took this array to have exactly its declared type."},
+    {"array_check", "a store into another type of array",
+     "C2 took this array to have exactly its declared type. An array of a subtype is enough to fail that; nothing need "
+     "be thrown."},
     {"bimorphic", "a third class", ThirdClass},
     {"bimorphic_or_optimized_type_check", "a third class", ThirdClass},
     {"unstable_if", "a path never taken before", NeverTaken},

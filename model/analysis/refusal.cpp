@@ -2,7 +2,7 @@
 
 #include "model/analysis/reasons.h"
 #include "model/analysis/vm_flags.h"
-#include "model/log/wording.h"
+#include "model/text/wording.h"
 
 #include <fmt/core.h>
 
@@ -84,7 +84,7 @@ std::string refusalText(const JitLog& log, const EventView& refusal)
         return std::string(jvmWords);
 
     const CallDetail& call = *refusal.event->call();
-    const auto depth = static_cast<int>(refusal.path().size());
+    const auto depth = refusal.depth();
     if (reason->flag == "C1MaxInlineSize")
         return c1TooLargeText(log, call, depth);
     if (reason->jvmWords == "virtual call" && !refusal.profile())

@@ -1,5 +1,7 @@
 #include "model/analysis/vm_flags.h"
 
+#include "model/log/compilation.h"
+
 #include <fmt/core.h>
 
 #include <array>
@@ -36,7 +38,7 @@ std::optional<double> defaultOf(const VmInfo& vm, std::string_view name)
     const int jdk = vm.feature();
     const auto mode = vm.flag("CompilationMode").value_or("");
     if (name == "C1InlineStackLimit")
-        return mode == "quick-only" || vm.flag("TieredStopAtLevel").value_or("4") < "4" ? 10 : 5;
+        return mode == "quick-only" || vm.highestTier() < TopTier ? 10 : 5;
     const bool isX64 = vm.cpu == "amd64";
     if (jdk != 8 && jdk != 11 && jdk < 17)
         return name == "FreqInlineSize" && isX64 ? std::optional(325.0) : std::nullopt;

@@ -2,7 +2,7 @@
 
 #include "model/assembly/instruction_text.h"
 #include "model/assembly/trap_request.h"
-#include "model/log/wording.h"
+#include "model/text/wording.h"
 
 #include <fmt/ranges.h>
 

@@ -1,6 +1,6 @@
 #include "model/assembly/instruction_text.h"
 
-#include "model/log/wording.h"
+#include "model/text/wording.h"
 
 #include <charconv>
 

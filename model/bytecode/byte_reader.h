@@ -1,17 +1,11 @@
 #pragma once
 
+#include "model/bytecode/format_error.h"
+
 #include <cstdint>
-#include <stdexcept>
 #include <string_view>
 
 namespace jitlens {
-
-// A class file, or the container it lies in, breaks its format.
-class FormatError : public std::runtime_error
-{
-public:
-    using std::runtime_error::runtime_error;
-};
 
 // Big-endian reads that throw FormatError instead of passing the end.
 class ByteReader

@@ -1,6 +1,6 @@
 #include "model/bytecode/class_hierarchy.h"
 
-#include "model/log/jit_log.h"
+#include "model/bytecode/access_flags.h"
 
 #include <set>
 

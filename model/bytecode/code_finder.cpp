@@ -1,6 +1,7 @@
 #include "model/bytecode/code_finder.h"
 
-#include "model/bytecode/byte_reader.h"
+#include "model/bytecode/access_flags.h"
+#include "model/bytecode/format_error.h"
 #include "model/bytecode/verification.h"
 
 #include <fmt/core.h>
@@ -46,7 +47,7 @@ FoundCode CodeFinder::search(const MethodName& name, std::optional<MethodId> met
     FoundCode found;
     const auto& candidates = m_classes.find(name.holder);
     if (candidates.empty()) {
-        const auto kind = isGeneratedClass(name.holder) ? Notice::Kind::Info : Notice::Kind::NeedsClassPath;
+        const auto kind = isGeneratedClass(name.holder) ? Notice::Kind::Info : Notice::Kind::NeedsPath;
         found.notices.push_back({kind, m_classes.whyMissing(name.holder)});
         return found;
     }
@@ -80,7 +81,7 @@ FoundCode CodeFinder::search(const MethodName& name, std::optional<MethodId> met
         return found;
     }
     objections += anyWasReadable ? causeOfMismatch(name) : "Rebuild it, or add a class path with a sound copy.";
-    found.notices.push_back({Notice::Kind::NeedsClassPath, objections});
+    found.notices.push_back({Notice::Kind::NeedsPath, objections});
     return found;
 }
 

@@ -1,7 +1,7 @@
 #include "model/bytecode/constant_pool.h"
 
-#include "model/bytecode/byte_reader.h"
-#include "model/log/wording.h"
+#include "model/bytecode/format_error.h"
+#include "model/text/wording.h"
 
 #include <fmt/format.h>
 

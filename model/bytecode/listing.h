@@ -2,20 +2,9 @@
 
 #include "model/bytecode/instruction.h"
 #include "model/log/compilation.h"
+#include "model/text/notice.h"
 
 namespace jitlens {
-
-struct Notice
-{
-    enum class Kind : std::uint8_t {
-        Info,
-        Doubt,
-        NeedsClassPath, // the user can add the right class or source file
-    };
-
-    Kind kind = Kind::Info;
-    std::string text;
-};
 
 struct ListingLine
 {

@@ -3,8 +3,9 @@
 #include "model/bytecode/class_hierarchy.h"
 #include "model/bytecode/opcodes.h"
 
+#include "model/bytecode/access_flags.h"
 #include "model/log/method_history.h"
-#include "model/log/wording.h"
+#include "model/text/wording.h"
 
 #include <fmt/ranges.h>
 
@@ -53,21 +54,6 @@ std::string remarkOn(const Compilation& compilation, const JitLog& log)
     return {};
 }
 
-bool hasInlinedFrame(const Compilation& compilation, const Deopt& deopt)
-{
-    const auto frames = compilation.decisions.frames;
-    FrameId current = FrameId::Root;
-    for (const Frame& wanted : std::span(deopt.frames).subspan(1)) {
-        const auto found = std::find_if(frames.begin(), frames.end(), [&](const Frame& frame) {
-            return frame.parent == current && frame.callerBci == wanted.callerBci && frame.method == wanted.method;
-        });
-        if (found == frames.end() || !found->inlined)
-            return false;
-        current = toId<FrameId>(found - frames.begin());
-    }
-    return true;
-}
-
 ListingLine* lineAt(Listing& listing, int bci)
 {
     if (bci == EntryBci)
@@ -83,7 +69,7 @@ void placeDeoptsInside(Listing& listing, const JitLog& log)
     const Compilation& compilation = log.compilation(listing.frame->compilation);
     const auto path = inlinePath(compilation.decisions.frames, listing.frame->frame);
     for (const Deopt* deopt : log.deoptsOf(listing.frame->compilation)) {
-        const EventView view{&compilation, &deopt->event, deopt};
+        const EventView view = log.view(*deopt);
         const auto calls = view.path();
         if (calls.size() <= path.size() || !std::equal(path.begin(), path.end(), calls.begin())
             || calls[path.size()].method != log.frame(*listing.frame).method)
@@ -102,13 +88,9 @@ std::string remarkOnOtherDeopts(const Compilation& compilation, const JitLog& lo
         if (const auto deopts = log.deoptsOf(id); !deopts.empty() && id != log.idOf(compilation))
             others.push_back(fmt::format("{} in #{}", grouped(std::ssize(deopts)), log.compilation(id).compileId));
     }
-    if (others.size() > mostNamed) {
-        others[mostNamed] = "and more";
-        others.resize(mostNamed + 1);
-    }
     return others.empty()
                ? ""
-               : fmt::format("Traps fired in other compilations of this method: {}.", fmt::join(others, ", "));
+               : fmt::format("Traps fired in other compilations of this method: {}.", someOf(others, mostNamed));
 }
 
 void place(const std::vector<EventView>& events, Listing& listing, const JitLog& log)
@@ -226,10 +208,12 @@ std::vector<EventView> ListingBuilder::eventsOf(FrameRef frame, std::vector<Noti
     const auto path = inlinePath(compilation.decisions.frames, frame.frame);
     std::set<std::string> homeless;
     for (const Deopt* deopt : m_log->deoptsOf(frame.compilation)) {
-        const EventView view{&compilation, &deopt->event, deopt};
+        const EventView view = m_log->view(*deopt);
         if (view.site().method == compilation.frame(frame.frame).method && view.path() == path) {
             events.push_back(view);
-        } else if (frame.frame == FrameId::Root && !hasInlinedFrame(compilation, *deopt)) {
+        } else if (frame.frame == FrameId::Root
+                   && inlineDepth(compilation.decisions.frames, placeInTree(compilation, *deopt).first)
+                          < view.depth()) {
             homeless.insert(fmt::format("A trap fired ({}) in {} at bci {}, inlined through the call at bci {}.",
                                         m_log->text(deopt->event.reason), m_log->name(view.site().method).java(),
                                         view.site().bci, view.path().front().bci));

@@ -1,5 +1,6 @@
 #include "model/bytecode/verification.h"
 
+#include "model/bytecode/access_flags.h"
 #include "model/bytecode/class_hierarchy.h"
 #include "model/bytecode/opcodes.h"
 
@@ -28,10 +29,10 @@ bool isStringBuilder(const std::string& className)
     return className == "java.lang.StringBuilder" || className == "java.lang.StringBuffer";
 }
 
-class Comparison
+class Verifier
 {
 public:
-    Comparison(const JitLog& log, const std::vector<Instruction>& instructions, ClassSource& classes)
+    Verifier(const JitLog& log, const std::vector<Instruction>& instructions, ClassSource& classes)
         : m_log(log)
         , m_instructions(instructions)
         , m_classes(classes)
@@ -120,7 +121,7 @@ private:
 Difference differenceFromLog(const JitLog& log, MethodId method, int loggedBytes,
                              const std::vector<Instruction>& instructions, ClassSource& classes)
 {
-    Comparison comparison(log, instructions, classes);
+    Verifier verifier(log, instructions, classes);
     std::optional<CompilationId> previous;
     for (const FrameRef copy : log.framesOf(method)) {
         if (std::exchange(previous, copy.compilation) == copy.compilation)
@@ -131,7 +132,7 @@ Difference differenceFromLog(const JitLog& log, MethodId method, int loggedBytes
                 const Frame& frame = decisions.frames[toIndex(record.frame)];
                 if (frame.method != method || frame.bytes != loggedBytes)
                     continue;
-                if (auto difference = comparison.compare(record))
+                if (auto difference = verifier.compare(record))
                     return difference;
             }
             return std::nullopt;

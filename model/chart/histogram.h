@@ -1,15 +1,8 @@
 #pragma once
 
-#include "model/chart/chart.h"
+#include "model/chart/figures.h"
 
 namespace jitlens {
-
-// What every report and scan gives.
-struct Figures
-{
-    Table table;
-    std::optional<Chart> chart;
-};
 
 struct Sample
 {

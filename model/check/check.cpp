@@ -5,7 +5,7 @@
 #include "model/analysis/compilation_text.h"
 #include "model/compare/method_changes.h"
 #include "model/log/method_history.h"
-#include "model/log/wording.h"
+#include "model/text/wording.h"
 
 #include <fmt/ranges.h>
 
@@ -17,13 +17,11 @@ constexpr std::int64_t LeastHotCount = 100;
 
 std::string whyNotCompiled(const JitLog& log, MethodId method)
 {
-    for (const GivenUp& each : log.vmEvents().givenUp) {
-        if (each.method == method)
-            return fmt::format("the JVM gave up on it: {}", log.text(each.reason));
-    }
+    if (const auto ban = banOn(log, method); !ban.empty())
+        return std::string(ban);
     const auto attempts = log.compilationsOf(method);
     if (attempts.empty())
-        return log.vm().isTooHuge(log.method(method).bytes) ? "it is too huge" : "it ran too seldom";
+        return "it ran too seldom";
     const Compilation& last = log.compilation(attempts.back());
     return last.outcome == Outcome::Succeeded ? "it ran too seldom to go further"
            : last.outcome == Outcome::Failed
@@ -35,13 +33,6 @@ bool failsBaseline(const Change& change)
 {
     return effectOf(change.kind) == Effect::Worse
            && change.count >= (change.kind == ChangeKind::DeoptNew ? RepeatedFirings : LeastHotCount);
-}
-
-bool isGoneFrom(ClassSource& classes, const MethodName& method)
-{
-    const auto& candidates = classes.find(method.holder);
-    return !candidates.empty() && candidates.front().file
-           && !candidates.front().file->findMethod(method.name, method.descriptor);
 }
 
 } // namespace
@@ -60,11 +51,22 @@ Checker::Checker(const ComparedLog& run, std::optional<std::string> pattern)
     , m_pattern(std::move(pattern))
     , m_methods(matchingMethods(*run.log, m_pattern.value_or("*")))
 {
+    // A pattern passes over what the log names only as a callee. One that the JVM refuses is no cold method.
+    const MethodPattern scope(this->pattern());
+    for (std::size_t i = 0; m_pattern && i < log().methodCount(); ++i) {
+        const auto method = toId<MethodId>(i);
+        if (!banOn(log(), method).empty() && scope.matches(log().name(method))
+            && std::count(m_methods.begin(), m_methods.end(), method) == 0)
+            m_methods.push_back(method);
+    }
 }
 
 CheckResult Checker::start(std::string rule) const
 {
     CheckResult result{std::move(rule)};
+    if (!log().isClosed() && !log().isPrintedText())
+        result.failures.emplace_back("The log is cut off or its JVM still runs, so later compilations may be missing. "
+                                     "Record the run to its end.");
     if (m_methods.empty()) {
         result.failures.push_back(
             fmt::format("No method in the log matches \"{}\": it was never compiled, or has another name.{}", pattern(),
@@ -78,7 +80,7 @@ void Checker::forEachFrame(CheckResult& result, const std::function<void(FrameRe
     std::set<std::pair<CompilationId, FrameId>> seen;
     for (const MethodId method : m_methods) {
         auto waiting = m_run.judgedFrames(method);
-        if (waiting.empty() && m_methods.size() == 1)
+        if (waiting.empty() && (m_methods.size() == 1 || (m_pattern && !banOn(log(), method).empty())))
             result.failures.push_back(
                 fmt::format("{} was not compiled: {}.", log().name(method).java(), whyNotCompiled(log(), method)));
         while (!waiting.empty()) {
@@ -105,9 +107,11 @@ void Checker::forEachFrame(CheckResult& result, const std::function<void(FrameRe
 
 std::string Checker::siteText(FrameRef frame, int bci) const
 {
-    return fmt::format("{} at bci {}, in {}", log().name(log().frame(frame).method).java(), bci,
+    const auto path = inlinePath(log().compilation(frame.compilation).decisions.frames, frame.frame);
+    return fmt::format("{} at bci {}, in {}{}", log().name(log().frame(frame).method).java(), bci,
                        frame.frame == FrameId::Root ? compilationLabel(log().compilation(frame.compilation))
-                                                    : placeText(log(), {frame.compilation}));
+                                                    : placeText(log(), {frame.compilation}),
+                       path.empty() ? "" : " through " + pathText(log(), path));
 }
 
 CheckResult Checker::compiled(std::optional<int> leastTier)
@@ -154,7 +158,7 @@ CheckResult Checker::maxDeopts(int most)
                          [](const auto& left, const auto& right) { return left.second > right.second; });
         for (const auto& [site, fired] : sites)
             result.failures.push_back(fmt::format("{}, {}", site, counted(fired, "time")));
-    } else if (!log().isClosed() || log().vm().javaVersion.empty()) {
+    } else if (log().isPrintedText() || log().vm().javaVersion.empty()) {
         result.failures.emplace_back(
             "The log is not a whole compilation log, so deoptimisations may be missing from it. "
             "Record the run to its end, with \"jitlens record\".");
@@ -180,11 +184,8 @@ CheckResult Checker::baseline(const ComparedLog& before, const std::string& name
             result.failures.push_back(change.headline() + ". Now " + change.state[New]);
     }
     result.failures.insert(result.failures.end(), diff.notes.begin(), diff.notes.end());
-    for (const int side : {Old, New}) {
-        if (!comparison.log(side).isClosed())
-            result.failures.push_back(fmt::format("The {} is not whole, so it cannot tell. Record it to its end.",
-                                                  side == Old ? "baseline" : "log"));
-    }
+    if (!before.log->isClosed())
+        result.failures.emplace_back("The baseline is not a whole log. Record it to its end.");
 
     std::int64_t compared = 0;
     for (const Compilation& each : before.log->compilations()) {
@@ -200,7 +201,7 @@ CheckResult Checker::baseline(const ComparedLog& before, const std::string& name
         if (now && log().compilation(now->compilation).compiler == each.compiler
             && comparison.isComparable(New, *now)) {
             ++compared;
-        } else if (diff.notes.empty() && !isGoneFrom(*m_run.classes(), method)
+        } else if (diff.notes.empty() && !m_run.lacks(method)
                    && std::none_of(diff.changes.begin(), diff.changes.end(), isReported)) {
             const auto id = log().findMethod(method);
             result.failures.push_back(fmt::format(

@@ -1,10 +1,11 @@
 // The rules about calls and allocations.
 
 #include "model/analysis/annotation.h"
+#include "model/bytecode/access_flags.h"
 #include "model/bytecode/class_hierarchy.h"
 #include "model/check/check.h"
 #include "model/instrument/allocation_sites.h"
-#include "model/log/wording.h"
+#include "model/text/wording.h"
 
 #include <fmt/core.h>
 
@@ -24,8 +25,7 @@ bool mayCall(RunDecisions& run, const EventView& event, const MethodPattern& cal
     if (event.event->kind != EventKind::VirtualCall || !callee.namesMember(name))
         return false;
     const ReceiverProfile profile = event.profile() ? *event.profile() : ReceiverProfile();
-    const auto& [first, second] = profile.receivers;
-    const bool hasOthers = profile.calls == Unknown || profile.calls > std::int64_t{first.count} + second.count;
+    const bool hasOthers = profile.calls == Unknown || profile.hasOtherReceivers();
     if (hasOthers && std::any_of(callees.begin(), callees.end(), [&](MethodId each) {
             const MethodName target = log.name(each);
             return target.name == name.name && target.descriptor == name.descriptor
@@ -53,6 +53,21 @@ bool isDeclaredAs(Probes& probes, const EventView& event, const MethodPattern& c
         return each.frame == event.event->frame && each.bci == event.event->bci && each.callee != MethodId::None
                && callee.matches(probes.log().name(each.callee));
     });
+}
+
+// In a constructor, this(...) or super(...) is the call for which no "new" waits.
+bool callsOwnPart(const MethodCode& constructor, int bci)
+{
+    int waiting = 0;
+    for (const Instruction& each : constructor.instructions) {
+        if (each.bci == bci)
+            break;
+        if (each.opcode == Opcode::New)
+            ++waiting;
+        else if (each.callee && each.callee->name == "<init>" && waiting > 0)
+            --waiting;
+    }
+    return waiting == 0;
 }
 
 bool isClass(const std::string& pattern, std::string_view className)
@@ -189,10 +204,12 @@ void Checker::checkAllocations(FrameRef frame, const std::string& className, Che
         const MethodName callee = log().name(event->call()->callee);
         if (!isClass(className, callee.holder) || !seen.insert(event->bci).second)
             continue;
-        const bool isOwnPart =
-            method.name == "<init>"
-            && (method.holder == callee.holder ? seen.size() == 1
-                                               : std::count_if(events.begin(), events.end(), isConstructor) == 1);
+        const MethodCode* code = method.name == "<init>" ? m_run.probes().code(log().frame(frame).method) : nullptr;
+        const bool isOwnPart = code ? callsOwnPart(*code, event->bci)
+                                    : method.name == "<init>"
+                                          && (method.holder == callee.holder
+                                                  ? seen.size() == 1
+                                                  : std::count_if(events.begin(), events.end(), isConstructor) == 1);
         if (callee.name == "<init>" && !isOwnPart && !unclaimed.empty())
             unclaimed.erase(std::prev(unclaimed.end()));
         else if ((callee.name == "<init>" && !isOwnPart) || (callee.name == "valueOf" && !isAbsorbedCall(*event)))

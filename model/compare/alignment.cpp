@@ -14,7 +14,7 @@ std::vector<Both<int>> align(const Both<std::vector<AlignedItem>>& sequences)
         for (const AlignedItem& item : sequences[side])
             items[side].push_back(numbers.try_emplace(item.text, numbers.size()).first->second);
     }
-    const auto& [before, after] = items;
+    const auto& [before, after] = sequences;
     const auto head = static_cast<int>(std::mismatch(before.begin(), before.end(), after.begin(), after.end()).first
                                        - before.begin());
     const auto tail =
@@ -32,9 +32,11 @@ std::vector<Both<int>> align(const Both<std::vector<AlignedItem>>& sequences)
     if (std::int64_t{rows} * columns <= mostCells) {
         std::vector<std::vector<int>> best(rows + 1, std::vector<int>(columns + 1));
         const auto withPair = [&](int row, int column) {
-            return before[head + row] == after[head + column]
-                       ? sequences[Old][head + row].weight + best[row + 1][column + 1]
-                       : -1;
+            if (items[Old][head + row] != items[New][head + column])
+                return -1;
+            const AlignedItem& item = sequences[Old][head + row];
+            return item.weight * (item.detail == sequences[New][head + column].detail ? 2 : 1)
+                   + best[row + 1][column + 1];
         };
         for (int row = rows - 1; row >= 0; --row) {
             for (int column = columns - 1; column >= 0; --column)

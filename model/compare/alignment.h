@@ -21,6 +21,10 @@ struct AlignedItem
 {
     std::string text;
     int weight = 1;
+    // Items match without it, and count double with it.
+    std::string detail;
+
+    bool operator==(const AlignedItem&) const = default;
 };
 
 // The positions of equal items, in order, with the most weight in all.

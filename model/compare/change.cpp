@@ -1,6 +1,6 @@
 #include "model/compare/change.h"
 
-#include "model/log/wording.h"
+#include "model/text/wording.h"
 
 #include <fmt/core.h>
 
@@ -9,9 +9,9 @@ namespace jitlens {
 std::string Change::title() const
 {
     constexpr std::array<std::string_view, ChangeNames.size()> titles{
-        "inline lost",      "inline gained",      "intrinsic lost",     "intrinsic gained",
-        "elimination lost", "elimination gained", "new deoptimisation", "deoptimisation gone",
-        "lower tier",       "higher tier",        "code grew",          "code shrank"};
+        "inline lost",        "inline gained", "intrinsic lost", "intrinsic gained",   "elimination lost",
+        "elimination gained", "call added",    "call removed",   "new deoptimisation", "deoptimisation gone",
+        "lower tier",         "higher tier",   "code grew",      "code shrank"};
     return std::string(titles[toIndex(kind)]);
 }
 
@@ -79,10 +79,13 @@ Table tableOf(const Diff& diff, const std::shared_ptr<const JitLog>& log, int si
                       .column("subject", "Of", &Change::subject)
                       .bar("count", "Count", &Change::count)
                       .column("copies", "Copies", &Change::copiesText)
-                      .column("now", "Now",
+                      .column("why", "Why",
                               [](const Change& each) {
-                                  return each.state[New]
-                                         + (each.kind < ChangeKind::DeoptNew ? "" : "; before: " + each.state[Old]);
+                                  return each.kind >= ChangeKind::DeoptNew
+                                             ? each.state[New] + "; before: " + each.state[Old]
+                                         : each.reason.empty()                  ? each.state[New]
+                                         : effectOf(each.kind) == Effect::Worse ? each.reason
+                                                                                : "before: " + each.reason;
                               })
                       .locate([log, side](const Change& each) { return each.location(*log, side); })
                       .table(diff.summary(), diff.summary());

@@ -13,6 +13,8 @@ enum class ChangeKind : std::uint8_t {
     IntrinsicGained,
     EliminationLost,
     EliminationGained,
+    CallAdded,
+    CallRemoved,
     DeoptNew,
     DeoptGone,
     TierLost,
@@ -21,9 +23,10 @@ enum class ChangeKind : std::uint8_t {
     CodeShrank,
 };
 
-constexpr std::array<std::string_view, 12> ChangeNames{
-    "inline_lost", "inline_gained", "intrinsic_lost", "intrinsic_gained", "elimination_lost", "elimination_gained",
-    "deopt_new",   "deopt_gone",    "tier_lost",      "tier_gained",      "code_grew",        "code_shrank"};
+constexpr std::array<std::string_view, 14> ChangeNames{
+    "inline_lost",        "inline_gained", "intrinsic_lost", "intrinsic_gained", "elimination_lost",
+    "elimination_gained", "call_added",    "call_removed",   "deopt_new",        "deopt_gone",
+    "tier_lost",          "tier_gained",   "code_grew",      "code_shrank"};
 
 enum class Effect : std::uint8_t { Worse, Better, Neither };
 constexpr std::array<std::string_view, 3> EffectNames{"regression", "improvement", "neutral"};

@@ -31,6 +31,8 @@ public:
     // With a scope, it keeps only what happens in matching methods and below them.
     void visit(Both<FrameRef> roots, const MethodPattern* scope)
     {
+        // An object that escapes a method's own code may well not escape its caller's.
+        const bool hasSameBounds = (roots[Old].frame == FrameId::Root) == (roots[New].frame == FrameId::Root);
         for (std::deque waiting{std::pair(roots, scope)}; !waiting.empty(); waiting.pop_front()) {
             auto [frames, narrowing] = waiting.front();
             const Both<MethodId> methods{log(Old).frame(frames[Old]).method, log(New).frame(frames[New]).method};
@@ -39,12 +41,13 @@ public:
             if (!m_comparison.isComparable(Old, frames[Old]) || !m_comparison.isComparable(New, frames[New])
                 || !m_seen
                         .emplace(frames[Old].compilation, frames[Old].frame, frames[New].compilation, frames[New].frame,
-                                 narrowing)
+                                 narrowing, hasSameBounds)
                         .second)
                 continue;
             FrameComparison found = compareFrames(m_comparison.runs(), frames, m_comparison.sites(methods));
             for (const auto& callees : found.callees)
                 waiting.emplace_back(callees, narrowing);
+            std::erase_if(found.changes, [&](const Change& each) { return !hasSameBounds && !each.callee; });
             if (!narrowing)
                 keep(methods, found);
         }
@@ -66,9 +69,10 @@ public:
         for (auto& [key, change] : m_changes) {
             // All copies of a site share one profile, so each is taken to have an equal part in its count.
             const MethodId method = log(New).frame(*change.frames[New]).method;
-            change.comparedCopies =
-                std::max(change.callee ? m_compared[New][{method, *change.bci[New]}] : m_comparedFrames[method],
-                         change.changedCopies);
+            change.comparedCopies = std::max(change.callee && change.bci[New] && change.bci[Old]
+                                                 ? m_compared[New][{method, *change.bci[New]}]
+                                                 : m_comparedFrames[method],
+                                             change.changedCopies);
             change.weight *= static_cast<double>(change.changedCopies) / change.comparedCopies;
             changes.push_back(std::move(change));
         }
@@ -100,9 +104,8 @@ private:
                 m_changes.try_emplace({change.kind, change.method, change.bci, change.subject}, change);
             // The copy that is easiest to read tells it, with the weight of the hottest.
             const auto depth = [&](const Change& each) {
-                return inlinePath(log(New).compilation(each.frames[New]->compilation).decisions.frames,
-                                  each.frames[New]->frame)
-                    .size();
+                return inlineDepth(log(New).compilation(each.frames[New]->compilation).decisions.frames,
+                                   each.frames[New]->frame);
             };
             if (depth(change) < depth(known->second))
                 std::swap(change, known->second);
@@ -113,7 +116,7 @@ private:
     }
 
     Comparison& m_comparison;
-    std::set<std::tuple<CompilationId, FrameId, CompilationId, FrameId, const MethodPattern*>> m_seen;
+    std::set<std::tuple<CompilationId, FrameId, CompilationId, FrameId, const MethodPattern*, bool>> m_seen;
     std::map<std::tuple<ChangeKind, MethodName, Both<std::optional<int>>, std::string>, Change> m_changes;
     Both<std::map<Site, int>> m_compared;
     std::map<MethodId, int> m_comparedFrames;
@@ -133,7 +136,21 @@ Comparison::Comparison(const ComparedLog& before, const ComparedLog& after)
 std::optional<MethodId> Comparison::counterpart(int side, MethodId method) const
 {
     const MethodKeys& keys = m_runs[side]->keys();
-    return keys.find(keys.of(method)) ? m_runs[opposite(side)]->keys().find(keys.of(method)) : std::nullopt;
+    const int other = opposite(side);
+    if (!keys.find(keys.of(method)))
+        return std::nullopt;
+    if (const auto same = m_runs[other]->keys().find(keys.of(method)))
+        return same;
+
+    // An edit may have changed its parameters. An overload that only one run compiled is still in the class file.
+    const MethodName name = log(side).name(method);
+    if (isJdkClass(name.holder) || isGeneratedClass(name.holder))
+        return std::nullopt;
+    auto namesakes = m_runs[other]->keys().withAnyParameters(keys.of(method));
+    std::erase_if(namesakes, [&](MethodId each) { return keys.find(m_runs[other]->keys().of(each)).has_value(); });
+    return namesakes.size() == 1 && m_runs[New]->lacks(side == Old ? name : log(Old).name(namesakes.front()))
+               ? std::optional(namesakes.front())
+               : std::nullopt;
 }
 
 std::optional<FrameRef> Comparison::counterpart(int side, FrameRef frame)
@@ -158,7 +175,7 @@ std::optional<FrameRef> Comparison::counterpart(int side, FrameRef frame)
                 ? isOsr && sites(paired(side, method, *otherMethod)).mayBeSame(side, own.osrBci, compilation.osrBci)
                 : !isOsr;
         return std::tuple(compilation.compiler == own.compiler, each.frame == FrameId::Root, isSameEntry,
-                          -std::ssize(inlinePath(compilation.decisions.frames, each.frame)));
+                          -inlineDepth(compilation.decisions.frames, each.frame));
     };
     const auto best = std::max_element(candidates.begin(), candidates.end(),
                                        [&](FrameRef left, FrameRef right) { return likeness(left) < likeness(right); });

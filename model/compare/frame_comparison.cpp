@@ -1,8 +1,8 @@
 #include "model/compare/frame_comparison.h"
 
 #include "model/analysis/annotation.h"
+#include "model/instrument/site_groups.h"
 #include "model/log/method_history.h"
-#include "model/reports/site_groups.h"
 
 namespace jitlens {
 namespace {
@@ -42,6 +42,8 @@ public:
                     compareElimination(side, *event);
                 else if (other && isAbsorbedCall(*event))
                     compareCall(side, *event, *other);
+                else if (!other && event->kind == EventKind::InlineFail)
+                    compareNewCall(side, *event);
                 if (side == Old && other && isCompiledCall(Old, *event) && countedCall != event->bci
                     && hasCall(New, *other)) {
                     countedCall = event->bci;
@@ -78,7 +80,8 @@ private:
             });
         };
         const Event* exact = withKey([](std::string_view text) { return text; });
-        return exact ? exact : withKey(withoutLambdaNumber);
+        const Event* renumbered = exact ? exact : withKey(withoutLambdaNumber);
+        return renumbered ? renumbered : withKey(withoutParameters);
     }
 
     // The call through which the other side reaches what this side absorbed. A call that a type check keeps for another
@@ -125,6 +128,27 @@ private:
         }
     }
 
+    // Code that was moved into a method too big to inline has lost its inlining just as well.
+    void compareNewCall(int side, const Event& event)
+    {
+        const MethodName callee = log(side).name(event.call()->callee);
+        const bool isNewInstruction =
+            m_sites.isFromClassFiles() || !m_runs[opposite(side)]->keys().find(key(side, event));
+        if (log(side).text(event.reason) != "hot method too big" || isJdkClass(callee.holder) || !isNewInstruction)
+            return;
+        // A call that has only moved within the method is no news.
+        if (sameCallee(side, event, m_runs[opposite(side)]->eventsIn(m_frames[opposite(side)]),
+                       std::not_fn(isAbsorbedCall)))
+            return;
+        Change& change = addChange(lossOrGain(ChangeKind::CallAdded, opposite(side)), side, event, std::nullopt);
+        change.callee = callee;
+        change.subject = callee.brief();
+        change.reason = log(side).text(event.reason);
+        change.state[opposite(side)] = "no such call";
+        change.count = countNear(side, &event);
+        change.weight = CallWeight * static_cast<double>(change.count);
+    }
+
     void addCallees(int side, const Event& inlining, FrameRef other)
     {
         Both<FrameRef> frames{other, other};
@@ -140,10 +164,10 @@ private:
         return event && compilation.compiler == Compiler::C2 ? countOf(view(side, *event)) : compilation.invocations;
     }
 
-    Change& addChange(ChangeKind loss, int side, const Event& event, std::optional<int> otherBci)
+    Change& addChange(ChangeKind kind, int side, const Event& event, std::optional<int> otherBci)
     {
         Change& change = m_result.changes.emplace_back();
-        change.kind = lossOrGain(loss, side);
+        change.kind = kind;
         change.method = log(New).name(log(New).frame(m_frames[New]).method);
         change.frames = {m_frames[Old], m_frames[New]};
         change.bci[side] = event.bci;
@@ -155,15 +179,15 @@ private:
     void addCallChange(ChangeKind loss, int side, const Event& event, const Event& instead)
     {
         const int other = opposite(side);
-        Change& change = addChange(loss, side, event, instead.bci);
+        Change& change = addChange(lossOrGain(loss, side), side, event, instead.bci);
         change.callee = log(side).name(event.call()->callee);
         change.subject = change.callee->brief();
         change.state[other] = annotate(log(other), view(other, instead)).text();
         if (instead.kind == EventKind::InlineFail || instead.kind == EventKind::VirtualCall)
             change.reason = instead.kind == EventKind::InlineFail ? log(other).text(instead.reason) : "virtual call";
         change.count = std::max(countNear(side, &event), countNear(other, &instead));
-        const bool isEdited =
-            key(side, event) == key(other, instead) && event.call()->calleeBytes != instead.call()->calleeBytes;
+        const bool isEdited = withoutParameters(key(side, event)) == withoutParameters(key(other, instead))
+                              && event.call()->calleeBytes != instead.call()->calleeBytes;
         change.weight = CallWeight * static_cast<double>(change.count) * (isEdited ? EditedCalleeFactor : 1);
     }
 
@@ -207,7 +231,7 @@ private:
         const bool isBox = event.kind == EventKind::EliminatedBoxing;
         if (isBox ? !otherBci || !hasCall(other, *otherBci) : !isCompiledByOther(side, event, next))
             return;
-        Change& change = addChange(ChangeKind::EliminationLost, side, event, otherBci);
+        Change& change = addChange(lossOrGain(ChangeKind::EliminationLost, side), side, event, otherBci);
         const auto* allocation = std::get_if<AllocationDetail>(&event.detail);
         change.subject = allocation ? javaClassName(log(side).text(allocation->className))
                          : isLock   ? "a lock"

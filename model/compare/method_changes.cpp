@@ -2,7 +2,7 @@
 
 #include "model/analysis/compilation_text.h"
 #include "model/log/method_history.h"
-#include "model/log/wording.h"
+#include "model/text/wording.h"
 
 #include <fmt/core.h>
 
@@ -72,8 +72,7 @@ void addDeopts(std::vector<Change>& changes, Comparison& comparison, const Metho
             continue;
 
         const Deopt& last = *fired.back();
-        const FrameRef where{last.compilation,
-                             locationOf(log, {&log.compilation(last.compilation), &last.event, &last}).rowFrame};
+        const FrameRef where{last.compilation, placeInTree(log.compilation(last.compilation), last).first};
         Change change = changeOf(comparison, lossOrGain(ChangeKind::DeoptNew, other), side, method,
                                  log.frame(where).method == method ? where : bestFrame(log, method));
         change.bci = paired(side, std::optional(bci), sites ? sites->counterpart(side, bci) : std::nullopt);
@@ -95,11 +94,13 @@ std::optional<Change> tierChange(Comparison& comparison, int side, const Compila
 {
     const JitLog& log = comparison.log(opposite(side));
     const auto lower = bestFrame(log, otherMethod);
-    if (!lower || wasEverInTopTier(log, otherMethod)
-        || log.compilation(lower->compilation).outcome != Outcome::Succeeded)
+    const bool isCompiled = lower && log.compilation(lower->compilation).outcome == Outcome::Succeeded;
+    const auto ban = banOn(log, otherMethod);
+    if (wasEverInTopTier(log, otherMethod) || (!isCompiled && ban.empty()))
         return std::nullopt;
     Change change = changeOf(comparison, lossOrGain(ChangeKind::TierLost, side), side, top.method,
                              FrameRef{comparison.log(side).idOf(top)});
+    change.reason = ban;
     for (const CompilationId id : log.compilationsOf(otherMethod)) {
         const Compilation& attempt = log.compilation(id);
         // That run ended, or went on to other work, before the compiler got to it.
@@ -112,10 +113,10 @@ std::optional<Change> tierChange(Comparison& comparison, int side, const Compila
     const auto endsIn = [](const Compilation& code) {
         return fmt::format("ends in tier {} ({})", int{code.tier}, compilerLabel(code));
     };
-    change.state = paired(
-        side, endsIn(top),
-        endsIn(log.compilation(lower->compilation))
-            + (change.reason.empty() ? "; it was never queued for tier 4" : "; tier 4 failed: " + change.reason));
+    change.state =
+        paired(side, endsIn(top),
+               (isCompiled ? endsIn(log.compilation(lower->compilation)) : "stays interpreted")
+                   + (change.reason.empty() ? "; it was never queued for tier 4" : "; no tier 4: " + change.reason));
     change.count = heatOf(top);
     change.weight = (change.reason.empty() ? TierWeight : 1 / TierWeight) * static_cast<double>(change.count);
     return change;

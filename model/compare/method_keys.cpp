@@ -2,6 +2,8 @@
 
 #include "model/log/method_history.h"
 
+#include <unordered_map>
+
 namespace jitlens {
 namespace {
 
@@ -73,6 +75,15 @@ std::optional<MethodId> MethodKeys::find(const std::string& key) const
     return found == m_methods.end() ? std::nullopt : std::optional(found->second);
 }
 
+std::vector<MethodId> MethodKeys::withAnyParameters(const std::string& key) const
+{
+    const auto start = key.substr(0, key.rfind('(') + 1);
+    std::vector<MethodId> methods;
+    for (auto each = m_methods.lower_bound(start); each != m_methods.end() && each->first.starts_with(start); ++each)
+        methods.push_back(each->second);
+    return methods;
+}
+
 std::string withoutLambdaNumber(std::string_view text)
 {
     std::string result(text);
@@ -82,6 +93,11 @@ std::string withoutLambdaNumber(std::string_view text)
         result.erase(number, end - number);
     }
     return result;
+}
+
+std::string withoutParameters(std::string_view key)
+{
+    return withoutLambdaNumber(key.substr(0, key.rfind('(')));
 }
 
 } // namespace jitlens

@@ -2,7 +2,7 @@
 
 #include "model/log/jit_log.h"
 
-#include <unordered_map>
+#include <map>
 
 namespace jitlens {
 
@@ -18,12 +18,17 @@ public:
     bool isTelling(MethodId method) const { return find(of(method)) == method; }
     std::optional<MethodId> find(const std::string& key) const;
 
+    std::vector<MethodId> withAnyParameters(const std::string& key) const;
+
 private:
     std::vector<std::string> m_keys;
-    std::unordered_map<std::string, MethodId> m_methods;
+    std::map<std::string, MethodId> m_methods;
 };
 
 // javac numbers a class's lambda bodies, so a new one renames the others.
 std::string withoutLambdaNumber(std::string_view text);
+
+// What stays of a key when the method, or a lambda's body, gets other parameters.
+std::string withoutParameters(std::string_view key);
 
 } // namespace jitlens

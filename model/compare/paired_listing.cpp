@@ -6,19 +6,14 @@
 namespace jitlens {
 namespace {
 
-int bciOf(const ListingRow& row)
-{
-    return row.line->instruction.bci;
-}
-
 std::vector<PairedRow> merged(const Both<std::vector<ListingRow>>& rows, const SiteMap* sites)
 {
     std::vector<PairedRow> pairs;
     for (Both<std::size_t> next{}; next[Old] < rows[Old].size() || next[New] < rows[New].size();) {
         Both<bool> takes{next[Old] < rows[Old].size(), next[New] < rows[New].size()};
         if (takes[Old] && takes[New]) {
-            const int newBci = bciOf(rows[New][next[New]]);
-            const auto wanted = sites->counterpart(Old, bciOf(rows[Old][next[Old]]));
+            const int newBci = rows[New][next[New]].bci();
+            const auto wanted = sites->counterpart(Old, rows[Old][next[Old]].bci());
             takes = {!wanted || *wanted <= newBci, wanted && *wanted >= newBci};
         }
         PairedRow& pair = pairs.emplace_back();
@@ -47,13 +42,13 @@ void markDifferences(PairedListing& paired, const SiteMap& sites, const std::vec
 {
     for (PairedRow& row : paired.rows) {
         const auto change = std::find_if(changes.begin(), changes.end(), [&](const Change& each) {
-            return (row.sides[Old] && each.bci[Old] == bciOf(*row.sides[Old]))
-                   || (row.sides[New] && each.bci[New] == bciOf(*row.sides[New]));
+            return (row.sides[Old] && each.bci[Old] == row.sides[Old]->bci())
+                   || (row.sides[New] && each.bci[New] == row.sides[New]->bci());
         });
         const std::array decisions{decisionsOf(*paired.logs[Old], row.sides[Old]),
                                    decisionsOf(*paired.logs[New], row.sides[New])};
         const int present = row.sides[Old] ? Old : New;
-        const bool hasCounterpart = sites.counterpart(present, bciOf(*row.sides[present])).has_value();
+        const bool hasCounterpart = sites.counterpart(present, row.sides[present]->bci()).has_value();
         if (change != changes.end()) {
             row.difference = effectOf(change->kind) == Effect::Worse ? Difference::Worse : Difference::Better;
         } else if (!hasCounterpart) {

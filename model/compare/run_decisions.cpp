@@ -55,6 +55,13 @@ std::span<const Event* const> RunDecisions::eventsAt(FrameRef frame, int bci)
     return between(eventsIn(frame), frame.frame, bci, bci);
 }
 
+bool RunDecisions::lacks(const MethodName& method)
+{
+    const auto& candidates = classes()->find(method.holder);
+    return !candidates.empty() && candidates.front().file
+           && !candidates.front().file->findMethod(method.name, method.descriptor);
+}
+
 std::vector<FrameRef> RunDecisions::judgedFrames(MethodId method) const
 {
     const auto best = bestFrame(*m_log, method);

@@ -24,6 +24,9 @@ public:
     std::span<const Event* const> eventsAt(FrameRef frame, int bci);
     EventView view(FrameRef frame, const Event* event) const { return {&m_log->compilation(frame.compilation), event}; }
 
+    // True only if the run's class file is there, and lacks the method.
+    bool lacks(const MethodName& method);
+
     // The method's best compilation, then each OSR entry's own of that tier; else its best inlined copy.
     std::vector<FrameRef> judgedFrames(MethodId method) const;
 

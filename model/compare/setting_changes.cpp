@@ -1,6 +1,6 @@
 #include "model/compare/setting_changes.h"
 
-#include "model/log/wording.h"
+#include "model/text/wording.h"
 
 namespace jitlens {
 namespace {

@@ -8,11 +8,12 @@ constexpr int SiteWeight = 10;
 
 using Items = std::map<int, AlignedItem>; // by bci
 
-std::string callText(int opcode, const MethodName& callee, bool isAsDeclared)
+AlignedItem callItem(int opcode, const MethodName& callee, bool isAsDeclared)
 {
     const bool isBound = isAsDeclared || opcode == Opcode::InvokeStatic || callee.name == "<init>";
     const bool hasLastingClass = isBound && !isGeneratedClass(callee.holder);
-    return withoutLambdaNumber((hasLastingClass ? callee.holder : "") + "::" + callee.name + callee.descriptor);
+    return {withoutLambdaNumber((hasLastingClass ? callee.holder : "") + "::" + callee.name), SiteWeight,
+            callee.descriptor};
 }
 
 Items loggedItems(const JitLog& log, MethodId method)
@@ -29,8 +30,8 @@ Items loggedItems(const JitLog& log, MethodId method)
             if (decisions.frames[toIndex(each.frame)].method != method || isInvoke(each.opcode) != isCall
                 || items.contains(each.bci))
                 continue;
-            items[each.bci] = isCall ? AlignedItem{callText(each.opcode, log.name(each.callee), false), SiteWeight}
-                                     : AlignedItem{std::to_string(each.opcode)};
+            items[each.bci] =
+                isCall ? callItem(each.opcode, log.name(each.callee), false) : AlignedItem{std::to_string(each.opcode)};
         }
     }
     return items;
@@ -40,7 +41,7 @@ Items loggedItems(const JitLog& log, MethodId method)
 AlignedItem itemOf(const Instruction& instruction)
 {
     if (instruction.callee)
-        return {callText(instruction.opcode, *instruction.callee, true), SiteWeight};
+        return callItem(instruction.opcode, *instruction.callee, true);
     const OpcodeInfo& info = *opcodeInfo(instruction.opcode);
     const std::string family(info.mnemonic.substr(0, info.mnemonic.find('_')));
     switch (info.operands) {
@@ -71,7 +72,7 @@ bool contradict(const Both<Items>& items)
 {
     return std::any_of(items[Old].begin(), items[Old].end(), [&](const auto& each) {
         const auto other = items[New].find(each.first);
-        return other != items[New].end() && other->second.text != each.second.text;
+        return other != items[New].end() && other->second != each.second;
     });
 }
 

@@ -3,7 +3,7 @@
 #include "model/analysis/compilation_text.h"
 #include "model/findings/rules.h"
 #include "model/log/method_history.h"
-#include "model/log/wording.h"
+#include "model/text/wording.h"
 
 #include <fmt/core.h>
 
@@ -122,11 +122,11 @@ Millis waitOf(const JitLog& log, const Compilation& compilation)
 void addStuck(std::vector<Finding>& findings, RunPart& part)
 {
     const JitLog& log = part.log();
-    if (const auto level = log.vm().flag("TieredStopAtLevel"); level && *level < "4" && !part.compilations().empty()) {
+    if (const int level = log.vm().highestTier(); level < TopTier && !part.compilations().empty()) {
         findings.push_back(
             {.rule = Rule::StuckBelowTopTier,
              .title = "No method can reach the top tier",
-             .evidence = fmt::format("The JVM ran with -XX:TieredStopAtLevel={}, so C2 was off.", *level),
+             .evidence = fmt::format("The JVM ran with -XX:TieredStopAtLevel={}, so C2 was off.", level),
              .advice = "Launchers and IDEs set this for a quicker start. Leave it out where peak speed counts."});
     }
     // Those that were given up on have their finding.

@@ -1,9 +1,9 @@
 #include "model/findings/finding.h"
 
 #include "model/findings/rules.h"
-#include "model/log/wording.h"
-#include "model/reports/site_groups.h"
+#include "model/instrument/site_groups.h"
 #include "model/source/source_listing.h"
+#include "model/text/wording.h"
 
 #include <fmt/core.h>
 
@@ -28,11 +28,11 @@ Finding findingAt(const JitLog& log, Rule rule, const EventView& event)
 std::vector<Finding> findingsOf(RunPart& part)
 {
     Replay replay = part.replay();
-    const std::array verdicts{watchSites(replay, part.log()), watchTraps(replay, part.log())};
+    const std::array pending{watchSites(replay, part.log()), watchTraps(replay, part.log())};
     replay.finish();
     auto findings = judgeCompilers(part);
-    for (const Verdict& verdict : verdicts) {
-        auto more = verdict();
+    for (const PendingFindings& each : pending) {
+        auto more = each();
         std::move(more.begin(), more.end(), std::back_inserter(findings));
     }
     const auto rank = [](const Finding& each) { return std::tuple(!each.isMine(), each.rule, -each.count); };

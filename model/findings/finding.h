@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/bytecode/listing_builder.h"
-#include "model/reports/run_part.h"
+#include "model/instrument/run_part.h"
 #include "model/source/source_file.h"
 #include "model/table/table.h"
 

@@ -5,10 +5,10 @@
 namespace jitlens {
 
 // Gives its findings once the replay, to which it has attached its listeners, is over.
-using Verdict = std::function<std::vector<Finding>()>;
+using PendingFindings = std::function<std::vector<Finding>()>;
 
-Verdict watchSites(Replay& replay, const JitLog& log);
-Verdict watchTraps(Replay& replay, const JitLog& log);
+PendingFindings watchSites(Replay& replay, const JitLog& log);
+PendingFindings watchTraps(Replay& replay, const JitLog& log);
 std::vector<Finding> judgeCompilers(RunPart& part);
 
 // At the event's site, and leading to this copy of it.

@@ -5,9 +5,9 @@
 #include "model/analysis/refusal.h"
 #include "model/analysis/vm_flags.h"
 #include "model/findings/rules.h"
+#include "model/instrument/site_groups.h"
 #include "model/log/method_history.h"
-#include "model/log/wording.h"
-#include "model/reports/site_groups.h"
+#include "model/text/wording.h"
 
 #include <fmt/core.h>
 
@@ -54,8 +54,7 @@ bool isMegamorphic(const JitLog& log, const ReceiverProfile* profile)
         return false;
     const auto& [first, second] = profile->receivers;
     const double major = flagValue(log.vm(), "TypeProfileMajorReceiverPercent").value.value_or(90);
-    return second.count > 0 && profile->calls > std::int64_t{first.count} + second.count
-           && 100.0 * first.count < major * profile->calls;
+    return second.count > 0 && profile->hasOtherReceivers() && 100.0 * first.count < major * profile->calls;
 }
 
 bool isEven(const BranchDetail& branch)
@@ -128,7 +127,7 @@ Finding findingOf(const JitLog& log, const SiteGroup& group)
 
 } // namespace
 
-Verdict watchSites(Replay& replay, const JitLog& log)
+PendingFindings watchSites(Replay& replay, const JitLog& log)
 {
     const auto sites = std::make_shared<SiteGroups>();
     Filter filter{.kinds = kindsOf({EventKind::InlineFail, EventKind::VirtualCall, EventKind::Branch})};

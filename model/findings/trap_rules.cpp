@@ -4,9 +4,9 @@
 #include "model/analysis/compilation_text.h"
 #include "model/analysis/reasons.h"
 #include "model/findings/rules.h"
+#include "model/instrument/site_groups.h"
 #include "model/log/method_history.h"
-#include "model/log/wording.h"
-#include "model/reports/site_groups.h"
+#include "model/text/wording.h"
 
 #include <fmt/core.h>
 
@@ -121,7 +121,7 @@ std::optional<Finding> judgeTraps(const JitLog& log, MethodId method, MethodTrap
                        counted(traps.all.copies, "trap"), seconds(traps.all.first), seconds(traps.all.last),
                        counted(losses, "time"), howMany, briefOf(trapReason(reason), reason), reason,
                        log.name(event.site().method).brief(), event.event->bci),
-                   .advice = std::string(adviceFor(reason, log.text(std::get<TrapDetail>(event.event->detail).action))),
+                   .advice = std::string(adviceFor(reason, log.text(event.event->action()))),
                    .count = traps.all.copies,
                    .location = locationOf(log, event)};
 }
@@ -176,15 +176,14 @@ std::optional<Finding> judgeThrow(const JitLog& log, const SiteGroup& group, con
 
 } // namespace
 
-Verdict watchTraps(Replay& replay, const JitLog& log)
+PendingFindings watchTraps(Replay& replay, const JitLog& log)
 {
     const auto seen = std::make_shared<Seen>();
     replay.attach({.kinds = kindsOf({EventKind::Deopt})}, {.event = [&log, seen](const EventView& event) {
                       // The JVM's own housekeeping.
                       if (log.text(event.event->reason) != "tenured")
                           seen->byCompiledMethod[event.compilation->method].add(event);
-                      const bool isGuess =
-                          log.text(std::get<TrapDetail>(event.event->detail).action) == "make_not_entrant";
+                      const bool isGuess = log.text(event.event->action()) == "make_not_entrant";
                       (isGuess ? seen->misguessed : seen->thrown).emplace(event.site(), event.event->reason);
                   }});
     // A failed guess at a class counts as a failed cast too, though nothing is thrown.

@@ -1,6 +1,6 @@
 #include "model/instrument/filter.h"
 
-#include "model/log/wording.h"
+#include "model/text/wording.h"
 
 #include <fmt/ranges.h>
 
@@ -57,7 +57,7 @@ void choose(std::bitset<Count>& chosen, const std::array<std::string_view, Count
         const auto found = std::find_if(names.begin(), names.end(),
                                         [&](std::string_view name) { return canonical(name) == canonical(value); });
         if (found == names.end() || found->empty()) {
-            throw FilterError(fmt::format("There is no {} \"{}\". Choose from {}.", term, value,
+            throw OptionError(fmt::format("There is no {} \"{}\". Choose from {}.", term, value,
                                           fmt::join(names.begin() + (names[0].empty() ? 1 : 0), names.end(), ", ")));
         }
         chosen.set(found - names.begin());
@@ -70,7 +70,7 @@ Number numberOf(std::string_view term, std::string_view text)
     Number number{};
     const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
     if (error != std::errc() || end != text.data() + text.size() || !(number >= 0 && number <= INT32_MAX))
-        throw FilterError(fmt::format("{} takes a number, not \"{}\".", term, text));
+        throw OptionError(fmt::format("{} takes a number, not \"{}\".", term, text));
     return number;
 }
 
@@ -85,7 +85,7 @@ Range rangeOf(std::string_view term, std::string_view text, double scale)
     const Range range{dash == 0 ? 0 : bound(text.substr(0, dash)),
                       dash + 1 == text.size() ? INT64_MAX : bound(text.substr(dash + 1))};
     if (range.from > range.to)
-        throw FilterError(fmt::format("The {} \"{}\" ends before it starts. Give the lower end first.", term, text));
+        throw OptionError(fmt::format("The {} \"{}\" ends before it starts. Give the lower end first.", term, text));
     return range;
 }
 
@@ -98,7 +98,7 @@ std::string_view termNamed(std::string_view given)
             return term.name;
         names.push_back(term.name);
     }
-    throw FilterError(fmt::format("A filter has no term \"{}\". Choose from {}.", given, fmt::join(names, ", ")));
+    throw OptionError(fmt::format("A filter has no term \"{}\". Choose from {}.", given, fmt::join(names, ", ")));
 }
 
 std::vector<std::string> wordsOf(std::string_view text)
@@ -136,14 +136,14 @@ void Filter::add(std::string_view term, std::string_view value)
 {
     const auto name = termNamed(term);
     if (value.empty())
-        throw FilterError(fmt::format("{} needs a value.", term));
+        throw OptionError(fmt::format("{} needs a value.", term));
     if (name == "method") {
         methods.emplace_back(value);
     } else if (name == "exclude") {
         excluded.emplace_back(value);
     } else if (name == "mine") {
         if (value != "true" && value != "false")
-            throw FilterError(fmt::format("mine is true or false, not \"{}\".", value));
+            throw OptionError(fmt::format("mine is true or false, not \"{}\".", value));
         isMineOnly = value == "true";
     } else if (name == "file") {
         files.emplace_back(value);

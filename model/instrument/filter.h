@@ -8,8 +8,8 @@
 
 namespace jitlens {
 
-// Its message names the mistake and what would be right.
-struct FilterError : std::runtime_error
+// A filter's term or a scan's option. Its message names the mistake and what would be right.
+struct OptionError : std::runtime_error
 {
     using std::runtime_error::runtime_error;
 };
@@ -45,7 +45,7 @@ struct Filter
     std::vector<int> compileIds;
     std::vector<Range> times;
 
-    // Throws FilterError.
+    // Throws OptionError.
     void add(std::string_view term, std::string_view value);
 
     bool operator==(const Filter&) const = default;
@@ -59,7 +59,7 @@ struct FilterTerm
 };
 
 std::span<const FilterTerm> filterTerms();
-// Reads `acme.* tier:4 reason:"too big" mine`. A bare word is part of a method's name. Throws FilterError.
+// Reads `acme.* tier:4 reason:"too big" mine`. A bare word is part of a method's name. Throws OptionError.
 Filter parseFilter(std::string_view text);
 
 } // namespace jitlens

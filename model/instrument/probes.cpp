@@ -1,6 +1,6 @@
 #include "model/instrument/probes.h"
 
-#include "model/log/wording.h"
+#include "model/text/wording.h"
 
 #include <fmt/core.h>
 

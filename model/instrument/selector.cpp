@@ -1,5 +1,7 @@
 #include "model/instrument/selector.h"
 
+#include "model/text/wording.h"
+
 #include <set>
 
 namespace jitlens {

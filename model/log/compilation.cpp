@@ -16,6 +16,30 @@ std::vector<Site> inlinePath(std::span<const Frame> frames, FrameId frame)
     return path;
 }
 
+int inlineDepth(std::span<const Frame> frames, FrameId frame)
+{
+    int depth = 0;
+    for (; frame != FrameId::Root; frame = frames[toIndex(frame)].parent)
+        ++depth;
+    return depth;
+}
+
+std::pair<FrameId, int> placeInTree(const Compilation& compilation, const Deopt& deopt)
+{
+    const auto frames = compilation.decisions.frames;
+    FrameId current = FrameId::Root;
+    for (const Frame& wanted : std::span(deopt.frames).subspan(1)) {
+        const auto found = std::find_if(frames.begin(), frames.end(), [&](const Frame& frame) {
+            return frame.inlined && frame.parent == current && frame.callerBci == wanted.callerBci
+                   && frame.method == wanted.method;
+        });
+        if (found == frames.end())
+            return {current, wanted.callerBci};
+        current = toId<FrameId>(found - frames.begin());
+    }
+    return {current, deopt.event.bci};
+}
+
 const ReceiverProfile* EventView::profile() const
 {
     const CallDetail* call = event->call();

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "model/log/event.h"
-#include "model/log/hash_mix.h"
 
 #include <algorithm>
 #include <span>
@@ -98,7 +97,7 @@ struct Compilation
     Millis finished = NoTime;
     Millis installed = NoTime;
     Millis retired = NoTime;
-    // When the JVM freed the code's memory. Only JDK 17 and earlier say.
+    // When the JVM freed the code's memory. From JDK 20 on it does not say.
     Millis reclaimed = NoTime;
     StringId failure{};
     StringId retireReason{};
@@ -166,13 +165,14 @@ struct Site
     auto operator<=>(const Site&) const = default;
 };
 
-struct SiteHash
-{
-    std::size_t operator()(Site site) const { return hashOf(site.method, site.bci); }
-};
-
 // The call sites through which a frame was inlined, outermost first.
 std::vector<Site> inlinePath(std::span<const Frame> frames, FrameId frame);
+
+// 0 for the root.
+int inlineDepth(std::span<const Frame> frames, FrameId frame);
+// A fired trap's frame and bci in its compilation's inline tree. Where the tree lacks a frame, the call to that is as
+// near as it gets.
+std::pair<FrameId, int> placeInTree(const Compilation& compilation, const Deopt& deopt);
 
 // An event with all that is needed to read it, whether a compiler decided it or a trap fired.
 struct EventView
@@ -183,6 +183,7 @@ struct EventView
 
     std::span<const Frame> frames() const { return deopt ? deopt->frames : compilation->decisions.frames; }
     Site site() const { return {frames()[toIndex(event->frame)].method, event->bci}; }
+    int depth() const { return inlineDepth(frames(), event->frame); }
     std::vector<Site> path() const { return inlinePath(frames(), event->frame); }
     Millis time() const { return deopt ? deopt->time : compilation->time(); }
     const ReceiverProfile* profile() const;

@@ -2,6 +2,7 @@
 
 #include "model/log/ids.h"
 
+#include <algorithm>
 #include <array>
 #include <string_view>
 #include <variant>
@@ -48,6 +49,11 @@ struct ReceiverProfile
     std::array<Receiver, 2> receivers{};
     // The class that a type check selects for this verdict; empty for the call as a whole.
     StringId guard{};
+
+    std::int64_t namedCalls() const { return std::int64_t{receivers[0].count} + receivers[1].count; }
+    // The JVM's counters race, so the parts can exceed the whole.
+    std::int64_t allCalls() const { return std::max<std::int64_t>(calls, namedCalls()); }
+    bool hasOtherReceivers() const { return calls > namedCalls(); }
 };
 
 struct CallDetail
@@ -100,6 +106,8 @@ struct Event
         detail;
 
     bool isFinal() const { return overruled == Overruled::No; }
+    // Of a trap, planted or fired.
+    StringId action() const { return std::get<TrapDetail>(detail).action; }
     const CallDetail* call() const { return std::get_if<CallDetail>(&detail); }
 };
 

@@ -66,7 +66,7 @@ void JitLog::forEachEvent(CompilationId id, const std::function<void(const Event
     for (const Event& event : owner.decisions.events)
         visit({&owner, &event});
     for (const Deopt* deopt : deoptsOf(id))
-        visit({&owner, &deopt->event, deopt});
+        visit(view(*deopt));
 }
 
 } // namespace jitlens

@@ -23,14 +23,6 @@ struct Method
     bool isDefined = false;
 };
 
-constexpr std::uint16_t AccPrivate = 0x0002;
-constexpr std::uint16_t AccStatic = 0x0008;
-constexpr std::uint16_t AccFinal = 0x0010;
-constexpr std::uint16_t AccBridge = 0x0040;
-constexpr std::uint16_t AccNative = 0x0100;
-constexpr std::uint16_t AccInterface = 0x0200;
-constexpr std::uint16_t AccAbstract = 0x0400;
-
 // Where the JVM said it loaded a class from.
 struct ClassOrigin
 {
@@ -49,6 +41,8 @@ struct LogContents
     VmEvents vmEvents;
     // The JVM has closed the log, so nothing more will come.
     bool isClosed = false;
+    // The text of PrintCompilation, which tells only of compilations and retirements.
+    bool isPrintedText = false;
     std::vector<std::string> warnings;
     // What the string views and the compilations' spans point into. Later snapshots of a log share it.
     std::vector<std::shared_ptr<const void>> storage;
@@ -67,6 +61,7 @@ public:
     // The latest time that it tells of; 0 if it has none.
     Millis endTime() const { return m_endTime; }
     bool isClosed() const { return m_contents.isClosed; }
+    bool isPrintedText() const { return m_contents.isPrintedText; }
     std::string_view text(StringId id) const { return m_contents.strings[toIndex(id)]; }
 
     std::size_t methodCount() const { return m_contents.methods.size(); }
@@ -86,6 +81,8 @@ public:
 
     const std::vector<Deopt>& deopts() const { return m_contents.deopts; }
     std::span<const Deopt* const> deoptsOf(CompilationId id) const { return m_deoptsByCompilation[id]; }
+
+    EventView view(const Deopt& deopt) const { return {&compilation(deopt.compilation), &deopt.event, &deopt}; }
 
     // A compilation's decisions in the log's order, overruled ones included, then the traps that fired in it.
     void forEachEvent(CompilationId id, const std::function<void(const EventView&)>& visit) const;

@@ -1,29 +1,15 @@
 #include "model/log/location.h"
 
-#include <algorithm>
+#include <tuple>
 
 namespace jitlens {
 
 Location locationOf(const JitLog& log, const EventView& event)
 {
     Location location = locationOf(log, *event.compilation);
-    location.rowFrame = event.deopt ? FrameId::Root : event.event->frame;
-    location.rowBci = event.event->bci;
-    if (!event.deopt)
-        return location;
-    // A fired trap has frames of its own. Where the inline tree lacks one, the call to it is as near as it gets.
-    const auto frames = event.compilation->decisions.frames;
-    for (const Frame& wanted : event.frames().subspan(1)) {
-        const auto found = std::find_if(frames.begin(), frames.end(), [&](const Frame& frame) {
-            return frame.inlined && frame.parent == location.rowFrame && frame.callerBci == wanted.callerBci
-                   && frame.method == wanted.method;
-        });
-        if (found == frames.end()) {
-            location.rowBci = wanted.callerBci;
-            break;
-        }
-        location.rowFrame = toId<FrameId>(found - frames.begin());
-    }
+    std::tie(location.rowFrame, location.rowBci) =
+        event.deopt ? placeInTree(*event.compilation, *event.deopt) : std::pair(event.event->frame, event.event->bci);
+
     return location;
 }
 

@@ -16,7 +16,7 @@ std::optional<FrameRef> bestInlinedCopy(const JitLog& log, MethodId method)
 {
     const auto copyRank = [&](FrameRef copy) {
         const Compilation& caller = log.compilation(copy.compilation);
-        const auto depth = static_cast<int>(inlinePath(caller.decisions.frames, copy.frame).size());
+        const auto depth = inlineDepth(caller.decisions.frames, copy.frame);
         return std::tuple(caller.outcome == Outcome::Succeeded, caller.tier,
                           bestCompilation(log, caller.method) == copy.compilation, -depth, rank(caller));
     };
@@ -49,6 +49,17 @@ std::optional<CompilationId> bestCompilation(const JitLog& log, MethodId method)
 {
     const auto best = highestRanked(log, method);
     return best && log.compilation(*best).outcome == Outcome::Succeeded ? best : std::nullopt;
+}
+
+std::string_view banOn(const JitLog& log, MethodId method)
+{
+    for (const GivenUp& each : log.vmEvents().givenUp) {
+        if (each.method == method)
+            return log.text(each.reason);
+    }
+    return log.compilationsOf(method).empty() && log.vm().isTooHuge(log.method(method).bytes)
+               ? "too huge to be compiled"
+               : "";
 }
 
 bool isJudged(const JitLog& log, const Compilation& compilation)

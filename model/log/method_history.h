@@ -22,6 +22,8 @@ struct MethodHistory
 
 MethodHistory historyOf(const JitLog& log, MethodId method);
 std::optional<CompilationId> bestCompilation(const JitLog& log, MethodId method);
+// Why the JVM will not compile it, at one tier or at all; empty if it would.
+std::string_view banOn(const JitLog& log, MethodId method);
 // Whether findings judge it: it is its method's best, or the best for its OSR entry.
 bool isJudged(const JitLog& log, const Compilation& compilation);
 // The best of those whose machine code the JVM printed.

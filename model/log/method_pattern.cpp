@@ -1,7 +1,7 @@
 #include "model/log/method_pattern.h"
 
 #include "model/log/method_history.h"
-#include "model/log/wording.h"
+#include "model/text/wording.h"
 
 #include <algorithm>
 #include <cctype>
@@ -67,29 +67,6 @@ std::size_t editDistance(std::string_view from, std::string_view to)
 }
 
 } // namespace
-
-bool matchesGlob(std::string_view pattern, std::string_view text)
-{
-    const auto firstStar = pattern.find('*');
-    if (firstStar == npos)
-        return pattern == text;
-    const auto lastStar = pattern.rfind('*');
-    const auto tail = pattern.substr(lastStar + 1);
-    if (text.size() < firstStar + tail.size() || !text.starts_with(pattern.substr(0, firstStar))
-        || !text.ends_with(tail))
-        return false;
-    text = text.substr(firstStar, text.size() - firstStar - tail.size());
-    for (auto star = firstStar; star != lastStar;) {
-        const auto next = pattern.find('*', star + 1);
-        const auto piece = pattern.substr(star + 1, next - star - 1);
-        const auto found = text.find(piece);
-        if (found == npos)
-            return false;
-        text.remove_prefix(found + piece.size());
-        star = next;
-    }
-    return true;
-}
 
 MethodPattern::MethodPattern(std::string_view text)
 {

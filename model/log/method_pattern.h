@@ -4,9 +4,6 @@
 
 namespace jitlens {
 
-// * stands for any text.
-bool matchesGlob(std::string_view pattern, std::string_view text);
-
 // Class::name or Class.name, with * wildcards, dots or slashes, an optional package and an optional descriptor
 // (or Java parameter list). A class, a method name or a package with a star also match on their own.
 class MethodPattern

@@ -1,5 +1,7 @@
 #include "model/log/vm_info.h"
 
+#include "model/log/compilation.h"
+
 #include <charconv>
 
 namespace jitlens {
@@ -37,6 +39,14 @@ std::optional<std::string> VmInfo::flag(std::string_view flagName) const
             value = setting.substr(bare.size() + 1);
     }
     return value;
+}
+
+int VmInfo::highestTier() const
+{
+    int tier = TopTier;
+    const auto level = flag("TieredStopAtLevel").value_or("");
+    std::from_chars(level.data(), level.data() + level.size(), tier);
+    return std::clamp(tier, 0, TopTier);
 }
 
 std::vector<std::string> VmInfo::argumentsAfter(std::string_view prefix) const

@@ -32,6 +32,8 @@ struct VmInfo
     std::string_view property(std::string_view key) const;
     // The last -XX: setting of a flag: "true", "false" or what follows the equals sign.
     std::optional<std::string> flag(std::string_view flagName) const;
+    // By TieredStopAtLevel.
+    int highestTier() const;
     bool isTooHuge(int bytes) const { return bytes > HugeMethodLimit && flag("DontCompileHugeMethods") != "false"; }
     // As "java Main.java".
     bool isSourceLaunch() const { return command.starts_with("jdk.compiler/com.sun.tools.javac.launcher."); }

@@ -1,7 +1,7 @@
 #include "model/reports/code_cache.h"
 
-#include "model/log/wording.h"
 #include "model/reports/timeline.h"
+#include "model/text/wording.h"
 
 #include <fmt/core.h>
 
@@ -77,7 +77,7 @@ Track eventLane(const JitLog& log, CodeCacheEvent::Kind kind)
     return lane;
 }
 
-// By address. From JDK 21 on the log does not say when memory is freed, so later code in its place tells.
+// By address. From JDK 20 on the log does not say when memory is freed, so later code in its place tells.
 std::map<std::uint64_t, const Compilation*> residentsAt(const JitLog& log, Millis time)
 {
     std::vector<const Compilation*> installed;

@@ -1,5 +1,6 @@
 #include "model/analysis/compilation_text.h"
 #include "model/analysis/reasons.h"
+#include "model/log/hash_mix.h"
 #include "model/reports/report.h"
 #include "model/reports/site_table.h"
 #include "model/reports/story.h"
@@ -9,21 +10,11 @@
 namespace jitlens {
 namespace {
 
-StringId actionOf(const EventView& deopt)
-{
-    return std::get<TrapDetail>(deopt.event->detail).action;
-}
-
 std::string whyNoRuntimeEvent(const RunPart& part, std::string_view thing)
 {
-    // Only the text of PrintCompilation has no header and no queue.
-    const auto& all = part.log().compilations();
-    const bool isText =
-        part.log().vm().name.empty()
-        && std::none_of(all.begin(), all.end(), [](const Compilation& each) { return each.queued != NoTime; });
-    return isText ? "This kind of log does not tell of any " + std::string(thing) + ". The log of a run with "
-                        + std::string(LoggingFlags) + " does."
-                  : part.whyNo(thing);
+    return part.log().isPrintedText() ? "This kind of log does not tell of any " + std::string(thing)
+                                            + ". The log of a run with " + std::string(LoggingFlags) + " does."
+                                      : part.whyNo(thing);
 }
 
 Figures firedTraps(RunPart& part)
@@ -31,10 +22,10 @@ Figures firedTraps(RunPart& part)
     const JitLog& log = part.log();
     SiteGroups sites;
     part.forEachEvent({.kinds = kindsOf({EventKind::Deopt})}, [&](const EventView& event) {
-        sites.add(event, hashOf(event.compilation->method, event.event->reason, actionOf(event)));
+        sites.add(event, hashOf(event.compilation->method, event.event->reason, event.event->action()));
     });
     auto table = rankedTable(std::move(sites.groups()));
-    const auto action = [&log](const SiteGroup& row) { return log.text(actionOf(row.telling)); };
+    const auto action = [&log](const SiteGroup& row) { return log.text(row.telling.event->action()); };
     addSite(table.bar("count", "Fired", &SiteGroup::copies), log)
         .column("cause", "The code met",
                 [&log](const SiteGroup& row) { return briefOf(trapReason(reasonOf(log)(row)), reasonOf(log)(row)); })

@@ -1,6 +1,6 @@
 #include "model/reports/key_figures.h"
 
-#include "model/log/wording.h"
+#include "model/text/wording.h"
 
 #include <fmt/core.h>
 
@@ -30,15 +30,13 @@ std::vector<KeyFigure> keyFigures(RunPart& part)
         if (each->tier == TopTier)
             topTier.insert(each->method);
     }
-    const auto traps = std::count_if(log.deopts().begin(), log.deopts().end(), [&](const Deopt& each) {
-        return part.selector().passes(EventView{&log.compilation(each.compilation), &each.event, &each});
-    });
+    const auto traps = std::count_if(log.deopts().begin(), log.deopts().end(),
+                                     [&](const Deopt& each) { return part.selector().passes(log.view(each)); });
 
     std::vector<KeyFigure> figures{
         {grouped(std::ssize(methods)), "methods compiled", grouped(std::ssize(topTier)) + " at tier 4"},
         {grouped(compiled), "compilations", grouped(failed) + " more stale or failed"}};
-    // The text of PrintCompilation tells none of these.
-    if (nativeBytes > 0) {
+    if (!log.isPrintedText()) {
         figures.push_back({grouped(traps), "traps fired", grouped(broken) + " retired by class loading"});
         figures.push_back({byteSize(nativeBytes), "of machine code", "retired code included"});
     }

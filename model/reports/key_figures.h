@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/reports/run_part.h"
+#include "model/instrument/run_part.h"
 
 namespace jitlens {
 

@@ -6,6 +6,7 @@ Figures Report::figures(RunPart& part) const
 {
     Figures result = make(part);
     result.table.title = title;
+    result.table.warnings = part.log().warnings();
     result.table.storage = part.sharedLog();
     if (result.chart) {
         result.chart->title = title;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/chart/histogram.h"
-#include "model/reports/run_part.h"
+#include "model/instrument/run_part.h"
 
 namespace jitlens {
 

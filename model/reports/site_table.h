@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/reports/site_groups.h"
+#include "model/instrument/site_groups.h"
 #include "model/table/table.h"
 
 namespace jitlens {

@@ -2,8 +2,8 @@
 
 #include "model/analysis/annotation.h"
 #include "model/analysis/compilation_text.h"
-#include "model/log/wording.h"
-#include "model/reports/site_groups.h"
+#include "model/instrument/site_groups.h"
+#include "model/text/wording.h"
 
 #include <fmt/ranges.h>
 
@@ -61,9 +61,7 @@ std::string namesOnlyIn(const JitLog& log, const std::set<MethodId>& these, cons
         if (!others.contains(method))
             names.push_back(log.name(method).brief());
     }
-    const auto more = names.size() > mostNamed ? fmt::format(" and {} more", names.size() - mostNamed) : "";
-    names.resize(std::min(names.size(), mostNamed));
-    return fmt::format("{}{}", fmt::join(names, ", "), more);
+    return someOf(names, mostNamed);
 }
 
 std::string siteText(const JitLog& log, const EventView& event)
@@ -160,7 +158,7 @@ void addSteps(std::vector<Step>& steps, const JitLog& log, const Compilation& co
             {code.time(), code.outcome == Outcome::Failed ? Step::Kind::Failed : Step::Kind::Installed, &code});
     SiteGroups traps;
     for (const Deopt* deopt : log.deoptsOf(log.idOf(code)))
-        traps.add({&code, &deopt->event, deopt}, toIndex(deopt->event.reason));
+        traps.add(log.view(*deopt), toIndex(deopt->event.reason));
     for (const SiteGroup& group : traps.groups())
         steps.push_back({group.first, Step::Kind::Trap, &code, group});
     if (code.isRetired)

@@ -2,7 +2,7 @@
 
 #include "model/analysis/annotation.h"
 #include "model/analysis/compilation_text.h"
-#include "model/log/wording.h"
+#include "model/text/wording.h"
 
 #include <fmt/core.h>
 
@@ -19,8 +19,7 @@ std::optional<EventView> deoptOf(const JitLog& log, std::size_t item)
 {
     if (item < log.compilations().size())
         return std::nullopt;
-    const Deopt& deopt = log.deopts()[item - log.compilations().size()];
-    return EventView{&log.compilation(deopt.compilation), &deopt.event, &deopt};
+    return log.view(log.deopts()[item - log.compilations().size()]);
 }
 
 Span spanOf(const JitLog& log, const Deopt& deopt)
@@ -104,7 +103,7 @@ Track deoptLane(RunPart& part)
     Selector selector(withoutTimes(part), part.probes());
     Track lane = compilationTrack(log, "Deopts", Track::Kind::Lane);
     for (const Deopt& each : log.deopts()) {
-        if (each.time != NoTime && selector.passes(EventView{&log.compilation(each.compilation), &each.event, &each}))
+        if (each.time != NoTime && selector.passes(log.view(each)))
             lane.spans.push_back(spanOf(log, each));
     }
     for (const Compilation& each : log.compilations()) {

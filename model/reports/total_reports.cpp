@@ -1,7 +1,7 @@
-#include "model/log/wording.h"
 #include "model/reports/code_cache.h"
 #include "model/reports/report.h"
 #include "model/reports/timeline.h"
+#include "model/text/wording.h"
 
 #include <map>
 

@@ -1,13 +1,12 @@
 #include "model/scan/scan.h"
 
-#include "model/bytecode/byte_reader.h"
+#include "model/bytecode/format_error.h"
 #include "model/bytecode/opcodes.h"
-#include "model/log/wording.h"
+#include "model/text/wording.h"
 
 #include <fmt/core.h>
 
 #include <charconv>
-#include <sstream>
 
 namespace jitlens {
 namespace {
@@ -17,7 +16,7 @@ int numberWithin(std::string_view option, std::string_view text, int least, int 
     int number = 0;
     const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
     if (error != std::errc() || end != text.data() + text.size() || number < least || number > most)
-        throw FilterError(fmt::format("The {} is a number from {} to {}, not \"{}\".", option, least, most, text));
+        throw OptionError(fmt::format("The {} is a number from {} to {}, not \"{}\".", option, least, most, text));
     return number;
 }
 
@@ -34,13 +33,12 @@ bool namesAnOpcode(const std::string& pattern)
 std::vector<std::string> sequenceOf(std::string text)
 {
     std::replace(text.begin(), text.end(), ',', ' ');
-    std::istringstream words(lowerCase(text));
-    std::vector<std::string> sequence(std::istream_iterator<std::string>(words), {});
+    auto sequence = wordsOf(lowerCase(text));
     if (sequence.empty())
-        throw FilterError("Give the sequence to search for, such as \"aload_0, getfield, *return\".");
+        throw OptionError("Give the sequence to search for, such as \"aload_0, getfield, *return\".");
     for (const auto& word : sequence) {
         if (!namesAnOpcode(word))
-            throw FilterError(fmt::format("No instruction is named \"{}\". Spell it as javap does, or with *.", word));
+            throw OptionError(fmt::format("No instruction is named \"{}\". Spell it as javap does, or with *.", word));
     }
     return sequence;
 }
@@ -61,13 +59,13 @@ ScanOptions Scan::options(std::string_view text) const
     return result;
 }
 
-ScanResult runScan(const Scan& scan, const ScanOptions& options, ScannedClasses& classes,
-                   const std::function<bool(std::size_t done)>& goOn)
+Figures runScan(const Scan& scan, const ScanOptions& options, ScannedClasses& classes,
+                const std::function<bool(std::size_t done)>& goOn)
 {
     constexpr std::size_t mostWarnings = 5;
     const std::vector<MethodPattern> patterns(options.methods.begin(), options.methods.end());
     const auto scanner = scan.start(options);
-    ScanResult result;
+    std::vector<std::string> warnings;
     std::int64_t unread = 0;
     for (std::size_t i = 0; i < classes.size() && (!goOn || goOn(i)); ++i) {
         std::string className;
@@ -82,19 +80,20 @@ ScanResult runScan(const Scan& scan, const ScanOptions& options, ScannedClasses&
                     scanner->add(name, static_cast<int>(method.code.size()), decodeInstructions(file, method));
             }
         } catch (const FormatError& error) {
-            if (++unread; result.warnings.size() < mostWarnings)
-                result.warnings.push_back(
+            if (++unread; warnings.size() < mostWarnings)
+                warnings.push_back(
                     fmt::format("{}{}. It is skipped; replace it with a sound copy.", className, error.what()));
         }
     }
-    if (unread > std::ssize(result.warnings))
-        result.warnings.push_back(fmt::format("In all, {} cannot be read.", counted(unread, "class file")));
+    if (unread > std::ssize(warnings))
+        warnings.push_back(fmt::format("In all, {} cannot be read.", counted(unread, "class file")));
     const auto more = classes.warnings();
-    result.warnings.insert(result.warnings.end(), more.begin(), more.end());
-    result.figures = scanner->finish();
-    result.figures.table.title = scan.title;
-    if (result.figures.chart)
-        result.figures.chart->title = scan.title;
+    warnings.insert(warnings.end(), more.begin(), more.end());
+    Figures result = scanner->finish();
+    result.table.warnings = std::move(warnings);
+    result.table.title = scan.title;
+    if (result.chart)
+        result.chart->title = scan.title;
     return result;
 }
 

@@ -46,7 +46,7 @@ struct Scan
     Option option = Option::None;
     std::unique_ptr<Scanner> (*start)(const ScanOptions& options);
 
-    // From the text of its one option, which can be empty. Throws FilterError.
+    // From the text of its one option, which can be empty. Throws OptionError.
     ScanOptions options(std::string_view text) const;
 };
 
@@ -54,14 +54,8 @@ constexpr std::array<std::string_view, 4> ScanOptionNames{"", "over", "length", 
 
 std::span<const Scan> scans();
 
-struct ScanResult
-{
-    Figures figures;
-    std::vector<std::string> warnings;
-};
-
 // It ends early when goOn returns false.
-ScanResult runScan(const Scan& scan, const ScanOptions& options, ScannedClasses& classes,
-                   const std::function<bool(std::size_t done)>& goOn = {});
+Figures runScan(const Scan& scan, const ScanOptions& options, ScannedClasses& classes,
+                const std::function<bool(std::size_t done)>& goOn = {});
 
 } // namespace jitlens

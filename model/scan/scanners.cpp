@@ -1,6 +1,6 @@
 #include "model/bytecode/opcodes.h"
-#include "model/log/wording.h"
 #include "model/scan/scan.h"
+#include "model/text/wording.h"
 
 #include <fmt/core.h>
 
@@ -206,9 +206,7 @@ Started invokes(const ScanOptions& /*options*/)
     return std::make_unique<Tally>(
         Tally::Head{"opcode", "Instruction"}, Tally::Head{"callee", "Callee"}, [](const Code& code, std::size_t i) {
             const Instruction& each = code[i];
-            return isInvoke(each.opcode)
-                       ? Tally::Key(each.mnemonic(), each.callee ? each.callee->exact() : each.operands.brief)
-                       : Tally::Key();
+            return isInvoke(each.opcode) ? Tally::Key(each.mnemonic(), each.operands.exact) : Tally::Key();
         });
 }
 

@@ -1,8 +1,8 @@
 #include "model/source/source_listing.h"
 
-#include "model/log/wording.h"
 #include "model/source/source_map.h"
 #include "model/source/staleness.h"
+#include "model/text/wording.h"
 
 #include <fmt/ranges.h>
 
@@ -128,13 +128,13 @@ SourceListing sourceListing(const JitLog& log, std::shared_ptr<const Listing> li
     const FoundSource found = finder.find(code.method.holder, code.sourceFile, code.origin);
     source.file = found.file;
     if (!source.file) {
-        source.notices = {{Notice::Kind::NeedsClassPath, found.problem}};
+        source.notices = {{Notice::Kind::NeedsPath, found.problem}};
         return source;
     }
     const ClassMethod& method = *code.classFile->findMethod(code.method.name, code.method.descriptor);
     if (const auto sign = signOfStaleness(*source.file, *code.classFile, method)) {
         source.notices = {
-            {Notice::Kind::NeedsClassPath,
+            {Notice::Kind::NeedsPath,
              fmt::format("{} is not the text that was compiled, so nothing is marked in it: {}. Add the source "
                          "that matches, or build and run again.",
                          source.file->origin, *sign)}};

@@ -1,6 +1,6 @@
 #include "model/source/source_map.h"
 
-#include "model/log/wording.h"
+#include "model/text/wording.h"
 
 #include <algorithm>
 #include <charconv>

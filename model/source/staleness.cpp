@@ -1,9 +1,10 @@
 #include "model/source/staleness.h"
 
-#include "model/bytecode/byte_reader.h"
+#include "model/bytecode/access_flags.h"
+#include "model/bytecode/format_error.h"
 #include "model/bytecode/instruction.h"
-#include "model/log/wording.h"
 #include "model/source/source_map.h"
+#include "model/text/wording.h"
 
 #include <fmt/core.h>
 
@@ -46,8 +47,7 @@ struct Evidence
 
     void add(const SourceFile& source, const ClassFile& file, const ClassMethod& method)
     try {
-        constexpr std::uint16_t synthetic = 0x1000;
-        if ((method.accessFlags & synthetic) && !method.name.starts_with("lambda$"))
+        if ((method.accessFlags & AccSynthetic) && !method.name.starts_with("lambda$"))
             return;
         const auto instructions = decodeInstructions(file, method);
         // A record pattern calls accessors that it does not name.

@@ -1,10 +1,8 @@
 #include "model/table/table.h"
 
-#include "model/log/wording.h"
+#include "model/text/wording.h"
 
 #include <fmt/core.h>
-
-#include <sstream>
 
 namespace jitlens {
 
@@ -57,8 +55,7 @@ bool holdsNumbers(const Table& table, const Column& column)
 
 RowOrder rowsContaining(const Table& table, const std::string& words)
 {
-    std::istringstream stream(lowerCase(words));
-    const std::vector<std::string> wanted(std::istream_iterator<std::string>(stream), {});
+    const auto wanted = wordsOf(lowerCase(words));
     RowOrder rows;
     for (std::uint32_t row = 0; row < table.rowCount; ++row) {
         std::string text;
@@ -68,9 +65,7 @@ RowOrder rowsContaining(const Table& table, const std::string& words)
                 text += std::string(packageOf(method->holder)) + '.';
             text += cellText(value, table.columns[i].unit) + ' ';
         }
-        text = lowerCase(std::move(text));
-        if (std::all_of(wanted.begin(), wanted.end(),
-                        [&](const std::string& word) { return text.find(word) != std::string::npos; }))
+        if (containsAll(lowerCase(std::move(text)), wanted))
             rows.push_back(row);
     }
     return rows;

@@ -33,6 +33,8 @@ struct Table
     std::string title;
     std::string note;
     std::string whyEmpty;
+    // About its input, such as a log that is cut off.
+    std::vector<std::string> warnings;
     std::size_t rowCount = 0;
     std::vector<Column> columns;
     // Empty if no row names code.

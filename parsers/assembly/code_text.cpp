@@ -1,6 +1,6 @@
 #include "parsers/assembly/code_text.h"
 
-#include "model/log/wording.h"
+#include "model/text/wording.h"
 #include "parsers/input_limits.h"
 #include "parsers/log/record_xml.h"
 
@@ -49,7 +49,7 @@ public:
                && !(m_isOwn && (line.starts_with("<nmethod ") || line.starts_with("</print_nmethod")));
     }
 
-    std::string text() { return m_xml.parse("<a>" + m_escaped + "</a>").text().get(); }
+    std::string text() { return m_xml.unescaped(m_escaped); }
 
 private:
     bool addOwn(std::string_view line)

@@ -2,7 +2,7 @@
 
 #include "model/assembly/instruction_text.h"
 #include "model/log/hash_mix.h"
-#include "model/log/wording.h"
+#include "model/text/wording.h"
 #include "parsers/java_text.h"
 
 #include <fmt/core.h>
@@ -15,11 +15,6 @@ namespace jitlens {
 namespace {
 
 constexpr auto npos = std::string_view::npos;
-
-std::string safeText(std::string_view text)
-{
-    return isPlainAscii(text) ? std::string(text) : fromLoggedName(text);
-}
 
 int leadingInteger(std::string_view text)
 {
@@ -35,8 +30,8 @@ CodePosition toPosition(std::string_view text, PositionId caller)
     const auto colons = std::min(text.rfind("::", at), at);
     const auto line = text.find("(line ", at);
     return {.caller = caller,
-            .holder = safeText(text.substr(0, colons)),
-            .name = colons + 2 <= at ? safeText(text.substr(colons + 2, at - colons - 2)) : "",
+            .holder = fromLoggedName(text.substr(0, colons)),
+            .name = colons + 2 <= at ? fromLoggedName(text.substr(colons + 2, at - colons - 2)) : "",
             .bci = leadingInteger(text.substr(std::min(at + 1, text.size()))),
             .line = line == npos ? Unknown : leadingInteger(text.substr(line + 6))};
 }
@@ -62,7 +57,7 @@ public:
         } else if (line.starts_with("# ")) {
             // The first only repeats the method's name.
             if (m_nextSection && !line.starts_with("# {method}"))
-                m_nextSection->notes.push_back(safeText(trimmed(line.substr(2))));
+                m_nextSection->notes.push_back(fromLoggedName(trimmed(line.substr(2))));
         } else if (const auto range = line.find("[0x"); range != npos && line.starts_with("stub code")) {
             const auto start = line.substr(range + 1, line.find(',', range) - range - 1);
             m_code.stubsAddress = toAddress(start).value_or(UINT64_MAX);
@@ -89,9 +84,9 @@ private:
         m_startsStubs |= isStub;
         // Of several labels at one address, this one says the least.
         if (!m_nextSection)
-            m_nextSection = CodeSection{.name = safeText(name)};
+            m_nextSection = CodeSection{.name = fromLoggedName(name)};
         else if (name != "Stub Code")
-            m_nextSection->name = safeText(name);
+            m_nextSection->name = fromLoggedName(name);
     }
 
     void arriveAt(std::uint64_t address)
@@ -147,12 +142,12 @@ private:
         auto text = rest.substr(0, comment);
         // binutils adds what it works out itself.
         if (const auto own = std::min(text.find(" # "), text.find("//")); own != npos) {
-            m_comment.others.push_back(safeText(trimmed(text.substr(own + 2))));
+            m_comment.others.push_back(fromLoggedName(trimmed(text.substr(own + 2))));
             text = text.substr(0, own);
         }
         MachineInstruction& instruction = all.emplace_back();
         instruction.address = address;
-        setText(instruction, safeText(text), m_code.architecture);
+        setText(instruction, fromLoggedName(text), m_code.architecture);
         if (text.find("(bad)") != npos || text.starts_with(".byte") || text.starts_with(".inst"))
             instruction.whyData = "data, which hsdis could not decode";
         if (comment != npos)
@@ -178,14 +173,14 @@ private:
         } else if (text.starts_with('*')) {
             m_bytecode = text.substr(1, text.find(" {") - 1);
         } else if (text.starts_with('{') && text.ends_with('}')) {
-            m_comment.relocation = safeText(text.substr(1, text.size() - 2));
+            m_comment.relocation = fromLoggedName(text.substr(1, text.size() - 2));
         } else if (text.starts_with("OopMap") || text.starts_with("ImmutableOopMap")) {
-            m_comment.oopMap = safeText(text);
+            m_comment.oopMap = fromLoggedName(text);
         } else if (!text.empty()) {
             if (const auto handler =
                     text.starts_with(dispatch) ? toAddress(text.substr(dispatch.size())) : std::nullopt)
                 m_printed.entries.push_back(*handler);
-            m_comment.others.push_back(safeText(text));
+            m_comment.others.push_back(fromLoggedName(text));
         }
     }
 
@@ -200,7 +195,7 @@ private:
             m_comment.position = known->second;
         }
         if (!m_frames.empty())
-            m_code.positions[toIndex(m_comment.position)].bytecode = safeText(m_bytecode);
+            m_code.positions[toIndex(m_comment.position)].bytecode = fromLoggedName(m_bytecode);
         if (!m_frames.empty() || !m_comment.oopMap.empty() || !m_comment.relocation.empty()
             || !m_comment.others.empty())
             m_printed.comments.push_back(std::move(m_comment));

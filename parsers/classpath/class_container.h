@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <string>
 #include <vector>
@@ -12,6 +13,13 @@ struct ClassBytes
     std::string bytes;
     std::string problem; // set if the file is there but cannot be read
 };
+
+// "java.util.Map" gives "java/util/Map.class".
+inline std::string entryOfClass(std::string className)
+{
+    std::replace(className.begin(), className.end(), '.', '/');
+    return className + ".class";
+}
 
 // A folder, an archive or a JDK image.
 class ClassContainer

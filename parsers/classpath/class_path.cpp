@@ -1,6 +1,7 @@
 #include "parsers/classpath/class_path.h"
 
-#include "model/bytecode/byte_reader.h"
+#include "model/bytecode/format_error.h"
+#include "model/text/wording.h"
 #include "parsers/classfile/class_reader.h"
 #include "parsers/classpath/class_folder.h"
 #include "parsers/classpath/logged_paths.h"
@@ -38,11 +39,12 @@ bool isLaunchedSource(const QString& path, const VmInfo& vm)
     return vm.isSourceLaunch() && !path.endsWith(u'/') && !path.endsWith(".jar");
 }
 
-std::string someOf(const QStringList& paths)
+std::string somePaths(const QStringList& paths)
 {
-    constexpr int mostShown = 3;
-    const auto shown = paths.mid(0, mostShown).join(", ").toStdString();
-    return paths.size() > mostShown ? fmt::format("{} and {} more", shown, paths.size() - mostShown) : shown;
+    std::vector<std::string> names;
+    for (const auto& path : paths)
+        names.push_back(path.toStdString());
+    return someOf(names, 3);
 }
 
 } // namespace
@@ -85,6 +87,11 @@ ClassPath::ClassPath(const JitLog& log, QString logFolder, const ClassPathAdditi
     m_absent = absent;
 }
 
+QStringList ClassPath::locate(const QString& loggedPath) const
+{
+    return locateHere(loggedPath, m_logFolder, m_recording ? m_recording->workingFolder : m_logFolder);
+}
+
 void ClassPath::add(const QString& path, Folder folder, const std::string& caveat)
 {
     for (ClassContainer* container : m_containers.open(path, folder))
@@ -111,7 +118,7 @@ void ClassPath::addLogged(const QStringList& paths, Folder folder)
         // addLoggedJdk takes these, and compares the version.
         if (!javaHome.isEmpty() && logged.startsWith(javaHome + "/lib/"))
             continue;
-        const auto found = locateHere(logged, m_logFolder, m_recording ? m_recording->workingFolder : m_logFolder);
+        const auto found = locate(logged);
         for (const auto& path : found)
             add(path, folder);
         m_searched += found;
@@ -160,10 +167,7 @@ std::vector<ClassPath::Place> ClassPath::placesFor(const std::string& className)
     }
     for (auto [location, end] = m_locations.equal_range(className); location != end; ++location) {
         const auto logged = pathOfLocation(location->second);
-        for (const auto& path :
-             logged.isEmpty() || isLaunchedSource(logged, m_vm)
-                 ? QStringList()
-                 : locateHere(logged, m_logFolder, m_recording ? m_recording->workingFolder : m_logFolder)) {
+        for (const auto& path : logged.isEmpty() || isLaunchedSource(logged, m_vm) ? QStringList() : locate(logged)) {
             for (ClassContainer* container : m_containers.open(path, Folder::ClassesOnly)) {
                 const auto known = std::find_if(m_places.begin(), m_places.end(),
                                                 [&](const Place& place) { return place.container == container; });
@@ -187,9 +191,7 @@ const std::vector<ClassCandidate>& ClassPath::find(const std::string& className)
     if (!isNew || className.find_first_of(std::string_view("/\\\0", 3)) != std::string::npos)
         return candidates;
 
-    auto entry = className;
-    std::replace(entry.begin(), entry.end(), '.', '/');
-    entry += ".class";
+    const auto entry = entryOfClass(className);
     std::set<ClassContainer*> asked;
     for (const Place& place : placesFor(className)) {
         if (const auto found = asked.insert(place.container).second ? place.container->read(entry) : std::nullopt)
@@ -235,9 +237,9 @@ std::string ClassPath::whyMissing(const std::string& className) const
     }
     std::string reason = fmt::format("No class file for {} was found", className);
     if (!m_searched.isEmpty())
-        reason += " in " + someOf(m_searched);
+        reason += " in " + somePaths(m_searched);
     if (!m_absent.isEmpty())
-        reason += fmt::format(". The log also names {}, which cannot be found from here", someOf(m_absent));
+        reason += fmt::format(". The log also names {}, which cannot be found from here", somePaths(m_absent));
     if (location != m_locations.end())
         return reason + ". The JVM loaded it from " + location->second + ". Add the folder or jar that holds it now.";
     return reason

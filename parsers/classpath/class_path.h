@@ -38,6 +38,7 @@ private:
         std::string caveat;
     };
 
+    QStringList locate(const QString& loggedPath) const;
     void add(const QString& path, ContainerList::Folder folder, const std::string& caveat = {});
     void addUserPath(const QString& path);
     void addLogged(const QStringList& paths, ContainerList::Folder folder);

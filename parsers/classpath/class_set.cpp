@@ -1,7 +1,7 @@
 #include "parsers/classpath/class_set.h"
 
-#include "model/bytecode/byte_reader.h"
-#include "model/log/wording.h"
+#include "model/bytecode/format_error.h"
+#include "model/text/wording.h"
 #include "parsers/classfile/class_reader.h"
 #include "parsers/classpath/jdk.h"
 #include "parsers/input_error.h"
@@ -21,7 +21,7 @@ ClassSet::ClassSet(const QStringList& paths)
             throw InputError(fmt::format("There is no {}. Give a jar, a class file or a folder.", path.toStdString()));
         const auto jdk = jdkAt(path);
         QStringList files = jdk ? jdk->classFiles() : QStringList();
-        for (QDirIterator each(path, {"*.jar", "*.war", "*.ear", "*.jmod"}, QDir::Files, QDirIterator::Subdirectories);
+        for (QDirIterator each(path, archivePatterns(), QDir::Files, QDirIterator::Subdirectories);
              !jdk && each.hasNext();)
             files += each.next();
         files.sort();

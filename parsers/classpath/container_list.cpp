@@ -1,6 +1,6 @@
 #include "parsers/classpath/container_list.h"
 
-#include "model/bytecode/byte_reader.h"
+#include "model/bytecode/format_error.h"
 #include "parsers/classfile/class_reader.h"
 #include "parsers/classpath/class_archive.h"
 #include "parsers/classpath/class_folder.h"
@@ -22,9 +22,7 @@ public:
     {
         if (!m_file.problem.empty())
             throw FormatError(m_file.problem);
-        m_entry = readClassFile(m_file.bytes).name;
-        std::replace(m_entry.begin(), m_entry.end(), '.', '/');
-        m_entry += ".class";
+        m_entry = entryOfClass(readClassFile(m_file.bytes).name);
     }
 
     std::optional<ClassBytes> read(const std::string& entry) override
@@ -42,7 +40,7 @@ private:
 QStringList archivesIn(const QString& folder)
 {
     QStringList paths;
-    for (const auto& file : QDir(folder).entryInfoList({"*.jar", "*.war", "*.jmod"}, QDir::Files, QDir::Name))
+    for (const auto& file : QDir(folder).entryInfoList(archivePatterns(), QDir::Files, QDir::Name))
         paths += file.filePath();
     return paths;
 }
@@ -59,6 +57,11 @@ QStringList contentsOf(const QString& folder)
 }
 
 } // namespace
+
+QStringList archivePatterns()
+{
+    return {"*.jar", "*.war", "*.ear", "*.jmod"};
+}
 
 ContainerList::ContainerList(int javaFeature)
     : m_javaFeature(javaFeature)

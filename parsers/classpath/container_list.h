@@ -10,6 +10,9 @@
 
 namespace jitlens {
 
+// The names of the files that hold classes.
+QStringList archivePatterns();
+
 // Opens the containers behind paths, each at most once.
 class ContainerList
 {

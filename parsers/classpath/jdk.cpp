@@ -1,6 +1,6 @@
 #include "parsers/classpath/jdk.h"
 
-#include "model/bytecode/byte_reader.h"
+#include "model/bytecode/format_error.h"
 #include "model/log/vm_info.h"
 #include "parsers/classpath/zip_archive.h"
 

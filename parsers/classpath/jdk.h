@@ -21,7 +21,8 @@ struct Jdk
 };
 
 std::optional<Jdk> jdkAt(const QString& home);
-// Those in JAVA_HOME, on PATH, and in the folders where package managers and IDEs put them.
+// Those in JAVA_HOME, on PATH, and in the folders where package managers and IDEs put them; or just those
+// in JITLENS_JDKS.
 std::vector<Jdk> installedJdks();
 
 } // namespace jitlens

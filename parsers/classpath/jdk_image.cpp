@@ -135,15 +135,4 @@ std::vector<std::string> JdkImage::entries() const
     return all;
 }
 
-std::vector<std::string> JdkImage::classesOf(std::string_view module) const
-{
-    std::vector<std::string> entries;
-    for (const auto& [entry, resource] : m_classes) {
-        if (resource.module == module)
-            entries.push_back(entry);
-    }
-    std::sort(entries.begin(), entries.end());
-    return entries;
-}
-
 } // namespace jitlens

@@ -17,7 +17,6 @@ public:
 
     std::optional<ClassBytes> read(const std::string& entry) override;
     std::vector<std::string> entries() const override;
-    std::vector<std::string> classesOf(std::string_view module) const;
 
 private:
     struct Resource

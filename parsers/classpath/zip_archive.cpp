@@ -1,6 +1,6 @@
 #include "parsers/classpath/zip_archive.h"
 
-#include "model/bytecode/byte_reader.h"
+#include "model/bytecode/format_error.h"
 #include "parsers/input_limits.h"
 
 #include <fmt/core.h>

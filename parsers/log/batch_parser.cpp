@@ -217,9 +217,9 @@ void BatchParser::readLoadedClass(std::string_view line)
     line = line.substr(0, line.rfind(']'));
     line.remove_prefix(line.find(' ') + 1);
     if (const auto at = line.find(separator); at != std::string_view::npos) {
-        const auto location = m_xml.parse("<a>" + std::string(line.substr(at + separator.size())) + "</a>").text();
+        const char* location = m_xml.unescaped(line.substr(at + separator.size()));
         m_batch->facts.emplace_back(
-            ClassOrigin{m_batch->symbols.internClassName(line.substr(0, at)), m_batch->symbols.intern(location.get())});
+            ClassOrigin{m_batch->symbols.internClassName(line.substr(0, at)), m_batch->symbols.intern(location)});
     }
 }
 

@@ -2,23 +2,11 @@
 
 #include "parsers/input_file.h"
 #include "parsers/log/log_assembler.h"
+#include "parsers/log/read_options.h"
 
 #include <functional>
 
 namespace jitlens {
-
-struct ReadOptions
-{
-    unsigned threads = 0; // 0: one for each core
-    std::size_t blockBytes = 1 << 20;
-    // Called from any reading thread. Returning false cancels.
-    std::function<bool(std::uint64_t done, std::uint64_t total)> progress;
-};
-
-// Thrown when ReadOptions::progress asks for it.
-struct Cancelled : std::exception
-{
-};
 
 // One of the files that make up a log, and how far it has been read.
 struct LogSource

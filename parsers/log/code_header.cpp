@@ -1,7 +1,7 @@
 #include "parsers/log/code_header.h"
 
 #include "model/assembly/instruction_text.h"
-#include "model/log/wording.h"
+#include "model/text/wording.h"
 
 #include <charconv>
 

@@ -1,7 +1,5 @@
 #include "parsers/log/compilation_table.h"
 
-#include "parsers/log/record_xml.h"
-
 #include <algorithm>
 
 namespace jitlens {
@@ -183,8 +181,7 @@ void CompilationTable::addTask(const Compilation& task, std::uint8_t run)
 void CompilationTable::moveInto(LogContents& contents) &&
 {
     m_ids = decltype(m_ids)();
-    const int highestTier =
-        std::clamp(toInteger(contents.vm.flag("TieredStopAtLevel").value_or("").c_str(), TopTier), 1, TopTier);
+    const int highestTier = std::max(contents.vm.highestTier(), 1);
     const bool usesGraal = std::any_of(m_compilations.begin(), m_compilations.end(),
                                        [](const Compilation& each) { return each.compiler == Compiler::Jvmci; });
     contents.compilations.reserve(m_compilations.size());

@@ -1,5 +1,7 @@
 #include "parsers/log/definitions.h"
 
+#include "model/bytecode/access_flags.h"
+
 #include <algorithm>
 
 namespace jitlens {

@@ -48,6 +48,7 @@ LogContents LogAssembler::finish() &&
 {
     releaseLateEvents();
     m_contents.isClosed = m_condition.isDone;
+    m_contents.isPrintedText = m_condition.isPrintedText;
     std::move(m_symbols).moveInto(m_contents);
     std::move(m_compilations).moveInto(m_contents);
     return std::move(m_contents);

@@ -1,6 +1,6 @@
 #include "parsers/log/log_input.h"
 
-#include "model/log/wording.h"
+#include "model/text/wording.h"
 #include "parsers/input_error.h"
 #include "parsers/input_limits.h"
 #include "parsers/log/packed_stream.h"
@@ -103,9 +103,9 @@ void takeLogFromArchive(PackedStream& stream, LogInput& input, const ReadOptions
             rivals.push_back(*entry);
     }
     if (rivals.size() > 1) {
-        rivals.resize(std::min(rivals.size(), mostNamed));
+
         throw InputError(fmt::format("{} holds several logs ({}). Unpack it and open one of them.", input.name,
-                                     fmt::join(rivals, ", ")));
+                                     someOf(rivals, mostNamed)));
     }
     if (!input.file && stream.problem().empty())
         entries == 1 ? refuseInput(input.name, kind) : refuseInput(input.name, "holds no compilation log");

@@ -1,7 +1,8 @@
 #pragma once
 
-#include "parsers/log/block_pipeline.h"
+#include "parsers/input_file.h"
 #include "parsers/log/log_kind.h"
+#include "parsers/log/read_options.h"
 
 namespace jitlens {
 

@@ -2,6 +2,7 @@
 
 #include "model/assembly/machine_code.h"
 #include "model/log/journal.h"
+#include "parsers/log/block_pipeline.h"
 #include "parsers/log/log_input.h"
 #include "parsers/log/thread_files.h"
 

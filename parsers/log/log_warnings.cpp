@@ -1,6 +1,6 @@
 #include "parsers/log/log_warnings.h"
 
-#include "model/log/wording.h"
+#include "model/text/wording.h"
 
 #include <fmt/ranges.h>
 
@@ -24,23 +24,18 @@ std::string aboutMissingEnd(const LogCondition& condition, const ThreadFiles& th
         return "The log is cut off, so the decisions of some compilations are missing. The copy is incomplete, the "
                "disk was full, or the JVM was killed as it exited. Copy or record it again.";
     const auto opened = static_cast<std::int64_t>(threadFiles.openedCount());
-    auto missing = threadFiles.missing(condition);
+    const auto missing = threadFiles.missing(condition);
     if (opened > 0 && missing.empty()) {
         return fmt::format("The JVM is still running or was killed. Its decisions were read from {}, and its last "
                            "events may be missing. A normal exit or SIGTERM completes the log.",
                            counted(opened, "compiler thread file"));
     }
     constexpr std::size_t mostNamed = 3;
-    if (missing.size() > mostNamed) {
-        missing.resize(mostNamed);
-        missing.emplace_back("...");
-    }
     return fmt::format(
         "The log is cut off before the JVM's exit, so {} decisions are missing. If the JVM was killed or "
         "is still running, they are in its compiler threads' files ({}): put those beside the log. "
         "Otherwise the copy is incomplete: copy it again.",
-        opened > 0 ? "some" : "the compilers'",
-        missing.empty() ? "hs_c*.log" : fmt::format("{}", fmt::join(missing, ", ")));
+        opened > 0 ? "some" : "the compilers'", missing.empty() ? "hs_c*.log" : someOf(missing, mostNamed));
 }
 
 std::int64_t lostTasks(const LogContents& contents, const LogCondition& condition)

@@ -16,6 +16,8 @@ public:
     // Of a damaged record, the tags before the damage: after a lost <bc>, later ones would land on the wrong bci.
     // The nodes live until the next call.
     pugi::xml_node parse(std::string_view text);
+    // Of text between tags. It lives as long.
+    const char* unescaped(std::string_view text) { return parse("<a>" + std::string(text) + "</a>").text().get(); }
     bool wasWhole() const { return m_wasWhole; }
 
 private:
@@ -26,7 +28,7 @@ private:
     bool m_wasWhole = false;
 };
 
-// Calls enter(node, depth) and leave(node) for each element under root, in order, without recursion.
+// Calls enter(node, depth) and leave(node) for each element and text under root, in order, without recursion.
 // Stops where enter returns false, and then gives false.
 template <typename Enter, typename Leave>
 bool walkTags(pugi::xml_node root, Enter enter, Leave leave)

@@ -1,6 +1,6 @@
 #include "parsers/log/vm_text_reader.h"
 
-#include "model/log/wording.h"
+#include "model/text/wording.h"
 #include "parsers/log/record_xml.h"
 
 #include <QString>
@@ -68,10 +68,7 @@ private:
             m_time = std::max(m_time, stampOf(m_xml.parse(text)));
     }
 
-    std::string unescaped(std::string_view text)
-    {
-        return QString::fromUtf8(m_xml.parse("<a>" + std::string(text) + "</a>").text().get()).toStdString();
-    }
+    std::string unescaped(std::string_view text) { return QString::fromUtf8(m_xml.unescaped(text)).toStdString(); }
 
     std::shared_ptr<const InputFile> m_log;
     RecordXml m_xml;

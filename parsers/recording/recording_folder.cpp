@@ -28,8 +28,10 @@ void RecordingFolder::create() const
     const QJsonObject fields{{"version", FormatVersion}, {"id", id}, {"working_directory", workingFolder}};
     QFile file(path + Manifest);
     QDir().mkpath(lambdas());
+    // A log holds its program's arguments, and the temporary folder is everyone's.
+    QFile::setPermissions(path, QFile::ReadOwner | QFile::WriteOwner | QFile::ExeOwner);
     if (!file.open(QIODevice::WriteOnly) || file.write(QJsonDocument(fields).toJson()) < 0 || !file.flush()) {
-        throw InputError(QStringLiteral("Cannot record into %1. Choose a log in a folder that you can write to.")
+        throw InputError(QStringLiteral("Cannot write into %1. Make room there, or set TMPDIR.")
                              .arg(QFileInfo(path).path())
                              .toStdString());
     }
@@ -38,7 +40,8 @@ void RecordingFolder::create() const
 QString recordingIdIn(const QString& jvmFlags)
 {
     static const QRegularExpression logFile(QStringLiteral(R"([/\\]jvm-([0-9a-f]+)-%p\.log)"));
-    return logFile.match(jvmFlags).captured(1);
+    // As for the JVM, the last one counts.
+    return logFile.match(jvmFlags.section("-XX:LogFile=", -1)).captured(1);
 }
 
 std::optional<RecordingFolder> recordingIn(const QString& parentFolder, const QString& id)

@@ -36,7 +36,7 @@ struct RecordingFolder
 // Empty unless the flags are those of a recording.
 QString recordingIdIn(const QString& jvmFlags);
 std::optional<RecordingFolder> recordingIn(const QString& parentFolder, const QString& id);
-// Beside the log, else where it was recorded.
+// Beside the log, or where it is being recorded.
 std::optional<RecordingFolder> recordingOf(const VmInfo& vm, const QString& logFolder);
 
 // The file that the JVM dumps a lambda's class into; empty for other classes.

@@ -1,6 +1,6 @@
 #include "parsers/source/source_path.h"
 
-#include "model/bytecode/byte_reader.h"
+#include "model/bytecode/format_error.h"
 #include "model/log/method_name.h"
 #include "parsers/input_limits.h"
 #include "parsers/source/source_places.h"

@@ -19,9 +19,11 @@ class DiffCheckTest : public QObject
     Workspace m_folder;
     Jdk m_jdk;
 
-    void compile(const QStringList& edits) const
+    void compile(const QStringList& edits, const QList<std::pair<QByteArray, QByteArray>>& replacements = {}) const
     {
         auto source = readFile(sourcePath("tests/fixtures/java/Edited.java"));
+        for (const auto& [before, after] : replacements)
+            source.replace(before, after);
         for (const auto& edit : edits) {
             source.replace("//" + edit.toUtf8() + ' ', "");
             source.replace("/*" + edit.toUtf8() + "*/", QByteArray("value ^= value >>> 7;").repeated(60));
@@ -158,6 +160,34 @@ private slots:
         QCOMPARE(ofPair("plain.log")["bci"].toInt(bci), bci);
     }
 
+    void followsCodeThroughRefactorings()
+    {
+        const auto lost = [&](const QString& scope) {
+            record("refactored.log");
+            return changes({"base.log", "refactored.log", scope}).join(", ")
+                   + (check("refactored.log --baseline base.log") == "pass" ? " (passes)" : "");
+        };
+        compile({"grow"}, {{"step(int value)", "step(int value, int unused)"},
+                           {"step(value)", "step(value, 0)"},
+                           {"hot(int value)", "hot(int value, int unused)"},
+                           {"? -i : i)", "? -i : i, 0)"}});
+        QCOMPARE(lost("Edited::hot"), "inline_lost hot step");
+        compile({"swell"}, {{"value -> next(value) + 2", "value -> next(value) + args.length"}});
+        QCOMPARE(lost("Edited::apply"), "inline_lost lambda$main$0 next");
+        compile({"swell"}, {{"+ Integer.bitCount(value)", "+ Integer.bitCount(value) + next(value)"}});
+        QCOMPARE(lost("Edited::hot"), "call_added hot next");
+
+        compile({}, {{"/*grow*/", QByteArray("value ^= value >>> 7;").repeated(1200)}});
+        QCOMPARE(lost("Edited::hot"), "inline_lost hot step");
+        VERIFY_CONTAINS(check("refactored.log --in Edited::s* --compiled"),
+                        "Edited.step(int) was not compiled: too huge");
+
+        // Here constructors are also compiled on their own, where nothing can be eliminated.
+        compile({});
+        record("untiered.log", {"-XX:-TieredCompilation"});
+        QCOMPARE(check("untiered.log --baseline base.log"), "pass");
+    }
+
     void comparesTwoCompilationsOfOneLog()
     {
         const auto events =
@@ -165,7 +195,8 @@ private slots:
         const auto id =
             QString::number(QJsonDocument::fromJson(events.section(u'\n', 0, 0).toUtf8())["compile_id"].toInt());
         QCOMPARE(changes({"base.log", "base.log", "--old-id", id}),
-                 (QStringList{"elimination_gained allocate", "elimination_gained allocate"}));
+                 (QStringList{"elimination_gained <init>", "elimination_gained allocate", "elimination_gained allocate",
+                              "elimination_gained allocate"}));
         QCOMPARE(m_folder.jitlens({"diff", "base.log", "base.log", "sides", "--old-id", id}).status, 1);
         const auto text = m_folder.jitlens({"diff", "base.log", "base.log", "allocate", "--old-id", id}).out;
         QVERIFY2(text.contains(QRegularExpression("Old: #" + id + R"( C1 tier 3 +\| New: #\d+ C2)")), qPrintable(text));
@@ -212,6 +243,7 @@ private slots:
         row("base.log --in Edited::hot --intrinsic _min", "no intrinsic \"_min\"");
         row("base.log --in Edited::hto --max-deopts 5", "The nearest names are Edited.hot(int)");
         row("base.log --in Edited::hot", "unusable: jitlens: There is nothing to check");
+        row("base.log --tier 5", "unusable");
         row("base.log --baseline none.log", "unusable");
     }
 
@@ -233,11 +265,13 @@ private slots:
             m_folder.tool(m_jdk, "java", {"-Xbatch", "-XX:+PrintCompilation", "-cp", "classes", "Edited"}).toUtf8());
         record("interpreted.log", {"-Xint"});
         for (const QString log : {"cut.log", "printed.txt", "interpreted.log"}) {
-            for (const auto* rule :
-                 {"--inlined step", "--intrinsic Integer::bitCount", "--max-deopts 9", "--baseline base.log"})
+            for (const auto* rule : {"--inlined step", "--eliminated Pair", "--intrinsic Integer::bitCount",
+                                     "--max-deopts 9", "--baseline base.log"})
                 QVERIFY2(check(log + " --in Edited::hot " + rule).startsWith("FAIL"), qPrintable(log + rule));
             VERIFY_CONTAINS(check("base.log --baseline " + log), "FAIL");
         }
+        m_folder.write("late cut.log", whole.left(whole.lastIndexOf("<task ")));
+        QCOMPARE(m_folder.jitlens({"check", "late cut.log", "--in", "Edited::hot", "--compiled"}).status, 1);
         record("excluded.log", {"-XX:CompileCommand=quiet", "-XX:CompileCommand=exclude,Edited::hot"});
         VERIFY_CONTAINS(check("excluded.log --baseline base.log"),
                         "Edited.hot(int) has code from C2 in the baseline and none");

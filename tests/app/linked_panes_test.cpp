@@ -172,6 +172,33 @@ private slots:
         user.find<QPushButton>("copyCodeFlags").click();
         VERIFY_CONTAINS(QGuiApplication::clipboard()->text(), "-XX:CompileCommand=print,demo.Tour::score");
     }
+
+    void aLibrarysLoopIsOneKeyAwayAndItsMissingSourceTakesNoRoom()
+    {
+        const Workspace folder;
+        const Jdk jdk = jdksFrom(17).front();
+        folder.compile(
+            jdk, "Walk",
+            "public class Walk { Walk next; boolean isLast() { return next == null; }"
+            "static int depth(Walk at) { int n = 0; while (!at.isLast()) { at = at.next; n++; } return n; }"
+            "public static void main(String[] a) { Walk w = new Walk(); w.next = new Walk(); w.next.next = new Walk();"
+            "for (int i = 0; i < 20000; i++) depth(w); } }");
+        QFile::remove(folder.path("Walk.java"));
+        folder.jitlens({"record", "--asm", "depth", jdk.home + "/bin/java", "-Xbatch", "-cp", "classes", "Walk"});
+        WindowDriver user;
+        user.open(folder.path("jit-1.log"), "Walk::depth");
+        QVERIFY(!user.find<SourceView>().isVisible());
+        user.press(Qt::Key_F6);
+        const auto& assembly = user.find<AssemblyView>();
+        QVERIFY(assembly.hasFocus());
+        QVERIFY(assembly.instructionAt(assembly.currentIndex().row())->loopDepth > 0);
+        // The loop's test is parsed twice, and is still one call.
+        VERIFY_CONTAINS(indexWith(user.bytecode(), "isLast").data().toString(), "in 2 copies");
+        QCOMPARE(user.find<QTreeView>("inlineTree").model()->rowCount(), 1);
+
+        user.open(sampleLog(17));
+        QVERIFY(user.find<SourceView>().isVisible());
+    }
 };
 
 JITLENS_TEST(LinkedPanesTest)

@@ -191,6 +191,37 @@ private slots:
             "No machine code");
     }
 
+    void saysWhyAJvmDiedThoughItsOutputIsOff()
+    {
+        const auto run = Workspace().jitlens({"record", "--asm", "main", java(m_newest), "-Xmx1k", "Nothing"});
+        VERIFY_CONTAINS(run.err, "Too small maximum heap");
+        QVERIFY(!run.err.contains("No machine code"));
+    }
+
+    void survivesACommandThatCleansItsOutputFolder()
+    {
+        const Workspace scratch;
+        scratch.compile(m_newest, "Recorded", program());
+        const auto run = scratch.jitlens(
+            {"record", "-o", "target/a.log", "sh", "-c",
+             R"("$0" -cp classes Recorded; until [ -e target/a.log ]; do sleep 0.1; done; rm -r target; "$0" -cp classes Recorded)",
+             java(m_newest)});
+        QCOMPARE(run.out, QString(Sum) + Sum);
+        QCOMPARE(entriesOf(scratch.path("target")).size(), 3);
+        QVERIFY(OpenLog(scratch.path("target/a.log")).log->isClosed());
+    }
+
+    void aSourceThatChangedMeanwhileIsNotTakenForTheOneThatRan()
+    {
+        const Workspace scratch;
+        scratch.write("Recorded.java", program());
+        const auto run =
+            scratch.jitlens({"record", "sh", "-c",
+                             R"("$0" -XX:TieredStopAtLevel=1 Recorded.java; echo >>Recorded.java)", java(m_newest)});
+        VERIFY_CONTAINS(run.err, "Recorded.java changed while it ran");
+        QVERIFY(!OpenLog(scratch.path("jit-1.log")).listing("Recorded::triple").isFromClassFile());
+    }
+
     void patternsBecomeCompileCommands()
     {
         using Patterns = std::vector<std::string>;
@@ -237,6 +268,8 @@ private slots:
             VERIFY_CONTAINS(refused.err, message);
             QCOMPARE(readFile(scratch.path("a.log")), before);
         }
+        QCOMPARE(scratch.jitlens(record + QStringList{"--force", java(m_newest), "-XX:Typo"}).status, 1);
+        QCOMPARE(readFile(scratch.path("a.log")), before);
         QCOMPARE(scratch.jitlens(record + QStringList{"--force"} + command).status, 0);
         QCOMPARE(entriesOf(scratch.path()),
                  (QStringList{"Recorded.java", "a-pid1.log", "a.log", "a.log.jitlens", "classes"}));

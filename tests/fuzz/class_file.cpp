@@ -1,4 +1,4 @@
-#include "model/bytecode/byte_reader.h"
+#include "model/bytecode/format_error.h"
 #include "model/bytecode/instruction.h"
 #include "parsers/classfile/class_reader.h"
 

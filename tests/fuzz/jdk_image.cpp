@@ -1,5 +1,5 @@
 #include "parsers/classpath/jdk_image.h"
-#include "model/bytecode/byte_reader.h"
+#include "model/bytecode/format_error.h"
 #include "tests/fuzz/input.h"
 
 using namespace jitlens;
@@ -7,7 +7,7 @@ using namespace jitlens;
 extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size)
 try {
     JdkImage image(fileWith(data, size));
-    for (const auto& entry : image.classesOf("m"))
+    for (const auto& entry : image.entries())
         image.read(entry);
     return 0;
 } catch (const FormatError&) {

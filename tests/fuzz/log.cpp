@@ -8,6 +8,7 @@
 #include "model/assembly/assembly_rows.h"
 #include "model/assembly/code_positions.h"
 #include "model/assembly/machine_help.h"
+#include "model/assembly/missing_code.h"
 #include "parsers/input_error.h"
 #include "parsers/log/log_reader.h"
 #include "tests/fuzz/input.h"
@@ -42,7 +43,7 @@ try {
                           [&](const EventView& event) { explain(*log, annotate(*log, event)); });
         const auto listing = std::make_shared<const Listing>(builder.build(FrameRef{log->idOf(compilation)}));
         jumpArrows(listingRows(builder, listing, [](FrameId) { return true; }));
-        assemblies.whyMissing(listing->method, listing->frame);
+        whyMissing(assemblies, listing->method, listing->frame);
         const auto code = assemblies.build(log->idOf(compilation));
         nearJumps(*code, assemblyRows(*code, true));
         bytesByFrame(*code, compilation.decisions.frames.size());

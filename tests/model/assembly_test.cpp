@@ -1,5 +1,6 @@
 #include "model/assembly/code_positions.h"
 #include "model/assembly/machine_help.h"
+#include "model/assembly/missing_code.h"
 #include "model/source/source_listing.h"
 #include "parsers/source/source_path.h"
 #include "tests/support/logs.h"
@@ -164,7 +165,7 @@ private slots:
         const auto why = [](int jdk, const char* method) {
             OpenLog open(sampleLog(jdk));
             const auto listing = open.listing(method);
-            return open.assemblies.whyMissing(listing.method, listing.frame).value_or(MissingCode());
+            return whyMissing(open.assemblies, listing.method, listing.frame).value_or(MissingCode());
         };
         QCOMPARE(why(17, "Tour::score").reason, "");
         VERIFY_CONTAINS(q(why(8, "Tour::score").reason), "JDK 8 prints machine code only with the hsdis plugin");
@@ -185,7 +186,7 @@ private slots:
                                   "Calls"};
         OpenLog before(folder.record(jdk, program));
         const auto inlined = before.listing("Calls::middle");
-        const auto missing = before.assemblies.whyMissing(inlined.method, inlined.frame).value();
+        const auto missing = whyMissing(before.assemblies, inlined.method, inlined.frame).value();
         VERIFY_CONTAINS(q(missing.reason), "only inlined");
         QCOMPARE(before.log->name(before.log->compilation(missing.places.at(0).compilation).method).name, "outer");
 

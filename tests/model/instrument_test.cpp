@@ -307,7 +307,7 @@ private slots:
             QString objection;
             try {
                 parseFilter(text);
-            } catch (const FilterError& error) {
+            } catch (const OptionError& error) {
                 objection = error.what();
             }
             VERIFY_CONTAINS(objection, message);

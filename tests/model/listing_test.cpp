@@ -168,7 +168,7 @@ private slots:
         QVERIFY(QFile::remove(m_app.path("classes/App.class")));
         const auto listing = OpenLog(m_appLog).listing("App::hot");
         VERIFY_CONTAINS(noticesOf(listing), "No class file for App was found in " + m_app.path("classes"));
-        QCOMPARE(listing.notices.back().kind, Notice::Kind::NeedsClassPath);
+        QCOMPARE(listing.notices.back().kind, Notice::Kind::NeedsPath);
     }
 
     void sourceLaunchSaysWhy()

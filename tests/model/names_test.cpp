@@ -1,5 +1,5 @@
 #include "model/log/method_pattern.h"
-#include "model/log/wording.h"
+#include "model/text/wording.h"
 #include "tests/support/logs.h"
 #include "tests/support/registry.h"
 #include "tests/support/workspace.h"

@@ -1,4 +1,4 @@
-#include "model/bytecode/byte_reader.h"
+#include "model/bytecode/format_error.h"
 #include "model/bytecode/instruction.h"
 #include "parsers/classfile/class_reader.h"
 #include "parsers/classpath/jdk_image.h"
@@ -137,7 +137,11 @@ private slots:
         const Workspace folder;
         for (const Jdk& jdk : jdksFrom(11)) {
             JdkImage image(jdk.home + "/lib/modules");
-            auto entries = image.classesOf("java.base");
+            auto entries = image.entries();
+            std::erase_if(entries, [&](const std::string& each) {
+                return image.read(each)->origin.find("!/java.base/") == std::string::npos;
+            });
+            std::sort(entries.begin(), entries.end());
             std::erase(entries, "module-info.class");
             QVERIFY(entries.size() > 5000);
             m_compared = 0;

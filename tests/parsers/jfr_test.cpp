@@ -32,7 +32,7 @@ QHash<QString, int> ourEvents(const JitLog& log, QSet<QString>& c1Ids)
                 ""};
             if (event.kind == EventKind::Deopt) {
                 fields[0] = "deopt";
-                fields[5] = q(log.text(std::get<TrapDetail>(event.detail).action));
+                fields[5] = q(log.text(event.action()));
             } else if (event.call()) {
                 const bool failed = event.kind == EventKind::InlineFail;
                 fields[0] = failed ? "failure" : "success";

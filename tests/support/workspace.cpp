@@ -4,6 +4,7 @@
 
 #include <QProcess>
 #include <QSettings>
+#include <QStandardPaths>
 
 #include <set>
 
@@ -55,6 +56,9 @@ FreshUser::FreshUser()
 {
     QSettings::setPath(QSettings::IniFormat, QSettings::UserScope, m_home.path());
     qputenv("XDG_DATA_HOME", m_home.filePath("data").toUtf8());
+    // macOS and Windows do not heed that variable.
+    if (!QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation).startsWith(m_home.path()))
+        QStandardPaths::setTestModeEnabled(true);
 }
 
 QString Workspace::write(const QString& relative, const QByteArray& bytes) const

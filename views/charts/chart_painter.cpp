@@ -1,7 +1,7 @@
 #include "views/charts/chart_painter.h"
 
-#include "model/log/wording.h"
-#include "views/common/run_layout.h"
+#include "model/text/wording.h"
+#include "views/text/display_text.h"
 
 #include <fmt/core.h>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/chart/chart.h"
-#include "views/export/look.h"
+#include "views/text/look.h"
 
 #include <QFontMetrics>
 #include <QRect>

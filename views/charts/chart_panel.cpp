@@ -1,9 +1,9 @@
 #include "views/charts/chart_panel.h"
 
-#include "views/common/background_write.h"
-#include "views/common/run_layout.h"
+#include "views/common/export_button.h"
 #include "views/common/widgets.h"
 #include "views/export/chart_output.h"
+#include "views/text/display_text.h"
 
 #include <QBoxLayout>
 #include <QScrollArea>

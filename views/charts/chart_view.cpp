@@ -1,8 +1,8 @@
 #include "views/charts/chart_view.h"
 
-#include "model/log/wording.h"
-#include "views/common/run_layout.h"
+#include "model/text/wording.h"
 #include "views/common/theme.h"
+#include "views/text/display_text.h"
 
 #include <QApplication>
 #include <QMouseEvent>

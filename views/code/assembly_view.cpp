@@ -1,10 +1,10 @@
 #include "views/code/assembly_view.h"
 
 #include "model/assembly/machine_help.h"
-#include "views/common/run_layout.h"
+#include "views/common/text_run_layout.h"
 #include "views/common/theme.h"
-#include "views/export/assembly_text.h"
 #include "views/export/text_listing.h"
+#include "views/text/assembly_text.h"
 
 #include <QClipboard>
 #include <QGuiApplication>
@@ -122,6 +122,19 @@ void AssemblyView::stepThroughMarks(int direction)
     }
 }
 
+void AssemblyView::selectNextLoop()
+{
+    const auto count = static_cast<int>(m_rows.size());
+    for (int step = 1; step <= count; ++step) {
+        const int row = (currentIndex().row() + step) % count;
+        if (const MachineInstruction* head = instructionAt(row); head && head->loopSize > 0) {
+            selectRow(row);
+            // Its body follows, and its label stands above it.
+            return scrollTo(model()->index(std::max(row - 1, 0), 0), PositionAtTop);
+        }
+    }
+}
+
 QString AssemblyView::unsearched() const
 {
     return !m_rows.empty() && m_rows.back().kind == AssemblyRow::Kind::Stubs ? tr("the folded stubs are not searched")
@@ -205,7 +218,8 @@ int AssemblyView::placeRow(QPainter* painter, int row, const QRect& rect) const
                    m_showsStubs ? Glyph::Down : Glyph::Right, colorOf(Ink::Dim));
     }
     const auto paintRuns = [&](const std::vector<TextRun>& runs, const QFont& font) {
-        const RunLayout text(runs, font, rect.right() - left, rect.height(), RunLayout::Overflow::Elide, highlight());
+        const TextRunLayout text(runs, font, rect.right() - left, rect.height(), TextRunLayout::Overflow::Elide,
+                                 highlight());
         text.paint(*painter, {left, rect.top()});
         return text.naturalWidth();
     };

@@ -25,6 +25,7 @@ public:
     int mark(Cause cause, const CodeSpot& spot);
     // To the next or previous stretch of the selection's counterparts.
     void stepThroughMarks(int direction);
+    void selectNextLoop();
 
     QString unsearched() const override;
     void copySelection() const override;

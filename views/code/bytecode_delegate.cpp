@@ -1,6 +1,6 @@
 #include "views/code/bytecode_delegate.h"
 
-#include "views/common/run_layout.h"
+#include "views/common/text_run_layout.h"
 #include "views/common/theme.h"
 
 #include <QPainter>
@@ -74,9 +74,9 @@ int BytecodeDelegate::placeCode(QPainter* painter, const ListingRow& row, int to
     // Where a narrow pane or deep nesting leaves no room, the instruction gets a line of its own above its annotations.
     const bool isBeside =
         !row.annotations.empty() && m_annotationLeft - Padding - codeLeft(row) >= 16 * m_metrics.charWidth;
-    const RunLayout code(codeRuns(row), row.line ? m_metrics.codeFont : m_metrics.textFont,
-                         (isBeside ? m_annotationLeft : m_width) - Padding - codeLeft(row), m_metrics.lineHeight,
-                         RunLayout::Overflow::Wrap, m_view->highlight());
+    const TextRunLayout code(codeRuns(row), row.line ? m_metrics.codeFont : m_metrics.textFont,
+                             (isBeside ? m_annotationLeft : m_width) - Padding - codeLeft(row), m_metrics.lineHeight,
+                             TextRunLayout::Overflow::Wrap, m_view->highlight());
     if (painter)
         code.paint(*painter, {codeLeft(row), top});
     const int below = isBeside ? 0 : code.height();

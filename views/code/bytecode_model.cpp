@@ -1,7 +1,8 @@
 #include "views/code/bytecode_model.h"
 
 #include "model/bytecode/opcodes.h"
-#include "views/common/run_layout.h"
+#include "views/text/display_text.h"
+#include "views/text/row_text.h"
 
 namespace jitlens {
 
@@ -53,7 +54,7 @@ bool BytecodeModel::isExpanded(const ListingRow& row) const
 int BytecodeModel::rowOf(FrameId frame, int bci) const
 {
     const auto found = std::find_if(m_rows.begin(), m_rows.end(), [&](const ListingRow& row) {
-        const int rowBci = row.line ? row.line->instruction.bci : EntryBci;
+        const int rowBci = row.bci();
         return rowBci == bci && (frame == FrameId::None ? row.depth == 0 : frameOf(row) == frame);
     });
     return found == m_rows.end() ? -1 : static_cast<int>(found - m_rows.begin());

@@ -15,7 +15,6 @@ BytecodeView::BytecodeView()
     : m_model(new BytecodeModel(this))
     , m_delegate(new BytecodeDelegate(*m_model, this))
 {
-    setObjectName("bytecode");
     setAccessibleName(tr("Annotated bytecode"));
     setItemDelegate(m_delegate);
     setModel(m_model);
@@ -50,7 +49,7 @@ CodeSpot BytecodeView::spotAt(int row) const
     if (row < 0 || row >= m_model->rowCount())
         return {};
     const ListingRow& content = m_model->rows()[row];
-    return {frameOf(content), {content.line ? content.line->instruction.bci : EntryBci}};
+    return {frameOf(content), {content.bci()}};
 }
 
 int BytecodeView::mark(Cause cause, CodeSpot spot)
@@ -118,7 +117,7 @@ void BytecodeView::setExpandedFrames(std::set<FrameId> expanded)
     // The current row stays where it is on the screen.
     const ListingRow* current = currentRow();
     const FrameId frame = current ? frameOf(*current) : FrameId::None;
-    const int bci = current && current->line ? current->line->instruction.bci : EntryBci;
+    const int bci = current ? current->bci() : EntryBci;
     const int rowsAbove = currentIndex().row() - verticalScrollBar()->value();
     m_model->setExpanded(std::move(expanded));
     doItemsLayout();

@@ -2,8 +2,8 @@
 
 #include "model/analysis/compilation_text.h"
 #include "model/log/method_history.h"
-#include "model/log/wording.h"
-#include "views/common/run_layout.h"
+#include "model/text/wording.h"
+#include "views/text/display_text.h"
 
 #include <QAbstractItemView>
 #include <QBoxLayout>

@@ -5,8 +5,8 @@
 #include "views/code/find_bar.h"
 #include "views/code/pane_links.h"
 #include "views/code/side_panes.h"
-#include "views/common/run_layout.h"
 #include "views/common/theme.h"
+#include "views/text/display_text.h"
 
 #include <QApplication>
 #include <QBoxLayout>
@@ -64,9 +64,7 @@ CodePage::CodePage(Navigation& navigation, QAction* exportListing, QAction* edit
     detailsTab->addTab(m_details, tr("Details"));
     auto* below = splitter("paneSplitter", Qt::Horizontal, {{m_tabs, 3}, {detailsTab, 2}});
     auto* body = splitter("codeSplitter", Qt::Vertical, {{column({m_code, m_findBar}, m_code), 5}, {below, 2}});
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->addWidget(column({m_header, m_notices, body}, body));
+    fill(this, {m_header, m_notices, body}, body);
 
     m_view->setContextMenuPolicy(Qt::CustomContextMenu);
     connect(m_view, &QWidget::customContextMenuRequested, this, &CodePage::showContextMenu);
@@ -96,9 +94,7 @@ void CodePage::createActions()
 {
     const auto action = [this](const char* name, const QString& text, const QKeySequence& keys, auto* receiver,
                                auto slot) {
-        auto* created = new QAction(text, this);
-        created->setObjectName(name);
-        created->setShortcut(keys);
+        auto* created = namedAction(this, name, text, {keys});
         connect(created, &QAction::triggered, receiver, slot);
         return created;
     };
@@ -203,10 +199,7 @@ void CodePage::showListing(const std::shared_ptr<const Listing>& listing, const 
         return;
     }
     m_header->showListing(*m_session.log, *listing);
-    for (const Notice& notice : listing->notices) {
-        m_notices->add({displayText(notice.text), notice.kind != Notice::Kind::Info,
-                        notice.kind == Notice::Kind::NeedsClassPath ? m_editClassPath : nullptr});
-    }
+    m_notices->add(listing->notices, m_editClassPath);
 }
 
 void CodePage::setZoom(int steps)
@@ -228,7 +221,7 @@ void CodePage::onPlaceChanged()
     if (!row)
         return;
     m_navigation.amend({listing()->method, listing()->frame, row->depth == 0 ? FrameId::None : frameOf(*row),
-                        row->line ? row->line->instruction.bci : EntryBci, m_view->listingModel().expanded()});
+                        row->bci(), m_view->listingModel().expanded()});
 }
 
 std::vector<Location> CodePage::calleesOfCurrentRow() const

@@ -1,10 +1,11 @@
 #include "views/code/code_panes.h"
 
 #include "model/analysis/compilation_text.h"
+#include "model/assembly/missing_code.h"
 #include "views/code/pane_frame.h"
-#include "views/common/run_layout.h"
 #include "views/common/theme.h"
-#include "views/export/assembly_text.h"
+#include "views/text/assembly_text.h"
+#include "views/text/display_text.h"
 
 #include <QAction>
 #include <QApplication>
@@ -29,6 +30,7 @@ CodePanes::CodePanes(Navigation& navigation, QAction* editPaths)
     m_assemblyFrame = new PaneFrame(tr("Assembly"), m_assembly, editPaths);
     createActions();
     m_sourceFrame->addButton(m_actions.goToCaller);
+    m_assemblyFrame->addButton(m_actions.nextLoop);
     m_assemblyFrame->addButton(m_actions.previousCounterpart);
     m_assemblyFrame->addButton(m_actions.nextCounterpart);
     auto* layout = new QVBoxLayout(this);
@@ -57,10 +59,7 @@ CodePanes::CodePanes(Navigation& navigation, QAction* editPaths)
 void CodePanes::createActions()
 {
     const auto action = [this](const char* name, const QString& text, const QString& keys) {
-        auto* created = new QAction(text, this);
-        created->setObjectName(name);
-        created->setShortcut(keys);
-        return created;
+        return namedAction(this, name, text, {keys});
     };
     const auto toggle = [&](const char* name, const QString& text, const QString& keys, bool isOn) {
         auto* created = action(name, text, keys);
@@ -82,6 +81,12 @@ void CodePanes::createActions()
     actions.nextCounterpart = action("nextCounterpart", tr("&Next Machine Code of the Selection"), tr("F4"));
     actions.nextCounterpart->setIcon(glyphIcon(Glyph::Down));
     connect(actions.nextCounterpart, &QAction::triggered, this, [this] { m_assembly->stepThroughMarks(1); });
+    actions.nextLoop = action("nextLoop", tr("Next L&oop in the Machine Code"), tr("F6"));
+    actions.nextLoop->setIcon(glyphIcon(Glyph::Loop));
+    connect(actions.nextLoop, &QAction::triggered, this, [this] {
+        focusView(*m_assembly);
+        m_assembly->selectNextLoop();
+    });
     actions.goToCaller = action("goToCaller", tr("Go to the &Inlining Call"), {});
     actions.goToCaller->setIcon(glyphIcon(Glyph::Left));
     connect(actions.goToCaller, &QAction::triggered, m_bytecode, &BytecodeView::selectCaller);
@@ -162,7 +167,7 @@ void CodePanes::fillAssembly()
         return m_assemblyFrame->showView({});
     }
     m_session.assemblies->setSyntax(m_actions.attSyntax->isChecked() ? Syntax::Att : Syntax::Intel);
-    if (const auto missing = m_session.assemblies->whyMissing(listing->method, listing->frame)) {
+    if (const auto missing = whyMissing(*m_session.assemblies, listing->method, listing->frame)) {
         m_assembly->setCode(nullptr);
         return m_assemblyFrame->showMissing(*m_session.log, *missing);
     }

@@ -26,6 +26,7 @@ public:
 
         QAction* previousCounterpart = nullptr;
         QAction* nextCounterpart = nullptr;
+        QAction* nextLoop = nullptr;
         QAction* goToCaller = nullptr;
     };
 

@@ -5,8 +5,8 @@
 #include "model/assembly/code_positions.h"
 #include "model/assembly/machine_help.h"
 #include "model/bytecode/opcodes.h"
-#include "views/export/assembly_text.h"
 #include "views/export/html_page.h"
+#include "views/text/assembly_text.h"
 
 #include <fmt/core.h>
 

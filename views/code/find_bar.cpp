@@ -18,7 +18,6 @@ FindBar::FindBar(CodePanes& panes)
     , m_count(plainLabel({}, true))
 {
     setObjectName("findBar");
-    m_text->setObjectName("findText");
     m_text->setMaximumWidth(320);
     m_count->setObjectName("findCount");
     const auto button = [this](std::string_view shape, const QString& text, void (FindBar::*slot)()) {

@@ -1,6 +1,6 @@
 #include "views/code/painted_rows.h"
 
-#include "views/common/run_layout.h"
+#include "views/text/display_text.h"
 
 #include <QPainter>
 #include <QStyledItemDelegate>

@@ -17,7 +17,7 @@ protected:
     // The change runs while the view has no rows, and gives their new number.
     void changeRows(const std::function<int()>& change);
 
-    // What Find searches, a screen reader says and Copy copies.
+    // What Find searches and a screen reader says.
     virtual QString textOf(int row) const = 0;
     virtual std::string tooltipOf(int row) const = 0;
     // Lays a row out and gives its height. With a painter it also paints.

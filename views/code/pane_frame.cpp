@@ -1,8 +1,9 @@
 #include "views/code/pane_frame.h"
 
 #include "model/analysis/compilation_text.h"
-#include "views/common/run_layout.h"
+#include "model/assembly/missing_code.h"
 #include "views/common/theme.h"
+#include "views/text/display_text.h"
 
 #include <QAction>
 #include <QBoxLayout>
@@ -13,19 +14,6 @@
 #include <QToolButton>
 
 namespace jitlens {
-namespace {
-
-QLabel* wrappedLabel(const QString& text)
-{
-    auto* label = plainLabel(text);
-    label->setWordWrap(true);
-    label->setTextInteractionFlags(Qt::TextSelectableByMouse);
-    label->setMinimumWidth(100);
-    return label;
-}
-
-} // namespace
-
 PaneFrame::PaneFrame(const QString& title, QWidget* view, QAction* addPlaces)
     : m_addPlaces(addPlaces)
     , m_subtitle(new ElidedLabel)
@@ -74,10 +62,7 @@ void PaneFrame::setSubtitle(const QString& text, const QString& tooltip)
 void PaneFrame::showView(const std::vector<Notice>& notices)
 {
     m_notices->clear();
-    for (const Notice& notice : notices) {
-        m_notices->add({displayText(notice.text), notice.kind != Notice::Kind::Info,
-                        notice.kind == Notice::Kind::NeedsClassPath ? m_addPlaces : nullptr});
-    }
+    m_notices->add(notices, m_addPlaces);
     const bool hadFocus = m_message->hasFocus();
     m_view->show();
     setFocusProxy(m_view);
@@ -112,7 +97,7 @@ QVBoxLayout* PaneFrame::startMessage(const std::string& text)
 void PaneFrame::showReason(const Notice& notice)
 {
     auto* layout = startMessage(notice.text);
-    if (notice.kind != Notice::Kind::NeedsClassPath)
+    if (notice.kind != Notice::Kind::NeedsPath)
         return;
     auto* button = new QPushButton(m_addPlaces->iconText());
     connect(button, &QPushButton::clicked, m_addPlaces, &QAction::trigger);
@@ -123,9 +108,7 @@ void PaneFrame::showMissing(const JitLog& log, const MissingCode& missing)
 {
     auto* layout = startMessage(missing.reason);
     for (const FrameRef place : missing.places) {
-        auto* link = new QPushButton(displayText(placeText(log, place)).replace("&", "&&"));
-        link->setProperty("link", true);
-        link->setCursor(Qt::PointingHandCursor);
+        auto* link = linkButton(displayText(placeText(log, place)));
         link->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
         connect(link, &QPushButton::clicked, this, [this, place] { emit placeChosen(place); });
         layout->addWidget(link);

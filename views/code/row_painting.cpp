@@ -1,6 +1,6 @@
 #include "views/code/row_painting.h"
 
-#include "views/common/run_layout.h"
+#include "views/common/text_run_layout.h"
 #include "views/common/theme.h"
 
 #include <QPainter>
@@ -68,9 +68,9 @@ int placeAnnotations(QPainter* painter, const CodeMetrics& metrics, const QRect&
     for (const Annotation& annotation : annotations) {
         const int barLeft = markLeft + markSide + 6;
         const int textLeft = barLeft + (annotation.takenShare ? barWidth + 6 : 0);
-        const RunLayout text(annotationRuns(annotation), metrics.textFont,
-                             room.right() - textLeft - CodeMetrics::Padding, metrics.lineHeight,
-                             RunLayout::Overflow::Wrap, highlight);
+        const TextRunLayout text(annotationRuns(annotation), metrics.textFont,
+                                 room.right() - textLeft - CodeMetrics::Padding, metrics.lineHeight,
+                                 TextRunLayout::Overflow::Wrap, highlight);
         if (painter) {
             const MarkLook& look = lookOf(annotation.mark);
             const double middle = y + metrics.lineHeight / 2.0;

@@ -2,8 +2,8 @@
 
 #include "model/analysis/compilation_text.h"
 #include "model/assembly/code_positions.h"
-#include "model/log/wording.h"
-#include "views/common/run_layout.h"
+#include "model/text/wording.h"
+#include "views/text/display_text.h"
 
 #include <utility>
 
@@ -78,8 +78,13 @@ void InlineTreePane::fill(const Session& session, const Listing& listing)
     while (!pending.empty()) {
         const auto [frame, parent] = pending.back();
         pending.pop_back();
-        // Moved out, so that of two copies of one inlined call only one lists the callee's calls.
         auto calls = std::exchange(callsByFrame[frame], {});
+        // C2 parses a loop's head twice. Both copies of a call there share one frame, and so one row.
+        std::set<std::tuple<int, EventKind, MethodId, FrameId, StringId>> seen;
+        std::erase_if(calls, [&](const Event* each) {
+            return !seen.emplace(each->bci, each->kind, each->call()->callee, each->call()->inlined, each->reason)
+                        .second;
+        });
         std::stable_sort(calls.begin(), calls.end(),
                          [](const Event* left, const Event* right) { return left->bci < right->bci; });
         for (const Event* call : calls) {

@@ -4,7 +4,7 @@
 #include "views/common/node_view.h"
 #include "views/common/session.h"
 
-// The trees beside the bytecode.
+// The trees below the bytecode.
 namespace jitlens {
 
 // A pane that fills itself only when it is in sight.

@@ -1,6 +1,6 @@
 #include "views/code/source_view.h"
 
-#include "views/common/run_layout.h"
+#include "views/common/text_run_layout.h"
 #include "views/common/theme.h"
 
 #include <QKeyEvent>
@@ -78,8 +78,8 @@ int SourceView::placeRow(QPainter* painter, int row, const QRect& rect) const
     }
     const int left =
         m_numberRight + CodeMetrics::Padding + std::min(indent * m_metrics.charWidth / 2, rect.width() / 3);
-    const RunLayout text(runs, m_metrics.codeFont, rect.right() - left, m_metrics.lineHeight, RunLayout::Overflow::Wrap,
-                         highlight());
+    const TextRunLayout text(runs, m_metrics.codeFont, rect.right() - left, m_metrics.lineHeight,
+                             TextRunLayout::Overflow::Wrap, highlight());
     if (painter) {
         painter->setOpacity(isInMethod ? 1 : 0.5);
         painter->setFont(m_metrics.codeFont);

@@ -2,7 +2,7 @@
 
 #include "model/source/highlighting.h"
 #include "views/common/theme.h"
-#include "views/export/row_text.h"
+#include "views/text/row_text.h"
 
 #include <QPainter>
 #include <QTextBlock>

@@ -1,7 +1,8 @@
 #include "views/common/node_model.h"
 
-#include "views/common/run_layout.h"
+#include "views/common/text_run_layout.h"
 #include "views/common/theme.h"
+#include "views/text/display_text.h"
 
 #include <QPainter>
 
@@ -110,7 +111,7 @@ void CellDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option, 
         painter->drawText(box, Qt::AlignCenter, text);
         room.setRight(box.left() - 4);
     }
-    RunLayout(cell.runs, option.font, room.width(), room.height(), RunLayout::Overflow::Elide)
+    TextRunLayout(cell.runs, option.font, room.width(), room.height(), TextRunLayout::Overflow::Elide)
         .paint(*painter, room.topLeft());
     painter->restore();
 }

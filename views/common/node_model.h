@@ -1,6 +1,6 @@
 #pragma once
 
-#include "views/export/row_text.h"
+#include "views/text/row_text.h"
 
 #include <QAbstractItemModel>
 #include <QStyledItemDelegate>

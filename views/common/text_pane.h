@@ -1,6 +1,6 @@
 #pragma once
 
-#include "views/export/look.h"
+#include "views/text/look.h"
 
 #include <QTextBrowser>
 

@@ -1,11 +1,10 @@
 #include "views/common/widgets.h"
 
-#include "views/common/run_layout.h"
 #include "views/common/theme.h"
+#include "views/text/display_text.h"
 
 #include <QAction>
 #include <QBoxLayout>
-#include <QFileDialog>
 #include <QHelpEvent>
 #include <QPainter>
 #include <QPushButton>
@@ -22,6 +21,23 @@ QLabel* plainLabel(const QString& text, bool isDim)
     label->setText(text);
     label->setProperty("dim", isDim);
     return label;
+}
+
+QLabel* wrappedLabel(const QString& text, bool isDim)
+{
+    auto* label = plainLabel(text, isDim);
+    label->setWordWrap(true);
+    label->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    label->setMinimumWidth(100);
+    return label;
+}
+
+QAction* namedAction(QObject* parent, const char* name, const QString& text, const QList<QKeySequence>& keys)
+{
+    auto* action = new QAction(text, parent);
+    action->setObjectName(name);
+    action->setShortcuts(keys);
+    return action;
 }
 
 QLabel* heading(const QString& text, double scale)
@@ -42,7 +58,7 @@ QWidget* card(const QString& title, const QString& text, QLayout* content)
     layout->setContentsMargins(16, 12, 16, 12);
     layout->addWidget(heading(title, 1.1));
     if (!text.isEmpty())
-        layout->addWidget(plainLabel(text, true));
+        layout->addWidget(wrappedLabel(text, true));
     layout->addLayout(content);
     return frame;
 }
@@ -71,40 +87,6 @@ QToolButton* chip(const QString& name, const QString& text, const QString& toolt
     button->setCheckable(true);
     button->setProperty("chip", true);
     return button;
-}
-
-QToolButton* exportButton(const QString& formats, std::function<void(const QString& path)> write)
-{
-    auto* button = new QToolButton;
-    button->setObjectName("exportButton");
-    button->setText(QObject::tr("Export"));
-    button->setIcon(glyphIcon(Glyph::Export));
-    button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
-    QObject::connect(button, &QToolButton::clicked, button, [button, formats, write = std::move(write)] {
-        auto* dialog = new QFileDialog(button->window(), QObject::tr("Export"), {}, formats);
-        dialog->setAttribute(Qt::WA_DeleteOnClose);
-        dialog->setAcceptMode(QFileDialog::AcceptSave);
-        const auto useEnding = [dialog](const QString& format) {
-            dialog->setDefaultSuffix(format.section(u'.', -1).chopped(1));
-        };
-        useEnding(dialog->selectedNameFilter());
-        QObject::connect(dialog, &QFileDialog::filterSelected, dialog, useEnding);
-        QObject::connect(dialog, &QFileDialog::fileSelected, button, write);
-        dialog->open();
-    });
-    return button;
-}
-
-QToolButton* nearestExportButton(const QWidget& page)
-{
-    for (const QWidget* around = page.focusWidget() ? page.focusWidget() : &page; page.isAncestorOf(around);
-         around = around->parentWidget()) {
-        for (auto* button : around->findChildren<QToolButton*>("exportButton")) {
-            if (button->isVisible())
-                return button;
-        }
-    }
-    return nullptr;
 }
 
 QLabel* paneMessage()
@@ -201,12 +183,7 @@ void Banners::add(const Message& message)
     banner->setProperty("warns", message.warns);
     auto* row = new QHBoxLayout(banner);
     row->setContentsMargins(10, 5, 6, 5);
-    auto* label = plainLabel(message.text);
-    label->setWordWrap(true);
-    label->setTextInteractionFlags(Qt::TextSelectableByMouse);
-    // A long path cannot wrap, and must not widen the window.
-    label->setMinimumWidth(100);
-    row->addWidget(label, 1);
+    row->addWidget(wrappedLabel(message.text), 1);
     if (message.remedy) {
         auto* button = new QPushButton(message.remedy->iconText());
         connect(button, &QPushButton::clicked, message.remedy, &QAction::trigger);
@@ -218,6 +195,13 @@ void Banners::add(const Message& message)
         row->addWidget(toolButton(dismiss));
     }
     m_layout->addWidget(banner);
+}
+
+void Banners::add(const std::vector<Notice>& notices, QAction* addPath)
+{
+    for (const Notice& notice : notices)
+        add({displayText(notice.text), notice.kind != Notice::Kind::Info,
+             notice.kind == Notice::Kind::NeedsPath ? addPath : nullptr});
 }
 
 void Banners::clear()

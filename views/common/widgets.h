@@ -1,5 +1,7 @@
 #pragma once
 
+#include "model/text/notice.h"
+
 #include <QFrame>
 #include <QLabel>
 
@@ -13,17 +15,17 @@ class QVBoxLayout;
 namespace jitlens {
 
 QLabel* plainLabel(const QString& text = {}, bool isDim = false);
+// Its text can be selected, and a long path in it does not widen the window.
+QLabel* wrappedLabel(const QString& text, bool isDim = false);
 QLabel* heading(const QString& text, double scale);
 // A framed box. The text under its title can be empty.
 QWidget* card(const QString& title, const QString& text, QLayout* content);
+// Settings and tests know it by its name.
+QAction* namedAction(QObject* parent, const char* name, const QString& text, const QList<QKeySequence>& keys);
 QPushButton* linkButton(const QString& text);
 QToolButton* toolButton(QAction* action);
 // A small switch.
 QToolButton* chip(const QString& name, const QString& text, const QString& tooltip);
-// Asks for a file in one of the formats, such as "CSV (*.csv);;JSON (*.json)".
-QToolButton* exportButton(const QString& formats, std::function<void(const QString& path)> write);
-// The one in sight that is nearest to the focus, or null.
-QToolButton* nearestExportButton(const QWidget& page);
 // Stands in place of a view that has nothing to show.
 QLabel* paneMessage();
 // A strip of controls at the top of a view. Its layout takes further lines.
@@ -70,6 +72,8 @@ public:
     Banners();
 
     void add(const Message& message);
+    // With the action beside those that a path would cure.
+    void add(const std::vector<Notice>& notices, QAction* addPath);
     void clear();
 
 private:

@@ -1,13 +1,13 @@
 #include "views/compare/compare_page.h"
 
 #include "model/log/method_history.h"
-#include "views/common/background_write.h"
-#include "views/common/run_layout.h"
+#include "views/common/export_button.h"
 #include "views/common/widgets.h"
 #include "views/compare/pair_pane.h"
 #include "views/compare/pair_view.h"
 #include "views/export/diff_output.h"
 #include "views/tables/table_view.h"
+#include "views/text/display_text.h"
 
 #include <QFileDialog>
 #include <QLayout>
@@ -30,19 +30,15 @@ ComparePage::ComparePage()
     : m_names(new ElidedLabel(Qt::ElideMiddle))
     , m_swap(new QPushButton(tr("Swap")))
     , m_forget(new QPushButton(tr("This Log Only")))
-    , m_settings(plainLabel({}, true))
+    , m_settings(wrappedLabel({}, true))
     , m_changes(adopt(new TableView, "changes"))
     , m_pair(new PairPane)
 {
     auto* choose = new QPushButton(tr("Compare with Log…"));
-    m_names->setObjectName("comparedLogs");
     m_swap->setObjectName("swapLogs");
     m_swap->setToolTip(tr("Exchange old and new"));
     m_forget->setToolTip(tr("Compare two compilations of the open method instead"));
-    m_settings->setObjectName("settingChanges");
-    m_settings->setWordWrap(true);
-    m_settings->setMinimumWidth(100);
-    m_settings->setTextInteractionFlags(Qt::TextSelectableByMouse);
+
     m_changes->setExporter(tr("HTML (*.html);;JSON (*.json);;Text (*.txt)"),
                            [this](const QString& path) { exportTo(path); });
     m_changes->setInks([this](std::size_t row) {
@@ -224,9 +220,7 @@ void ComparePage::openRow(const PairedRow& row)
 
 void ComparePage::exportTo(const QString& path)
 {
-    const auto format = path.endsWith(".html")   ? ListingFormat::Html
-                        : path.endsWith(".json") ? ListingFormat::Json
-                                                 : ListingFormat::Text;
+    const auto format = listingFormatOf(path);
     const FramePair shown = m_pair->frames();
     writeInBackground(this, path, [format, shown, both = sessions(), diff = m_diff](std::ostream& out) {
         const auto name = [&](int side) { return QFileInfo(both[side].path).fileName().toStdString(); };

@@ -1,11 +1,11 @@
 #include "views/compare/pair_pane.h"
 
 #include "model/analysis/compilation_text.h"
-#include "model/log/wording.h"
-#include "views/common/run_layout.h"
+#include "model/text/wording.h"
 #include "views/common/theme.h"
 #include "views/common/widgets.h"
 #include "views/compare/pair_view.h"
+#include "views/text/display_text.h"
 
 #include <QAction>
 #include <QComboBox>
@@ -21,7 +21,6 @@ PairPane::PairPane()
     , m_view(new PairView)
     , m_message(paneMessage())
 {
-    m_title->setObjectName("pairTitle");
     m_title->setProperty("strong", true);
     const auto stepButton = [this](std::string_view glyph, const QString& text, const QString& key, int step) {
         auto* action = new QAction(glyphIcon(glyph), text + " (" + key + u')', this);

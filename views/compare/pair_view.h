@@ -1,15 +1,12 @@
 #pragma once
 
 #include "model/compare/paired_listing.h"
-#include "views/code/linked_view.h"
+#include "views/code/painted_rows.h"
 
 namespace jitlens {
 
-class PairModel;
-class PairDelegate;
-
 // Two annotated listings in one view, so that their rows stay level.
-class PairView : public LinkedView
+class PairView : public PaintedRows
 {
     Q_OBJECT
 
@@ -17,7 +14,7 @@ public:
     PairView();
 
     void setPair(PairedListing pair);
-    const PairedListing& pair() const;
+    const PairedListing& pair() const { return m_pair; }
     void select(const Both<std::optional<int>>& bcis);
     // The next marked row down (1) or up (-1), round the end.
     void selectDifference(int step);
@@ -28,10 +25,16 @@ signals:
 protected:
     void measure() override;
     void activateCurrent() override;
+    QString textOf(int row) const override;
+    std::string tooltipOf(int row) const override;
+    int placeRow(QPainter* painter, int row, const QRect& rect) const override;
 
 private:
-    PairModel* m_model;
-    PairDelegate* m_delegate;
+    int placeSide(QPainter* painter, const std::optional<ListingRow>& row, const QRect& rect) const;
+
+    PairedListing m_pair;
+    CodeMetrics m_metrics;
+    int m_middleWidth = 0;
 };
 
 } // namespace jitlens

@@ -1,9 +1,9 @@
 #include "views/dialogs/export_dialog.h"
 
 #include "model/log/method_history.h"
-#include "model/log/wording.h"
-#include "views/common/run_layout.h"
+#include "model/text/wording.h"
 #include "views/common/widgets.h"
+#include "views/text/display_text.h"
 
 #include <QButtonGroup>
 #include <QCheckBox>
@@ -64,7 +64,6 @@ ExportDialog::ExportDialog(std::shared_ptr<const JitLog> log, const Listing& lis
     addScope(ThisClass, "thisClass", tr("Every compiled or inlined method of this &class"));
     addScope(Pattern, "byPattern", tr("Methods that match a &pattern:"));
     m_scope->button(ThisListing)->setChecked(true);
-    m_pattern->setObjectName("pattern");
     form->addRow(QString(), m_pattern);
     form->addRow(QString(), m_count);
 

@@ -1,6 +1,7 @@
 #include "views/export/assembly_json.h"
 
-#include "views/export/assembly_text.h"
+#include "model/assembly/missing_code.h"
+#include "views/text/assembly_text.h"
 
 #include <fmt/core.h>
 
@@ -51,10 +52,8 @@ Json toJson(const JitLog& log, const MachineCode& code, const MachineInstruction
 Json toJson(const JitLog& log, const MachineCode& code)
 {
     const Compilation& compilation = log.compilation(code.compilation);
-    Json json{{"compile_id", compilation.compileId}, {"method", log.name(compilation.method).exact()}};
-    if (compilation.compiler != Compiler::None)
-        json["compiler"] = CompilerNames[toIndex(compilation.compiler)];
-    json["tier"] = compilation.tier;
+    Json json{{"method", log.name(compilation.method).exact()}};
+    addCompilation(json, compilation);
     if (code.architecture != Architecture::Other)
         json["architecture"] = ArchitectureNames[toIndex(code.architecture)];
     json["code_from"] = code.isFromHsdis ? "hsdis" : "hex";

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/assembly/assembly_builder.h"
+#include "model/assembly/missing_code.h"
 #include "views/export/json_output.h"
 
 namespace jitlens {

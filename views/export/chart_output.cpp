@@ -1,7 +1,7 @@
 #include "views/export/chart_output.h"
 
-#include "views/common/run_layout.h"
 #include "views/common/theme.h"
+#include "views/text/display_text.h"
 
 #include <QBuffer>
 #include <QImage>

@@ -1,6 +1,6 @@
 #include "views/export/check_output.h"
 
-#include "model/log/wording.h"
+#include "model/text/wording.h"
 #include "views/export/terminal_text.h"
 
 #include <QXmlStreamWriter>

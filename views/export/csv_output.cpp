@@ -1,6 +1,6 @@
 #include "views/export/csv_output.h"
 
-#include "model/log/wording.h"
+#include "model/text/wording.h"
 
 #include <iomanip>
 

@@ -1,6 +1,6 @@
 #include "views/export/diff_output.h"
 
-#include "model/log/wording.h"
+#include "model/text/wording.h"
 #include "views/export/html_page.h"
 #include "views/export/json_output.h"
 #include "views/export/paired_output.h"

@@ -1,7 +1,9 @@
 #pragma once
 
 #include "model/compare/comparison.h"
-#include "views/export/listing_export.h"
+#include "views/export/formats.h"
+
+#include <ostream>
 
 namespace jitlens {
 

@@ -1,9 +1,9 @@
 #include "views/export/findings_output.h"
 
-#include "model/log/wording.h"
 #include "model/reports/code_cache.h"
 #include "model/reports/key_figures.h"
 #include "model/reports/timeline.h"
+#include "model/text/wording.h"
 #include "views/export/chart_output.h"
 #include "views/export/html_page.h"
 #include "views/export/json_output.h"

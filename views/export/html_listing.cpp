@@ -2,8 +2,8 @@
 
 #include "model/assembly/machine_help.h"
 #include "model/bytecode/opcodes.h"
-#include "views/export/assembly_text.h"
 #include "views/export/html_page.h"
+#include "views/text/assembly_text.h"
 
 #include <fmt/ostream.h>
 
@@ -22,7 +22,7 @@ void writeRow(std::ostream& out, const JitLog& log, const ListingRow& row, std::
     if (row.line) {
         out << (row.inlinedFrames().empty() ? "<i></i>"
                                             : "<button aria-expanded=true aria-label=\"Inlined code\"></button>");
-        fmt::print(out, "<span class=bci>{}</span>", isInstruction ? std::to_string(row.line->instruction.bci) : "");
+        fmt::print(out, "<span class=bci>{}</span>", bciText(row));
     }
     fmt::print(out, "<code{}>{}</code></div>", info ? fmt::format(" title=\"{}\"", htmlText(info->help)) : "",
                toHtml(codeRuns(row)));

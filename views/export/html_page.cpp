@@ -1,7 +1,7 @@
 #include "views/export/html_page.h"
 
 #include "model/analysis/explanation.h"
-#include "model/log/wording.h"
+#include "model/text/wording.h"
 
 #include <fmt/ostream.h>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "views/export/listing_export.h"
-#include "views/export/row_text.h"
+#include "views/text/row_text.h"
 
 // One page that needs no other file, and the parts that all its panes use.
 namespace jitlens {

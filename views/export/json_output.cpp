@@ -57,6 +57,14 @@ Json toJson(const JitLog& log, const std::vector<Site>& path)
     return sites;
 }
 
+void addCompilation(Json& json, const Compilation& compilation)
+{
+    json["compile_id"] = compilation.compileId;
+    if (compilation.compiler != Compiler::None)
+        json["compiler"] = CompilerNames[toIndex(compilation.compiler)];
+    json["tier"] = compilation.tier;
+}
+
 void addTime(Json& json, const char* key, Millis time)
 {
     if (time != NoTime)
@@ -107,10 +115,7 @@ Json toJson(const JitLog& log, const Listing& listing)
     Json json{{"method", listing.method.exact()}};
     if (listing.frame) {
         const Compilation& compilation = log.compilation(listing.frame->compilation);
-        json["compile_id"] = compilation.compileId;
-        if (compilation.compiler != Compiler::None)
-            json["compiler"] = CompilerNames[toIndex(compilation.compiler)];
-        json["tier"] = compilation.tier;
+        addCompilation(json, compilation);
         if (compilation.osrBci != Unknown)
             json["osr_bci"] = compilation.osrBci;
         json["outcome"] = OutcomeNames[toIndex(compilation.outcome)];

@@ -11,6 +11,8 @@ namespace jitlens {
 using Json = nlohmann::ordered_json;
 
 Json toJson(const JitLog& log, const std::vector<Site>& path);
+// Its id, compiler and tier.
+void addCompilation(Json& json, const Compilation& compilation);
 // In seconds, if it is known.
 void addTime(Json& json, const char* key, Millis time);
 Json toJson(const JitLog& log, const EventView& event);

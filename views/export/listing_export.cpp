@@ -1,15 +1,16 @@
 #include "views/export/listing_export.h"
 
 #include "model/analysis/compilation_text.h"
+#include "model/assembly/missing_code.h"
 #include "model/log/method_history.h"
 #include "model/log/method_pattern.h"
-#include "model/log/wording.h"
 #include "model/source/callee_source.h"
+#include "model/text/wording.h"
 #include "views/export/assembly_json.h"
-#include "views/export/assembly_text.h"
 #include "views/export/html_listing.h"
 #include "views/export/html_page.h"
 #include "views/export/text_listing.h"
+#include "views/text/assembly_text.h"
 
 #include <fmt/core.h>
 
@@ -55,7 +56,7 @@ public:
 
     void addAssembly(AssemblyBuilder& assembly, const MethodName& method, std::optional<FrameRef> frame)
     {
-        if (const auto missing = assembly.whyMissing(method, frame)) {
+        if (const auto missing = whyMissing(assembly, method, frame)) {
             std::vector<Notice> notices{{Notice::Kind::Info, missing->reason}};
             for (const FrameRef place : missing->places)
                 notices.push_back({Notice::Kind::Info, fmt::format("See {}.", placeText(m_log, place))});
@@ -91,7 +92,7 @@ Json toJson(const ExportPanes& panes, const std::shared_ptr<const Listing>& list
         json["source"] = toJson(sourceListing(log, listing, *panes.source));
     if (!panes.assembly)
         return json;
-    if (const auto missing = panes.assembly->whyMissing(listing->method, listing->frame))
+    if (const auto missing = whyMissing(*panes.assembly, listing->method, listing->frame))
         json["no_assembly"] = toJson(log, listing->method, *missing);
     else
         json["assembly"] = toJson(log, *panes.assembly->build(listing->frame->compilation));
@@ -190,7 +191,7 @@ std::vector<std::string> exportAssembly(std::ostream& out, ListingFormat format,
     Json missing = Json::array();
     int written = 0;
     for (auto choice = choices.begin(); choice != choices.end() && out; ++choice) {
-        const auto why = assembly.whyMissing(choice->method, choice->frame);
+        const auto why = whyMissing(assembly, choice->method, choice->frame);
         if (why)
             missing.push_back(toJson(log, choice->method, *why));
         if (format != ListingFormat::Json) {

@@ -3,13 +3,12 @@
 #include "model/analysis/listing_rows.h"
 #include "model/assembly/assembly_builder.h"
 #include "model/source/source_file.h"
+#include "views/export/formats.h"
 
 #include <ostream>
 #include <set>
 
 namespace jitlens {
-
-enum class ListingFormat : std::uint8_t { Text, ColoredText, Html, Json };
 
 // A method, in a given frame or else in its best.
 struct ListingChoice

@@ -1,6 +1,6 @@
 #include "views/export/paired_output.h"
 
-#include "model/log/wording.h"
+#include "model/text/wording.h"
 #include "views/export/html_page.h"
 #include "views/export/terminal_text.h"
 #include "views/export/text_listing.h"
@@ -31,11 +31,6 @@ void addWrapped(std::vector<Line>& lines, const std::string& lead, std::string_v
         lines.push_back({indent + std::string(trimmed(text.substr(0, end))), color});
         text = trimmed(text.substr(end));
     }
-}
-
-std::string bciText(const ListingRow& row)
-{
-    return row.kind == ListingRow::Kind::Instruction ? std::to_string(row.line->instruction.bci) : "";
 }
 
 void writeColumns(std::ostream& out, Both<std::vector<Line>> columns, char sign, bool useColor)

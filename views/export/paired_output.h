@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/compare/paired_listing.h"
-#include "views/export/look.h"
+#include "views/text/look.h"
 
 #include <ostream>
 
@@ -9,7 +9,7 @@
 namespace jitlens {
 
 Ink inkOf(Difference difference);
-// "worse", "not compiled in the old"
+// "worse", "only new"
 std::string differenceText(const PairedRow& row);
 
 void writeTextPair(std::ostream& out, const PairedListing& pair, bool useColor);

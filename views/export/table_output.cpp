@@ -1,17 +1,11 @@
 #include "views/export/table_output.h"
 
-#include "model/log/wording.h"
+#include "model/text/wording.h"
 #include "views/export/csv_output.h"
-
-#include <QString>
+#include "views/export/terminal_text.h"
 
 namespace jitlens {
 namespace {
-
-std::size_t widthOf(const std::string& text)
-{
-    return QString::fromStdString(text).size();
-}
 
 void writeText(std::ostream& out, const Table& table, const RowOrder& rows)
 {
@@ -70,8 +64,7 @@ Json toJson(const Table& table, std::size_t row)
     return json;
 }
 
-void writeTable(std::ostream& out, DataFormat format, const Table& table, const RowOrder& rows,
-                const std::vector<std::string>& warnings)
+void writeTable(std::ostream& out, DataFormat format, const Table& table, const RowOrder& rows)
 {
     if (format == DataFormat::Text) {
         writeText(out, table, rows);
@@ -90,7 +83,7 @@ void writeTable(std::ostream& out, DataFormat format, const Table& table, const 
         out << ",\"rows\":[";
         for (const auto& row : rows)
             out << (&row == rows.data() ? "\n" : ",\n") << dump(toJson(table, row));
-        out << "\n],\"warnings\":" << dump(warnings) << "}\n";
+        out << "\n],\"warnings\":" << dump(table.warnings) << "}\n";
     }
 }
 

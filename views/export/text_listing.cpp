@@ -1,8 +1,8 @@
 #include "views/export/text_listing.h"
 
-#include "model/log/wording.h"
-#include "views/export/assembly_text.h"
+#include "model/text/wording.h"
 #include "views/export/terminal_text.h"
+#include "views/text/assembly_text.h"
 
 #include <fmt/core.h>
 
@@ -40,8 +40,7 @@ std::string codeOf(const ListingRow& row)
     auto code = joined(codeRuns(row));
     if (!row.line)
         return code;
-    const bool hasBci = row.kind == ListingRow::Kind::Instruction;
-    return fmt::format("{:>4}  {}", hasBci ? std::to_string(row.line->instruction.bci) : "", code);
+    return fmt::format("{:>4}  {}", bciText(row), code);
 }
 
 } // namespace

@@ -1,9 +1,10 @@
 #include "views/findings/finding_list.h"
 
-#include "model/log/wording.h"
-#include "views/common/run_layout.h"
+#include "model/text/wording.h"
+#include "views/common/text_run_layout.h"
 #include "views/common/theme.h"
 #include "views/export/findings_output.h"
+#include "views/text/display_text.h"
 
 #include <QPainter>
 #include <QStringListModel>
@@ -41,7 +42,7 @@ public:
         paintGlyph(*painter, QRectF(option.rect.left() + Padding + 2, room.top() + 2, line - 4, line - 4), look.path,
                    colorOf(look.ink));
         const auto write = [&](int row, const std::vector<TextRun>& runs) {
-            RunLayout(runs, option.font, room.width(), line, RunLayout::Overflow::Elide)
+            TextRunLayout(runs, option.font, room.width(), line, TextRunLayout::Overflow::Elide)
                 .paint(*painter, room.topLeft() + QPoint(0, row * line));
         };
         write(0, {{printable(finding.title), Ink::Text, true},

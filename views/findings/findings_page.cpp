@@ -1,13 +1,13 @@
 #include "views/findings/findings_page.h"
 
-#include "model/log/wording.h"
-#include "views/common/background_write.h"
-#include "views/common/run_layout.h"
+#include "model/text/wording.h"
+#include "views/common/export_button.h"
 #include "views/common/text_pane.h"
 #include "views/common/widgets.h"
 #include "views/export/findings_output.h"
 #include "views/export/html_page.h"
 #include "views/findings/finding_list.h"
+#include "views/text/display_text.h"
 
 #include <fmt/core.h>
 
@@ -27,7 +27,6 @@ FindingsPage::FindingsPage()
     auto* title = plainLabel(tr("Findings"));
     title->setProperty("strong", true);
     m_count->setProperty("dim", true);
-    m_list->setObjectName("findingList");
     m_details->setObjectName("findingDetails");
     m_details->setAccessibleName(tr("Details of the selected finding"));
     m_whyEmpty->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Expanding);
@@ -81,9 +80,7 @@ void FindingsPage::showDetails()
 
 void FindingsPage::exportTo(const QString& path)
 {
-    const auto format = path.endsWith(".html")   ? ListingFormat::Html
-                        : path.endsWith(".json") ? ListingFormat::Json
-                                                 : ListingFormat::Text;
+    const auto format = listingFormatOf(path);
     writeInBackground(this, path, [format, scope = scope()](std::ostream& out) {
         RunPart part = scope.part();
         ListingBuilder listings(scope.session.log, scope.session.openClasses());

@@ -1,6 +1,6 @@
 #include "views/methods/method_panel.h"
 
-#include "model/log/wording.h"
+#include "model/text/wording.h"
 #include "views/common/widgets.h"
 
 #include <QBoxLayout>
@@ -19,7 +19,6 @@ MethodPanel::MethodPanel(Navigation& navigation)
     , m_count(plainLabel({}, true))
     , m_tree(new MethodTree)
 {
-    m_search->setObjectName("methodSearch");
     m_search->setPlaceholderText(tr("Search methods (Ctrl+K)"));
     m_search->setClearButtonEnabled(true);
     m_search->installEventFilter(this);
@@ -40,11 +39,7 @@ MethodPanel::MethodPanel(Navigation& navigation)
     filterRows->addLayout(chips);
     filterRows->addWidget(m_count);
 
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
-    layout->addWidget(filters);
-    layout->addWidget(m_tree);
+    fill(this, {filters, m_tree}, m_tree);
 
     connect(m_search, &QLineEdit::textChanged, this, &MethodPanel::applyFilter);
     connect(m_search, &QLineEdit::returnPressed, this, [this] {

@@ -1,7 +1,7 @@
 #include "views/methods/method_tree.h"
 
 #include "model/analysis/compilation_text.h"
-#include "model/log/wording.h"
+#include "model/text/wording.h"
 
 #include <algorithm>
 

@@ -1,11 +1,11 @@
 #include "views/overview/overview_page.h"
 
-#include "model/log/wording.h"
 #include "model/reports/timeline.h"
+#include "model/text/wording.h"
 #include "views/charts/chart_view.h"
-#include "views/common/run_layout.h"
 #include "views/common/widgets.h"
 #include "views/findings/finding_list.h"
+#include "views/text/display_text.h"
 
 #include <QBoxLayout>
 #include <QFormLayout>
@@ -26,7 +26,7 @@ OverviewPage::OverviewPage()
     m_findings->setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     m_whyNoFinding->setWordWrap(true);
     m_allFindings->setObjectName("allFindings");
-    m_timeline->setObjectName("smallTimeline");
+
     m_timeline->setZoomsWithCtrlOnly();
     auto* findings = new QVBoxLayout;
     findings->setSpacing(2);
@@ -81,6 +81,7 @@ void OverviewPage::clear()
     showFigures({});
     showFindings({}, {});
     m_timeline->setChart({});
+    clearFacts();
 }
 
 void OverviewPage::showFigures(const std::vector<KeyFigure>& figures)
@@ -121,24 +122,24 @@ void OverviewPage::showFindings(std::vector<Finding> findings, const std::string
     m_findings->setFindings(std::move(findings));
 }
 
+void OverviewPage::clearFacts()
+{
+    while (m_facts->rowCount() > 0)
+        m_facts->removeRow(0);
+}
+
 void OverviewPage::showFacts(const JitLog& log)
 {
     // A class path in the flags can fill screens.
     constexpr std::size_t longest = 1500;
-    while (m_facts->rowCount() > 0)
-        m_facts->removeRow(0);
+    clearFacts();
     auto facts = runFacts(log);
     if (facts.empty())
         facts.emplace_back("JVM", "This log has no header that names it.");
     for (const auto& warning : log.warnings())
         facts.emplace_back("Warning", warning);
-    for (const auto& [name, fact] : facts) {
-        auto* label = plainLabel(displayText(shortened(fact, longest)));
-        label->setWordWrap(true);
-        label->setMinimumWidth(100);
-        label->setTextInteractionFlags(Qt::TextSelectableByMouse);
-        m_facts->addRow(plainLabel(displayText(name), true), label);
-    }
+    for (const auto& [name, fact] : facts)
+        m_facts->addRow(plainLabel(displayText(name), true), wrappedLabel(displayText(shortened(fact, longest))));
 }
 
 } // namespace jitlens

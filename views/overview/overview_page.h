@@ -32,6 +32,7 @@ protected:
 private:
     void showFigures(const std::vector<KeyFigure>& figures);
     void showFindings(std::vector<Finding> findings, const std::string& whyEmpty);
+    void clearFacts();
     void showFacts(const JitLog& log);
 
     QHBoxLayout* m_figures;

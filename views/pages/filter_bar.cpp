@@ -1,8 +1,8 @@
 #include "views/pages/filter_bar.h"
 
-#include "views/common/run_layout.h"
 #include "views/common/theme.h"
 #include "views/common/widgets.h"
+#include "views/text/display_text.h"
 
 #include <QBoxLayout>
 #include <QLineEdit>
@@ -88,7 +88,7 @@ bool FilterBar::apply()
         if (std::exchange(m_filter, filter) != filter)
             emit changed();
         return true;
-    } catch (const FilterError& error) {
+    } catch (const OptionError& error) {
         m_mistake->setText(displayText(error.what()));
         m_mistake->show();
         return false;

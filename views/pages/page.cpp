@@ -62,8 +62,6 @@ void Page::finish()
         emit problemFound(tr("This page does not fit into the machine's memory. Narrow it with a filter."));
     }
     startIfDue();
-    if (!isBusy())
-        emit filled();
 }
 
 } // namespace jitlens

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "model/instrument/run_part.h"
 #include "model/log/location.h"
-#include "model/reports/run_part.h"
 #include "views/common/session.h"
 
 #include <QFutureWatcher>
@@ -40,7 +40,6 @@ signals:
     void locationChosen(const jitlens::Location& location);
     void problemFound(const QString& message);
     void timeChosen(std::optional<jitlens::Range> time);
-    void filled();
 
 protected:
     // Runs on the UI thread, unless another run has been opened since.

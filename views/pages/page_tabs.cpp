@@ -16,7 +16,6 @@ PageTabs::PageTabs(Navigation& navigation, QWidget* codePage)
     , m_filter(new FilterBar)
     , m_stack(new QStackedWidget)
 {
-    m_tabs->setObjectName("pageTabs");
     m_tabs->setExpanding(false);
     m_tabs->setDrawBase(false);
     auto* strip = column({m_tabs}, m_tabs);

@@ -3,8 +3,8 @@
 #include "model/reports/report.h"
 #include "views/charts/chart_panel.h"
 #include "views/charts/figures_view.h"
-#include "views/common/run_layout.h"
 #include "views/common/widgets.h"
+#include "views/text/display_text.h"
 
 #include <QListWidget>
 #include <QSplitter>

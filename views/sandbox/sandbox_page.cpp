@@ -1,10 +1,10 @@
 #include "views/sandbox/sandbox_page.h"
 
 #include "views/common/code_editor.h"
-#include "views/common/run_layout.h"
 #include "views/common/widgets.h"
 #include "views/recording/output_pane.h"
 #include "views/sandbox/switch_panel.h"
+#include "views/text/display_text.h"
 
 #include <QAction>
 #include <QComboBox>
@@ -34,7 +34,6 @@ SandboxPage::SandboxPage()
 {
     m_files->setObjectName("sandboxFile");
     m_files->setAccessibleName(tr("File"));
-    m_jdks->setObjectName("sandboxJdk");
     m_jdks->setAccessibleName(tr("JDK"));
     for (QComboBox* box : {m_files, m_jdks})
         box->setSizeAdjustPolicy(QComboBox::AdjustToContents);

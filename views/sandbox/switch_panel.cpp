@@ -100,10 +100,7 @@ SwitchPanel::SwitchPanel()
     add(more, "flags", {}, tr("Such as -XX:-DoEscapeAnalysis"));
     connect(more, &QLineEdit::textChanged, this, &SwitchPanel::changed);
 
-    auto* shown = plainLabel({}, true);
-    shown->setWordWrap(true);
-    shown->setMinimumWidth(100);
-    shown->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    auto* shown = wrappedLabel({}, true);
     form->addRow(shown);
     const auto showFlags = [this, shown] { shown->setText(flags().join(u'\n')); };
     connect(this, &SwitchPanel::changed, shown, showFlags);
@@ -144,8 +141,14 @@ QStringList SwitchPanel::flags() const
     for (const Number& number : Numbers) {
         const int value = chosen[number.name].toInt();
         const std::string_view name = number.name;
-        if (value != Unset)
-            set(name == "c2Threshold" && tiering == OnlyC2 ? "CompileThreshold" : number.flag, value);
+        if (value == Unset)
+            continue;
+        set(name == "c2Threshold" && tiering == OnlyC2 ? "CompileThreshold" : number.flag, value);
+        // The limits on calls and iterations together would come first. They keep their default ratios.
+        if (name == "c1Threshold")
+            set("Tier3CompileThreshold", 10 * value);
+        else if (name == "c2Threshold" && tiering != OnlyC2)
+            set("Tier4CompileThreshold", 3 * value);
     }
     for (const Toggle& toggle : Toggles) {
         if (toggle.flag && !chosen[toggle.name].toBool())

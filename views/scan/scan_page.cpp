@@ -3,8 +3,8 @@
 #include "views/charts/figures_view.h"
 #include "views/code/bytecode_view.h"
 #include "views/common/progress_strip.h"
-#include "views/common/run_layout.h"
 #include "views/tables/table_view.h"
+#include "views/text/display_text.h"
 
 #include <QBoxLayout>
 #include <QComboBox>
@@ -33,8 +33,6 @@ ScanPage::ScanPage(Opener openClasses)
     m_scans->setAccessibleName(tr("What to scan for"));
     for (const Scan& each : scans())
         m_scans->addItem(displayText(each.title));
-    m_option->setObjectName("scanOption");
-    m_warnings->setObjectName("scanWarnings");
     m_figures->setObjectName("scanResult");
     m_bytecode->setObjectName("scanBytecode");
     m_method->setProperty("strong", true);
@@ -114,7 +112,7 @@ void ScanPage::clear()
         return;
     m_scanning.cancel();
     m_paths->clear();
-    showOutcome({.result = {{{.whyEmpty = "Choose jars or class folders, then Scan. This needs no log."}}}});
+    showOutcome({.result = {{.whyEmpty = "Choose jars or class folders, then Scan. This needs no log."}}});
 }
 
 const Scan& ScanPage::chosenScan() const
@@ -155,7 +153,7 @@ void ScanPage::start()
                     return !promise.isCanceled();
                 });
             } catch (const std::exception& error) {
-                outcome.result.figures.table.whyEmpty = error.what();
+                outcome.result.table.whyEmpty = error.what();
             }
             promise.addResult(std::move(outcome));
         }));
@@ -164,15 +162,14 @@ void ScanPage::start()
 void ScanPage::showOutcome(const Outcome& outcome)
 {
     m_warnings->clear();
-    for (const auto& warning : outcome.result.warnings)
+    for (const auto& warning : outcome.result.table.warnings)
         m_warnings->add({.text = displayText(warning), .warns = true, .isDismissible = true});
     m_code->hide();
     m_listings = outcome.classes ? std::make_shared<ListingBuilder>(
                                        std::make_shared<const JitLog>(LogContents{.strings = {""}}), outcome.classes)
                                  : nullptr;
     m_figures->setFigures({});
-    m_figures->setFigures(outcome.result.figures);
-    emit filled();
+    m_figures->setFigures(outcome.result);
 }
 
 void ScanPage::showCode(const std::optional<Location>& location)

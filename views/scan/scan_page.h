@@ -35,7 +35,7 @@ protected:
 private:
     struct Outcome
     {
-        ScanResult result;
+        Figures result;
         std::shared_ptr<ScannedClasses> classes;
     };
 

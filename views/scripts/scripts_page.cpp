@@ -1,11 +1,11 @@
 #include "views/scripts/scripts_page.h"
 
 #include "views/common/code_editor.h"
-#include "views/common/run_layout.h"
 #include "views/common/theme.h"
 #include "views/common/widgets.h"
 #include "views/export/output_file.h"
 #include "views/tables/table_view.h"
+#include "views/text/display_text.h"
 
 #include <QBoxLayout>
 #include <QComboBox>
@@ -104,19 +104,21 @@ void ScriptsPage::setState(State state, const QString& status)
 
 void ScriptsPage::addOutput(const QString& lines)
 {
-    QTextCursor end(m_output->document());
-    end.movePosition(QTextCursor::End);
-    end.insertText(lines + u'\n', QTextCharFormat());
-    m_output->setTextCursor(end);
+    append(lines, {});
 }
 
 void ScriptsPage::addProblem(const QString& message)
 {
     QTextCharFormat format;
     format.setForeground(colorOf(Ink::Red));
+    append(message, format);
+}
+
+void ScriptsPage::append(const QString& lines, const QTextCharFormat& format)
+{
     QTextCursor end(m_output->document());
     end.movePosition(QTextCursor::End);
-    end.insertText(message + u'\n', format);
+    end.insertText(lines + u'\n', format);
     m_output->setTextCursor(end);
 }
 

@@ -7,6 +7,7 @@ class QComboBox;
 class QPlainTextEdit;
 class QPushButton;
 class QTabWidget;
+class QTextCharFormat;
 
 namespace jitlens {
 
@@ -46,6 +47,7 @@ protected:
     Work work() override { return {}; }
 
 private:
+    void append(const QString& lines, const QTextCharFormat& format);
     void saveCopy(const QString& path);
 
     QComboBox* m_chooser;

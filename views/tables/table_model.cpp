@@ -1,8 +1,9 @@
 #include "views/tables/table_model.h"
 
-#include "model/log/wording.h"
-#include "views/common/run_layout.h"
+#include "model/text/wording.h"
+#include "views/common/text_run_layout.h"
 #include "views/common/theme.h"
+#include "views/text/display_text.h"
 
 #include <QPainter>
 
@@ -125,7 +126,7 @@ void TableDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option,
         if (text.starts_with(name))
             runs = {{name}, {text.substr(name.size()), Ink::Dim}};
     }
-    const RunLayout layout(runs, option.font, room.width() + 2, room.height(), RunLayout::Overflow::Elide);
+    const TextRunLayout layout(runs, option.font, room.width() + 2, room.height(), TextRunLayout::Overflow::Elide);
     const int indent =
         model.content().isNumeric[index.column()] ? std::max(room.width() - layout.naturalWidth(), 0) : 0;
     layout.paint(*painter, room.topLeft() + QPoint(indent, 0));

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/table/table.h"
-#include "views/export/look.h"
+#include "views/text/look.h"
 
 #include <QAbstractTableModel>
 #include <QStyledItemDelegate>
@@ -55,7 +55,7 @@ private:
     ArrangedTable m_content;
 };
 
-// Paints a TableModel's cells: bars behind numbers, and methods with their class dim.
+// Paints a TableModel's cells: bars behind numbers, and methods with their parameters dim.
 class TableDelegate : public QStyledItemDelegate
 {
     Q_OBJECT

@@ -1,11 +1,11 @@
 #include "views/tables/table_view.h"
 
-#include "model/log/wording.h"
-#include "views/common/background_write.h"
-#include "views/common/run_layout.h"
+#include "model/text/wording.h"
+#include "views/common/export_button.h"
 #include "views/common/theme.h"
 #include "views/common/widgets.h"
 #include "views/export/table_output.h"
+#include "views/text/display_text.h"
 
 #include <QApplication>
 #include <QBoxLayout>
@@ -74,7 +74,7 @@ TableView::TableView()
     connect(&m_watcher, &QFutureWatcherBase::finished, this, [this] {
         m_isBusy = false;
         if (ArrangedTable result = m_watcher.result(); result.table == m_table)
-            show(std::move(result));
+            showArranged(std::move(result));
         if (std::exchange(m_isOutdated, false))
             rearrange();
     });
@@ -119,14 +119,14 @@ void TableView::rearrange()
     if (m_isBusy) {
         m_isOutdated = true;
     } else if (m_table->rowCount <= fewRows) {
-        show(arrange(m_table, m_arrangement));
+        showArranged(arrange(m_table, m_arrangement));
     } else {
         m_isBusy = true;
         m_watcher.setFuture(QtConcurrent::run(arrange, m_table, m_arrangement));
     }
 }
 
-void TableView::show(ArrangedTable content)
+void TableView::showArranged(ArrangedTable content)
 {
     const bool isFirst = m_model->rowCount() == 0;
     const int current = m_view->currentIndex().row();

@@ -47,7 +47,7 @@ protected:
 private:
     void sortBy(int column);
     void rearrange();
-    void show(ArrangedTable content);
+    void showArranged(ArrangedTable content);
     void fitColumns();
     std::optional<Location> locationAt(const QModelIndex& index) const;
     void activate(const QModelIndex& index);

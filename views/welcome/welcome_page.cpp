@@ -1,9 +1,9 @@
 #include "views/welcome/welcome_page.h"
 
 #include "model/log/vm_info.h"
-#include "views/common/run_layout.h"
 #include "views/common/theme.h"
 #include "views/common/widgets.h"
+#include "views/text/display_text.h"
 
 #include <QAction>
 #include <QBoxLayout>
@@ -23,7 +23,6 @@ QLayout* flagsRow()
     flags->setFont(codeFont(flags->font()));
     flags->setFocusPolicy(Qt::ClickFocus);
     auto* copy = new QPushButton(WelcomePage::tr("Copy"));
-    copy->setObjectName("copyFlags");
     QObject::connect(copy, &QPushButton::clicked, copy, [copy, flags] {
         QGuiApplication::clipboard()->setText(flags->text());
         copy->setText(WelcomePage::tr("Copied"));
@@ -78,10 +77,9 @@ WelcomePage::WelcomePage(const Actions& actions, const QStringList& samples)
     cards->setSpacing(14);
     cards->addStretch(2);
     cards->addLayout(title);
-    cards->addWidget(card(
-        tr("1. Run your program with these flags"),
-        tr("The JVM writes hotspot_pid<N>.log into its working folder. Or put \"jitlens record\" before the command."),
-        flagsRow()));
+    cards->addWidget(card(tr("1. Run your program with these flags"),
+                          tr("The JVM writes hotspot_pid<N>.log. Or put \"jitlens record\" before the command."),
+                          flagsRow()));
     cards->addWidget(
         card(tr("2. Open the log"), tr("Or drop it on this window. The classes are found from the log."), openRow));
     cards->addWidget(m_recentCard);

@@ -1,13 +1,12 @@
 #pragma once
 
 #include "model/log/jit_log.h"
+#include "views/export/formats.h"
 
 #include <ostream>
 
 // What the summary, methods and events commands print.
 namespace jitlens {
-
-enum class DataFormat : std::uint8_t { Text, Json, Csv };
 
 void writeSummary(std::ostream& out, DataFormat format, const JitLog& log);
 void writeMethods(std::ostream& out, DataFormat format, const JitLog& log, const std::vector<MethodId>& methods);

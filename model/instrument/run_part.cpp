@@ -1,4 +1,4 @@
-#include "model/reports/run_part.h"
+#include "model/instrument/run_part.h"
 
 #include <fmt/core.h>
 

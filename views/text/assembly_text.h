@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/assembly/assembly_rows.h"
-#include "views/export/row_text.h"
+#include "views/text/row_text.h"
 
 // Machine code in words, for the window and the exports. Safe to print.
 namespace jitlens {
@@ -12,7 +12,7 @@ std::string labelText(const MachineInstruction& instruction);
 std::vector<TextRun> machineRuns(const MachineCode& code, const AssemblyRow& row);
 // "getfield side  Square.area @1", and with callers " ‹ Tour.totalArea @23". Empty unless the JVM names the bytecode.
 std::vector<TextRun> positionRuns(const MachineCode& code, const AssemblyRow& row, bool withCallers);
-// "x86-64 · 212 instructions · 2 loops"
+// "212 instructions · 2 loops · x86-64"
 std::string codeSummary(const MachineCode& code);
 std::string hexText(std::string_view bytes);
 

@@ -1,8 +1,8 @@
-#include "views/export/assembly_text.h"
+#include "views/text/assembly_text.h"
 
 #include "model/assembly/code_positions.h"
 #include "model/assembly/instruction_text.h"
-#include "model/log/wording.h"
+#include "model/text/wording.h"
 
 #include <fmt/core.h>
 

@@ -1,18 +1,6 @@
-#include "model/reports/site_groups.h"
+#include "model/instrument/site_groups.h"
 
 namespace jitlens {
-namespace {
-
-int depthOf(const EventView& event)
-{
-    int depth = 0;
-    for (FrameId frame = event.event->frame; frame != FrameId::None; frame = event.frames()[toIndex(frame)].parent)
-        ++depth;
-    return depth;
-}
-
-} // namespace
-
 std::int64_t countOf(const EventView& event)
 {
     if (const auto* branch = std::get_if<BranchDetail>(&event.event->detail))
@@ -28,7 +16,7 @@ void SiteGroup::add(const EventView& event)
         first = event.time();
     if (copies == 1 || rank(event) >= rank(telling))
         telling = event;
-    if (copies == 1 || depthOf(event) <= depthOf(outermost))
+    if (copies == 1 || event.depth() <= outermost.depth())
         outermost = event;
     last = event.time();
 }

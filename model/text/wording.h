@@ -4,6 +4,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace jitlens {
 
@@ -17,6 +18,13 @@ std::string percent(double part, double whole);
 std::string seconds(Millis time);
 // "900 B", "12.5 KB", "240 MB", by 1,024 as the JVM's flags count.
 std::string byteSize(std::int64_t bytes);
+// "a, b and 3 more"
+std::string someOf(std::vector<std::string> names, std::size_t most);
+// What blanks separate.
+std::vector<std::string> wordsOf(const std::string& text);
+bool containsAll(std::string_view text, const std::vector<std::string>& words);
+// * stands for any text.
+bool matchesGlob(std::string_view pattern, std::string_view text);
 // Of ASCII letters.
 std::string lowerCase(std::string text);
 std::string_view trimmed(std::string_view text);

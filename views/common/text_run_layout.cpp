@@ -1,6 +1,5 @@
-#include "views/common/run_layout.h"
+#include "views/common/text_run_layout.h"
 
-#include "model/log/wording.h"
 #include "views/common/theme.h"
 
 #include <QFontMetrics>
@@ -8,29 +7,8 @@
 
 namespace jitlens {
 
-QString displayText(std::string_view text)
-{
-    return QString::fromStdString(printable(text));
-}
-
-QString tooltipText(std::string_view text)
-{
-    return text.empty() ? QString() : "<qt>" + displayText(text).toHtmlEscaped() + "</qt>";
-}
-
-QString tooltipLines(const std::vector<std::string>& lines)
-{
-    QString html;
-    for (const auto& line : lines) {
-        if (!line.empty())
-            html += QString(html.isEmpty() ? "<qt><nobr><b>%1</b></nobr>" : "<br>%1")
-                        .arg(displayText(line).toHtmlEscaped());
-    }
-    return html;
-}
-
-RunLayout::RunLayout(const std::vector<TextRun>& runs, const QFont& font, int width, int lineHeight, Overflow overflow,
-                     const QString& searched)
+TextRunLayout::TextRunLayout(const std::vector<TextRun>& runs, const QFont& font, int width, int lineHeight,
+                             Overflow overflow, const QString& searched)
     : m_lineHeight(lineHeight)
 {
     // A long call then wraps before its parameters, not in the middle of one.
@@ -71,7 +49,7 @@ RunLayout::RunLayout(const std::vector<TextRun>& runs, const QFont& font, int wi
     }
 }
 
-void RunLayout::layOut(int width, bool wraps)
+void TextRunLayout::layOut(int width, bool wraps)
 {
     QTextOption option;
     option.setWrapMode(wraps ? QTextOption::WrapAtWordBoundaryOrAnywhere : QTextOption::NoWrap);
@@ -84,12 +62,12 @@ void RunLayout::layOut(int width, bool wraps)
     m_layout.endLayout();
 }
 
-int RunLayout::naturalWidth() const
+int TextRunLayout::naturalWidth() const
 {
     return qCeil(m_layout.lineAt(0).naturalTextWidth());
 }
 
-void RunLayout::paint(QPainter& painter, QPoint topLeft) const
+void TextRunLayout::paint(QPainter& painter, QPoint topLeft) const
 {
     m_layout.draw(&painter, topLeft);
 }

@@ -1,8 +1,10 @@
-#include "model/log/wording.h"
+#include "model/text/wording.h"
 
-#include <fmt/core.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
+#include <iterator>
+#include <sstream>
 
 namespace jitlens {
 
@@ -51,6 +53,48 @@ std::string shortened(std::string_view text, std::size_t mostBytes)
     while (mostBytes > 0 && (text[mostBytes] & 0xc0) == 0x80)
         --mostBytes;
     return std::string(text.substr(0, mostBytes)) + "…";
+}
+
+std::string someOf(std::vector<std::string> names, std::size_t most)
+{
+    const auto more = names.size() > most ? fmt::format(" and {} more", names.size() - most) : "";
+    names.resize(std::min(names.size(), most));
+    return fmt::format("{}{}", fmt::join(names, ", "), more);
+}
+
+std::vector<std::string> wordsOf(const std::string& text)
+{
+    std::istringstream stream(text);
+    return {std::istream_iterator<std::string>(stream), {}};
+}
+
+bool containsAll(std::string_view text, const std::vector<std::string>& words)
+{
+    return std::all_of(words.begin(), words.end(),
+                       [&](const std::string& word) { return text.find(word) != std::string_view::npos; });
+}
+
+bool matchesGlob(std::string_view pattern, std::string_view text)
+{
+    const auto firstStar = pattern.find('*');
+    if (firstStar == std::string_view::npos)
+        return pattern == text;
+    const auto lastStar = pattern.rfind('*');
+    const auto tail = pattern.substr(lastStar + 1);
+    if (text.size() < firstStar + tail.size() || !text.starts_with(pattern.substr(0, firstStar))
+        || !text.ends_with(tail))
+        return false;
+    text = text.substr(firstStar, text.size() - firstStar - tail.size());
+    for (auto star = firstStar; star != lastStar;) {
+        const auto next = pattern.find('*', star + 1);
+        const auto piece = pattern.substr(star + 1, next - star - 1);
+        const auto found = text.find(piece);
+        if (found == std::string_view::npos)
+            return false;
+        text.remove_prefix(found + piece.size());
+        star = next;
+    }
+    return true;
 }
 
 std::string lowerCase(std::string text)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/log/hash_mix.h"
 #include "model/log/jit_log.h"
 
 #include <unordered_map>

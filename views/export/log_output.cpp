@@ -1,9 +1,9 @@
-#include "views/export/log_reports.h"
+#include "views/export/log_output.h"
 
 #include "model/analysis/compilation_text.h"
 #include "model/analysis/log_summary.h"
 #include "model/log/method_history.h"
-#include "model/log/wording.h"
+#include "model/text/wording.h"
 #include "views/export/csv_output.h"
 
 #include <fmt/ostream.h>
@@ -71,10 +71,7 @@ Json toJson(const JitLog& log, MethodId method)
     Json json{{"method", log.name(method).exact()}, {"bytes", log.method(method).bytes}};
     if (history.best) {
         const Compilation& best = log.compilation(*history.best);
-        json["compile_id"] = best.compileId;
-        if (best.compiler != Compiler::None)
-            json["compiler"] = CompilerNames[toIndex(best.compiler)];
-        json["tier"] = best.tier;
+        addCompilation(json, best);
     }
     json["compilations"] = history.compilations;
     json["inlined"] = history.inlinedCopies;

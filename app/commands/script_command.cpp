@@ -1,31 +1,21 @@
 #include "app/commands/command.h"
+#include "app/platform.h"
 #include "app/scripts/script_run.h"
-#include "model/log/wording.h"
+#include "model/text/wording.h"
 #include "views/export/table_output.h"
 
 #include <QCoreApplication>
 #include <QThread>
 
-#include <csignal>
-
 namespace jitlens {
 namespace {
-
-volatile std::sig_atomic_t isInterrupted = 0;
-
-// A second interrupt ends the program.
-void noteInterrupt(int signal)
-{
-    isInterrupted = 1;
-    std::signal(signal, SIG_DFL);
-}
 
 // Until the JVM closes its log, a rerun replaces it, or the user presses Ctrl+C.
 void follow(Invocation& call, LogReader& reader, std::shared_ptr<const JitLog> log, ScriptRun& run, std::ostream& out)
 {
     constexpr int pollMilliseconds = 200;
-    std::signal(SIGINT, noteInterrupt);
-    for (run.catchUp(log); out.flush() && !log->isClosed() && !isInterrupted;) {
+    listenForEndRequests();
+    for (run.catchUp(log); out.flush() && !log->isClosed() && !isAskedToEnd();) {
         const auto change = reader.change();
         if (change == LogReader::Change::Replaced)
             return call.warn({"A new run has overwritten the log, so the script ends here."});
@@ -44,7 +34,7 @@ ExitStatus runScript(Invocation& call)
     std::optional<LogReader> reader;
     if (call.arguments().isSet("follow"))
         reader.emplace(call.logPath());
-    else if (call.reportsNoMatch(scope))
+    else if (call.reportIfUnmatched(scope))
         return ExitStatus::NoMatch;
     const LoadedLog loaded = reader ? reader->read() : call.loaded();
 
@@ -66,7 +56,7 @@ ExitStatus runScript(Invocation& call)
 
 } // namespace
 
-Command runCommand()
+Command scriptCommand()
 {
     return {
         "run",

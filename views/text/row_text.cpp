@@ -1,7 +1,7 @@
-#include "views/export/row_text.h"
+#include "views/text/row_text.h"
 
 #include "model/analysis/compilation_text.h"
-#include "model/log/wording.h"
+#include "model/text/wording.h"
 
 namespace jitlens {
 namespace {
@@ -44,6 +44,11 @@ std::vector<TextRun> codeRuns(const ListingRow& row)
     default:
         return instructionRuns(row);
     }
+}
+
+std::string bciText(const ListingRow& row)
+{
+    return row.kind == ListingRow::Kind::Instruction ? std::to_string(row.line->instruction.bci) : "";
 }
 
 Ink inkOf(TokenKind kind)

@@ -5,7 +5,15 @@
 #include <QFutureWatcher>
 #include <QtConcurrentRun>
 
+class QToolButton;
+class QWidget;
+
 namespace jitlens {
+
+// Asks for a file in one of the formats, such as "CSV (*.csv);;JSON (*.json)".
+QToolButton* exportButton(const QString& formats, std::function<void(const QString& path)> write);
+// The one in sight that is nearest to the focus, or null.
+QToolButton* nearestExportButton(const QWidget& page);
 
 // Writes a file off the UI thread. The view's problemFound tells of a failure.
 template <typename View>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/analysis/listing_rows.h"
-#include "views/export/look.h"
+#include "views/text/look.h"
 
 namespace jitlens {
 
@@ -14,6 +14,8 @@ struct TextRun
 
 // What a row shows to the right of its bci: the instruction, a callee's name, source or a notice. Safe to print.
 std::vector<TextRun> codeRuns(const ListingRow& row);
+// Empty for a row that is no instruction.
+std::string bciText(const ListingRow& row);
 Ink inkOf(TokenKind kind);
 // Lines count from 1. Tabs become spaces.
 std::vector<TextRun> sourceRuns(const SourceFile& file, int line);

@@ -1,0 +1,130 @@
+#include "model/assembly/missing_code.h"
+
+#include "model/text/wording.h"
+
+#include <fmt/core.h>
+
+namespace jitlens {
+namespace {
+
+bool needsHsdis(const VmInfo& vm)
+{
+    constexpr int firstWithHex = 13;
+    return vm.feature() > 0 && vm.feature() < firstWithHex;
+}
+
+std::string shellWord(const std::string& word)
+{
+    const auto isPlain = [](unsigned char c) {
+        return std::isalnum(c) || std::string_view("-+_=,.:").find(static_cast<char>(c)) != std::string_view::npos;
+    };
+    if (std::all_of(word.begin(), word.end(), isPlain))
+        return word;
+    std::string quoted = "'";
+    for (const char c : printable(word))
+        quoted += c == '\'' ? "'\\''" : std::string(1, c);
+    return quoted + '\'';
+}
+
+std::string flagsToPrint(MethodName method)
+{
+    // A generated class has another suffix in every run, and the JVM's patterns cannot hold a space.
+    if (const auto suffix = std::min(method.holder.find('/'), method.holder.find("$$Lambda"));
+        suffix != std::string::npos)
+        method.holder = method.holder.substr(0, suffix) + '*';
+    for (std::string* part : {&method.holder, &method.name}) {
+        if (const auto space = part->find(' '); space != std::string::npos)
+            *part = part->substr(0, space) + '*';
+    }
+    return fmt::format("{} -XX:+DebugNonSafepoints {}", LoggingFlags,
+                       shellWord(fmt::format("-XX:CompileCommand=print,{}::{}", method.holder, method.name)));
+}
+
+// Those with code first, then the highest tier and the latest.
+std::vector<FrameRef> placesOf(const JitLog& log, MethodId method, bool onlyPrinted)
+{
+    constexpr std::size_t mostPlaces = 12;
+    std::vector<FrameRef> places;
+    for (const CompilationId id : log.compilationsOf(method))
+        places.push_back({id});
+    for (const FrameRef frame : log.framesOf(method)) {
+        const bool isNewCaller = places.empty() || places.back().compilation != frame.compilation;
+        if (frame.frame != FrameId::Root && log.frame(frame).inlined && isNewCaller)
+            places.push_back(frame);
+    }
+    std::erase_if(places, [&](FrameRef place) {
+        const Compilation& compilation = log.compilation(place.compilation);
+        return !compilation.hasNmethod || (!compilation.isPrinted() && (onlyPrinted || place.frame == FrameId::Root));
+    });
+    const auto rank = [&](FrameRef place) {
+        const Compilation& compilation = log.compilation(place.compilation);
+        return std::tuple(compilation.isPrinted(), place.frame == FrameId::Root, compilation.tier,
+                          compilation.compileId);
+    };
+    std::stable_sort(places.begin(), places.end(),
+                     [&](FrameRef left, FrameRef right) { return rank(left) > rank(right); });
+    places.resize(std::min(places.size(), mostPlaces));
+    return places;
+}
+
+std::string whyNotPrinted(const JitLog& log, const Compilation& compilation)
+{
+    const VmInfo& vm = log.vm();
+    const bool wasAsked = compilation.isPrinted() || vm.flag("PrintAssembly") == "true";
+    if (needsHsdis(vm) && (compilation.isPrinted() || !hasMachineCode(log))) {
+        return fmt::format(
+            "{}JDK {} prints machine code only with the hsdis plugin{}. Install hsdis, or run on JDK 13 or "
+            "later, which needs none.",
+            wasAsked ? "" : "The JVM was not asked to print this method. ", vm.feature(),
+            wasAsked ? ", and the JVM did not load it" : "");
+    }
+    if (wasAsked)
+        return "The JVM was asked to print this code, but the log does not hold it: the JVM had not written it yet, or "
+               "that part of the log is lost.";
+    if (!log.isClosed() && vm.arguments.find("CompileCommand=print") != std::string::npos)
+        return "The log does not hold this code: it ends before the JVM printed it, or the print command names other "
+               "methods.";
+    return hasMachineCode(log) || vm.arguments.find("CompileCommand=print") != std::string::npos
+               ? "The JVM was asked to print other compilations, but not this one."
+               : "The log holds no machine code: the JVM was not asked to print any. It needs no hsdis.";
+}
+
+} // namespace
+
+std::optional<MissingCode> whyMissing(AssemblyBuilder& builder, const MethodName& method, std::optional<FrameRef> frame)
+{
+    if (!frame)
+        return MissingCode{.reason = "This method was not compiled, so it has no machine code."};
+    const JitLog& log = builder.log();
+    const Compilation& compilation = log.compilation(frame->compilation);
+    const MethodId id = log.frame(*frame).method;
+    if (frame->frame != FrameId::Root) {
+        MissingCode missing{.reason = log.compilationsOf(id).empty()
+                                          ? "This method was only inlined, so its machine code is part of its callers'."
+                                          : "This is an inlined copy, so its machine code is part of its caller's.",
+                            .places = placesOf(log, id, false)};
+        if (missing.places.empty() || !log.compilation(missing.places.front().compilation).isPrinted()) {
+            missing.reason += ' ' + whyNotPrinted(log, compilation);
+            missing.flags = flagsToPrint(log.name(compilation.method));
+        }
+        return missing;
+    }
+    const auto code = builder.build(frame->compilation);
+    if (!code->instructions.empty())
+        return std::nullopt;
+    auto places = placesOf(log, id, true);
+    if (needsHsdis(log.vm()) && compilation.isPrinted())
+        places.clear();
+    std::erase(places, *frame);
+    if (!code->problem.empty())
+        return MissingCode{.reason = code->problem};
+    if (compilation.outcome != Outcome::Succeeded) {
+        return MissingCode{.reason =
+                               fmt::format("This compilation {}, so it has no machine code.",
+                                           compilation.outcome == Outcome::Failed ? "failed" : "has not finished"),
+                           .places = places};
+    }
+    return MissingCode{whyNotPrinted(log, compilation), flagsToPrint(method), places};
+}
+
+} // namespace jitlens
