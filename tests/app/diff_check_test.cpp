@@ -273,7 +273,9 @@ private slots:
         m_folder.write("late cut.log", whole.left(whole.lastIndexOf("<task ")));
         QCOMPARE(m_folder.jitlens({"check", "late cut.log", "--in", "Edited::hot", "--compiled"}).status, 1);
         record("excluded.log", {"-XX:CompileCommand=quiet", "-XX:CompileCommand=exclude,Edited::hot"});
-        VERIFY_CONTAINS(check("excluded.log --baseline base.log"),
+        VERIFY_CONTAINS(check("excluded.log --baseline base.log"), "lower tier: Edited.hot(int) [excluded");
+        record("idle.log", {"-Drounds=1"});
+        VERIFY_CONTAINS(check("idle.log --baseline base.log"),
                         "Edited.hot(int) has code from C2 in the baseline and none");
         VERIFY_CONTAINS(check("base.log --baseline " + sampleLog(17)), "FAIL");
     }

@@ -181,7 +181,7 @@ private slots:
             scratch.jitlens({"record", "--asm", "Recorded*.applyAs*", "sh", "-c",
                              R"("$0" -version 2>/dev/null; "$0" -Xbatch -cp classes Recorded)", java(m_newest)});
         QCOMPARE(run.out, Sum);
-        QCOMPARE(run.err.count("jitlens: "), 1);
+        QCOMPARE(run.err.count("jitlens: recorded"), 1);
         OpenLog open(scratch.path("jit-1.log"));
         QVERIFY(open.code("Recorded*::applyAsInt")->hasAllPositions);
         for (const Compilation& each : open.log->compilations())

@@ -15,11 +15,16 @@ using namespace jitlens::test;
 
 namespace {
 
-void save(WindowDriver& user, const QString& name)
+void settle(WindowDriver& user)
 {
     constexpr int settlingMilliseconds = 300;
     user.waitForPages();
     QTest::qWait(settlingMilliseconds);
+}
+
+void save(WindowDriver& user, const QString& name)
+{
+    settle(user);
     if (!user.window.grab().save(sourcePath("docs/images/" + name + ".png")))
         throw std::runtime_error("Cannot write the picture " + name.toStdString());
 }
@@ -37,7 +42,8 @@ void makePictures()
     WindowDriver user;
     user.window.resize(1300, 780);
     user.open(folder.path("jdk17.log"), "Tour::score");
-    user.clickRow("Hash.scramble");
+    settle(user);
+    user.bytecode().selectRow(indexWith(user.bytecode(), "Hash.scramble").row());
     save(user, "panes");
     user.find<QAction>("showAssembly").trigger();
     save(user, "code");
