@@ -77,14 +77,22 @@ std::vector<ClassContainer*> ContainerList::open(const QString& path, Folder fol
     std::vector<ClassContainer*> containers;
     QSet<QString> seen; // Manifests can refer to each other.
     while (!pending.isEmpty()) {
-        const auto canonical = QFileInfo(pending.takeFirst()).canonicalFilePath();
+        const QFileInfo file(pending.takeFirst());
+        const auto canonical = file.canonicalFilePath();
         if (canonical.isEmpty() || seen.contains(canonical))
             continue;
         seen += canonical;
         const Entry& entry = entryAt(canonical);
         if (entry.container)
             containers.push_back(entry.container.get());
-        pending = entry.references + pending;
+        // Behind a link, the JVM looks beside the real jar, and other class loaders beside the link.
+        QStringList references;
+        for (const auto& base : {canonical, file.absoluteFilePath()}) {
+            for (const auto& url : entry.classPathUrls)
+                references += QUrl::fromLocalFile(base).resolved(QUrl(url)).toLocalFile();
+        }
+        references.removeDuplicates();
+        pending = references + pending;
     }
     return containers;
 }
@@ -114,10 +122,8 @@ ContainerList::Entry ContainerList::openFile(const QString& path)
 
     auto archive = std::make_unique<ClassArchive>(
         ZipArchive::fromFile(path), QDir::toNativeSeparators(path).toStdString(), m_javaFeature, m_problems);
-    QStringList references;
-    for (const auto& url : archive->manifestClassPath())
-        references += QUrl::fromLocalFile(path).resolved(QUrl(url)).toLocalFile();
-    return {std::move(archive), references};
+    const auto urls = archive->manifestClassPath();
+    return {std::move(archive), urls};
 }
 
 } // namespace jitlens

@@ -32,7 +32,7 @@ private:
     struct Entry
     {
         std::unique_ptr<ClassContainer> container;
-        QStringList references;
+        QStringList classPathUrls;
     };
 
     const Entry& entryAt(const QString& canonicalPath);

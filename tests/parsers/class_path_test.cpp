@@ -87,6 +87,18 @@ private slots:
         QVERIFY(open.classPath->warnings().empty());
     }
 
+    void followsAManifestFromBesideALink()
+    {
+        const Workspace folder;
+        folder.write("lib/b.jar", zipOf({{Entry, pointClass()}}));
+        QVERIFY(QFile::link(folder.write("store/app.jar", zipOf({{Manifest, "Class-Path: b.jar\n"}})),
+                            folder.path("lib/app.jar")));
+        QCOMPARE(OpenLog(folder.write("a.log", logText("", "", "java.class.path=lib/app.jar")))
+                     .classPath->find("demo.Point")
+                     .size(),
+                 1U);
+    }
+
     void followsLoadedLines()
     {
         const Workspace folder;

@@ -124,10 +124,20 @@ void AssemblyView::stepThroughMarks(int direction)
 
 void AssemblyView::selectNextLoop()
 {
+    // C2 clears and compares memory in small loops of its own, of which the JVM places no instruction.
+    const auto isFromBytecode = [&](const MachineInstruction& head) {
+        const auto* end = std::min(&head + head.loopSize, m_code->instructions.data() + m_code->instructions.size());
+        return std::any_of(&head, end, [](const MachineInstruction& each) {
+            return each.position != PositionId::None && each.certainty != Certainty::Inferred;
+        });
+    };
     const auto count = static_cast<int>(m_rows.size());
+    const bool hasOwnLoop =
+        m_code && std::any_of(m_code->instructions.begin(), m_code->instructions.end(), isFromBytecode);
     for (int step = 1; step <= count; ++step) {
         const int row = (currentIndex().row() + step) % count;
-        if (const MachineInstruction* head = instructionAt(row); head && head->loopSize > 0) {
+        if (const MachineInstruction* head = instructionAt(row);
+            head && head->loopSize > 0 && (!hasOwnLoop || isFromBytecode(*head))) {
             selectRow(row);
             // Its body follows, and its label stands above it.
             return scrollTo(model()->index(std::max(row - 1, 0), 0), PositionAtTop);
