@@ -1,5 +1,6 @@
 #include "app/platform.h"
 
+#include <QDir>
 #include <QProcess>
 
 #include <csignal>
@@ -40,6 +41,16 @@ void listenForEndRequests()
 bool isAskedToEnd()
 {
     return isEndRequested != 0;
+}
+
+bool mayBeInherited(const QByteArray& text)
+{
+    const QDir processes("/proc");
+    const auto ids = processes.entryList({"[0-9]*"}, QDir::Dirs);
+    return ids.isEmpty() || std::any_of(ids.begin(), ids.end(), [&](const QString& id) {
+               QFile environment(processes.filePath(id + "/environ"));
+               return environment.open(QIODevice::ReadOnly) && environment.readAll().contains(text);
+           });
 }
 
 #ifdef Q_OS_WIN

@@ -29,6 +29,9 @@ bool isAskedToEnd();
 // Of one that has ended: 128 plus the signal, if one ended it.
 int shellStatusOf(const QProcess& process);
 
+// Whether a process may still run that has inherited this text in its environment. True where the system does not tell.
+bool mayBeInherited(const QByteArray& text);
+
 // Before it starts, so that stopFamily reaches its children too.
 void giveOwnFamily(QProcess& process);
 // Gently, a JVM still completes its log.

@@ -6,6 +6,7 @@
 #include <QDirIterator>
 #include <QTemporaryFile>
 
+#include <filesystem>
 #include <map>
 
 namespace jitlens {
@@ -43,13 +44,6 @@ void removeRecording(const QFileInfo& log)
         QDir(folder->path).removeRecursively();
 }
 
-bool moveFile(const QString& from, const QString& to)
-{
-    return QDir().mkpath(QFileInfo(to).path()) && QFile::rename(from, to);
-}
-
-} // namespace
-
 QString freeLogName(const QString& folder)
 {
     for (int number = 1;; ++number) {
@@ -59,15 +53,38 @@ QString freeLogName(const QString& folder)
     }
 }
 
-LogPlaces::LogPlaces(const QString& firstLog, bool overwrites)
-    : m_firstLog(firstLog)
-    , m_overwrites(overwrites)
+bool moveLog(const QString& from, const QString& to, bool mayBeOpen)
 {
-    const auto refuse = [&](const QString& message) { throw InputError(message.arg(firstLog).toStdString()); };
-    const QFileInfo log(firstLog);
+    QDir().mkpath(QFileInfo(to).path());
+    if (!mayBeOpen)
+        return QFile::rename(from, to);
+    // Qt would copy it to another file system, and its JVM would go on writing to the deleted original.
+    std::error_code error;
+    std::filesystem::rename(QFile(from).filesystemFileName(), QFile(to).filesystemFileName(), error);
+    return !error;
+}
+
+bool isClosedLog(const QString& path)
+{
+    constexpr qint64 tailBytes = 64;
+    QFile file(path);
+    return file.open(QIODevice::ReadOnly) && file.seek(std::max<qint64>(file.size() - tailBytes, 0))
+           && file.readAll().contains("</hotspot_log>");
+}
+
+} // namespace
+
+LogPlaces::LogPlaces(const RecordRequest& request)
+    : m_isNamedByUser(!request.log.isEmpty())
+    , m_overwrites(request.overwrites && m_isNamedByUser)
+{
+    const QDir here(QFileInfo(request.workingFolder).canonicalFilePath());
+    m_firstLog = m_isNamedByUser ? QDir::cleanPath(here.absoluteFilePath(request.log)) : freeLogName(here.path());
+    const auto refuse = [&](const QString& message) { throw InputError(message.arg(m_firstLog).toStdString()); };
+    const QFileInfo log(m_firstLog);
     if (log.fileName() == u"-" || (log.exists() && !log.isFile()))
         refuse("Cannot record to %1. Name a plain file.");
-    if (isTaken(firstLog) && !overwrites)
+    if (isTaken(m_firstLog) && !m_overwrites)
         refuse("%1 exists already. Choose another log, or replace it with --force.");
     auto folder = log.path();
     while (!QFileInfo::exists(folder))
@@ -78,14 +95,17 @@ LogPlaces::LogPlaces(const QString& firstLog, bool overwrites)
 
 void LogPlaces::add(const QString& liveLog)
 {
-    const QFileInfo first(m_firstLog);
-    // Only now, so that a command that does not start costs no recording.
+    // Only now, so that a command that starts no JVM costs no recording.
     if (m_logs.isEmpty() && m_overwrites && isTaken(m_firstLog))
-        removeRecording(first);
+        removeRecording(QFileInfo(m_firstLog));
+    // Another recording can have taken the name since.
+    if (m_logs.isEmpty() && isTaken(m_firstLog))
+        m_firstLog = m_isNamedByUser ? freeName(stemOf(QFileInfo(m_firstLog)), ".log")
+                                     : freeLogName(QFileInfo(m_firstLog).path());
     const auto process = QFileInfo(liveLog).completeBaseName().section("pid", -1);
     const auto place =
-        m_logs.isEmpty() && !isTaken(m_firstLog) ? m_firstLog : freeName(stemOf(first) + "-pid" + process, ".log");
-    QDir().mkpath(first.path());
+        m_logs.isEmpty() ? m_firstLog : freeName(stemOf(QFileInfo(m_firstLog)) + "-pid" + process, ".log");
+    QDir().mkpath(QFileInfo(place).path());
     QFile::link(liveLog, place);
     m_logs += {liveLog, place};
 }
@@ -115,27 +135,29 @@ void LogPlaces::collect(const RecordingFolder& live, bool isLastTime)
         QFile::remove(path);
 }
 
-QStringList LogPlaces::moveIntoPlace(RecordingFolder& live)
+QStringList LogPlaces::moveIntoPlace(RecordingFolder& live, bool isInUse)
 {
-    collect(live, true);
+    collect(live, !isInUse);
     QStringList logs;
     bool isAllMoved = true;
     for (const Log& log : std::as_const(m_logs)) {
         if (QFileInfo(log.place).symLinkTarget() == log.live)
             QFile::remove(log.place);
-        isAllMoved = isAllMoved && moveFile(log.live, log.place);
-        logs += isAllMoved ? log.place : log.live;
+        const auto place = isTaken(log.place) ? freeName(stemOf(QFileInfo(log.place)), ".log") : log.place;
+        const bool isMoved = moveLog(log.live, place, isInUse && !isClosedLog(log.live));
+        logs += isMoved || QFile::link(log.live, place) ? place : log.live;
+        isAllMoved &= isMoved;
     }
-    if (!isAllMoved)
-        return logs;
     // An earlier log that was renamed still needs its folder.
-    const auto folder = freeName(logs.value(0), RecordingFolder::Ending);
+    const auto folder = logs.isEmpty() ? live.path : freeName(logs.front(), RecordingFolder::Ending);
     for (QDirIterator each(live.path, QDir::Files, QDirIterator::Subdirectories); !logs.isEmpty() && each.hasNext();) {
         const auto path = each.next();
-        if (!moveFile(path, folder + path.mid(live.path.size())))
+        const auto copy = folder + path.mid(live.path.size());
+        if (!path.endsWith(".log") && !(QDir().mkpath(QFileInfo(copy).path()) && QFile::copy(path, copy)))
             return logs;
     }
-    QDir(live.path).removeRecursively();
+    if (isAllMoved && !isInUse)
+        QDir(live.path).removeRecursively();
     live.path = folder;
     return logs;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "parsers/recording/recording_folder.h"
+#include "views/recording/record_request.h"
 
 #include <QStringList>
 
@@ -12,12 +13,14 @@ class LogPlaces
 {
 public:
     // Throws InputError.
-    LogPlaces(const QString& firstLog, bool overwrites);
+    explicit LogPlaces(const RecordRequest& request);
 
     // Links each new log into its place, so that it can be followed.
     void linkNewLogs(const RecordingFolder& live) { collect(live, false); }
-    // Gives the logs, the first JVM's first. The folder's path changes, unless its files cannot be moved.
-    QStringList moveIntoPlace(RecordingFolder& live);
+    bool hasLog() const { return !m_logs.isEmpty(); }
+    // Gives the logs, the first JVM's first. One that cannot be moved stays a link. The folder's path changes, unless
+    // its files cannot be moved; while programs may still use the temporary one, it is copied.
+    QStringList moveIntoPlace(RecordingFolder& live, bool isInUse);
 
 private:
     struct Log
@@ -30,11 +33,9 @@ private:
     void add(const QString& liveLog);
 
     QString m_firstLog;
+    bool m_isNamedByUser;
     bool m_overwrites;
     QList<Log> m_logs;
 };
-
-// The first of jit-1.log, jit-2.log and so on that the folder does not have.
-QString freeLogName(const QString& folder);
 
 } // namespace jitlens

@@ -1,5 +1,6 @@
 #include "app/recording/recorder.h"
 
+#include "app/platform.h"
 #include "app/recording/application_copy.h"
 #include "app/recording/log_head.h"
 #include "app/recording/source_launch.h"
@@ -10,17 +11,13 @@
 #include "parsers/log/log_reader.h"
 
 #include <QDateTime>
+#include <QDeadlineTimer>
 #include <QDir>
 #include <QRandomGenerator>
+#include <QThread>
 
 namespace jitlens {
 namespace {
-
-QString firstLogOf(const RecordRequest& request)
-{
-    const QDir folder(QFileInfo(request.workingFolder).canonicalFilePath());
-    return request.log.isEmpty() ? freeLogName(folder.path()) : QDir::cleanPath(folder.absoluteFilePath(request.log));
-}
 
 QString mainClassOf(const VmInfo& vm, const QString& workingFolder)
 try {
@@ -57,7 +54,7 @@ bool compiledOwnLambda(const JitLog& log)
 
 Recorder::Recorder(const RecordRequest& request)
     : m_launch(request.command, request.workingFolder)
-    , m_places(firstLogOf(request), request.overwrites)
+    , m_places(request)
     , m_wantsMachineCode(!request.assemblyPatterns.isEmpty())
     , m_shouldExplainNoCode(m_wantsMachineCode)
 {
@@ -127,17 +124,32 @@ RecordedJvm Recorder::keepWhatRan(const QString& path, QStringList& warnings)
 
 RecordResult Recorder::finish()
 {
+    // A start script ends before its JVM has written a word.
+    constexpr int patienceMilliseconds = 3000;
+    constexpr int pollMilliseconds = 100;
+    const auto isInUse = [&] { return mayBeInherited(m_folder.id.toUtf8()); };
+    linkNewLogs();
+    for (const QDeadlineTimer patience(patienceMilliseconds); !m_places.hasLog() && !patience.hasExpired() && isInUse();
+         linkNewLogs())
+        QThread::msleep(pollMilliseconds);
+
     if (m_lambdas)
         collectLambdas();
+    const bool staysInUse = isInUse();
     const auto liveFolder = m_folder.path;
     RecordResult result;
-    for (const auto& log : m_places.moveIntoPlace(m_folder))
+    for (const auto& log : m_places.moveIntoPlace(m_folder, staysInUse))
         result.jvms += keepWhatRan(log, result.warnings);
-    if (result.jvms.isEmpty()) {
+    if (staysInUse) {
+        result.warnings +=
+            QStringLiteral("The command left a program running. JVMs that start later write their logs into %1, and so "
+                           "does a running one whose log is still a link. Move what you need from there.")
+                .arg(liveFolder);
+    } else if (result.jvms.isEmpty()) {
         result.warnings += QStringLiteral(
             "Nothing was recorded. No HotSpot JVM started, or the command handed its work to one that ran already "
             "(give Gradle --no-daemon), or it sets its own -XX:LogFile or JAVA_TOOL_OPTIONS.");
-    } else if (m_folder.path == liveFolder) {
+    } else if (QFileInfo::exists(liveFolder)) {
         result.warnings +=
             QStringLiteral(
                 "The recording could not be moved into its place, and is still in %1. Make room, and move it yourself.")

@@ -23,6 +23,8 @@ std::string whyNotCompiled(const JitLog& log, MethodId method)
     if (attempts.empty())
         return "it ran too seldom";
     const Compilation& last = log.compilation(attempts.back());
+    if (last.outcome == Outcome::Succeeded && last.tier == 1)
+        return "that tier is final, for a trivial method or where C2 is off";
     return last.outcome == Outcome::Succeeded ? "it ran too seldom to go further"
            : last.outcome == Outcome::Failed
                ? fmt::format("{} failed: {}", compilationLabel(last), log.text(last.failure))
@@ -33,6 +35,16 @@ bool failsBaseline(const Change& change)
 {
     return effectOf(change.kind) == Effect::Worse
            && change.count >= (change.kind == ChangeKind::DeoptNew ? RepeatedFirings : LeastHotCount);
+}
+
+// With other parameters it would be the same hot code.
+bool isGoneFrom(ClassSource& classes, const MethodName& method)
+{
+    const auto& candidates = classes.find(method.holder);
+    const ClassFile* file = candidates.empty() ? nullptr : candidates.front().file.get();
+    return file && std::none_of(file->methods.begin(), file->methods.end(), [&](const ClassMethod& each) {
+               return each.name == method.name;
+           });
 }
 
 } // namespace
@@ -53,7 +65,7 @@ Checker::Checker(const ComparedLog& run, std::optional<std::string> pattern)
 {
     // A pattern passes over what the log names only as a callee. One that the JVM refuses is no cold method.
     const MethodPattern scope(this->pattern());
-    for (std::size_t i = 0; m_pattern && i < log().methodCount(); ++i) {
+    for (std::size_t i = 0; i < log().methodCount(); ++i) {
         const auto method = toId<MethodId>(i);
         if (!banOn(log(), method).empty() && scope.matches(log().name(method))
             && std::count(m_methods.begin(), m_methods.end(), method) == 0)
@@ -80,7 +92,8 @@ void Checker::forEachFrame(CheckResult& result, const std::function<void(FrameRe
     std::set<std::pair<CompilationId, FrameId>> seen;
     for (const MethodId method : m_methods) {
         auto waiting = m_run.judgedFrames(method);
-        if (waiting.empty() && (m_methods.size() == 1 || (m_pattern && !banOn(log(), method).empty())))
+        if (waiting.empty()
+            && (m_methods.size() == 1 || (!banOn(log(), method).empty() && !isJdkClass(log().name(method).holder))))
             result.failures.push_back(
                 fmt::format("{} was not compiled: {}.", log().name(method).java(), whyNotCompiled(log(), method)));
         while (!waiting.empty()) {
@@ -201,12 +214,12 @@ CheckResult Checker::baseline(const ComparedLog& before, const std::string& name
         if (now && log().compilation(now->compilation).compiler == each.compiler
             && comparison.isComparable(New, *now)) {
             ++compared;
-        } else if (diff.notes.empty() && !m_run.lacks(method)
+        } else if (diff.notes.empty() && !isGoneFrom(*m_run.classes(), method)
                    && std::none_of(diff.changes.begin(), diff.changes.end(), isReported)) {
             const auto id = log().findMethod(method);
             result.failures.push_back(fmt::format(
                 "{} has code from {} in the baseline and none to compare now: {}.", method.java(), compilerLabel(each),
-                id ? whyNotCompiled(log(), *id) : "it did not run, or was renamed; then renew the baseline"));
+                id ? whyNotCompiled(log(), *id) : "it hardly ran, has grown too huge to be compiled, or was renamed"));
         }
     }
     if (result.hasPassed() && compared == 0 && (!m_pattern || diff.comparedCalls == 0)) {

@@ -32,7 +32,10 @@ public:
     void visit(Both<FrameRef> roots, const MethodPattern* scope)
     {
         // An object that escapes a method's own code may well not escape its caller's.
-        const bool hasSameBounds = (roots[Old].frame == FrameId::Root) == (roots[New].frame == FrameId::Root);
+        std::optional<ChangeKind> meaningless;
+        if ((roots[Old].frame == FrameId::Root) != (roots[New].frame == FrameId::Root))
+            meaningless =
+                roots[New].frame == FrameId::Root ? ChangeKind::EliminationLost : ChangeKind::EliminationGained;
         for (std::deque waiting{std::pair(roots, scope)}; !waiting.empty(); waiting.pop_front()) {
             auto [frames, narrowing] = waiting.front();
             const Both<MethodId> methods{log(Old).frame(frames[Old]).method, log(New).frame(frames[New]).method};
@@ -41,13 +44,13 @@ public:
             if (!m_comparison.isComparable(Old, frames[Old]) || !m_comparison.isComparable(New, frames[New])
                 || !m_seen
                         .emplace(frames[Old].compilation, frames[Old].frame, frames[New].compilation, frames[New].frame,
-                                 narrowing, hasSameBounds)
+                                 narrowing, meaningless.has_value())
                         .second)
                 continue;
             FrameComparison found = compareFrames(m_comparison.runs(), frames, m_comparison.sites(methods));
             for (const auto& callees : found.callees)
                 waiting.emplace_back(callees, narrowing);
-            std::erase_if(found.changes, [&](const Change& each) { return !hasSameBounds && !each.callee; });
+            std::erase_if(found.changes, [&](const Change& each) { return each.kind == meaningless; });
             if (!narrowing)
                 keep(methods, found);
         }

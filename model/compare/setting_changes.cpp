@@ -7,8 +7,15 @@ namespace {
 
 bool servesToRecord(std::string_view flag)
 {
-    constexpr std::array parts{"XX:LogFile=", "XX:+LogCompilation", "XX:+UnlockDiagnosticVMOptions", ".dumpProxyClass",
-                               "Xlog:class+load"};
+    constexpr std::array parts{"XX:LogFile=",
+                               "XX:+LogCompilation",
+                               "XX:+UnlockDiagnosticVMOptions",
+                               ".dumpProxyClass",
+                               "Xlog:class+load",
+                               "Xlog:os=off",
+                               "XX:+DebugNonSafepoints",
+                               "XX:-DisplayVMOutput",
+                               "XX:CompileCommand=print,"};
     return std::any_of(parts.begin(), parts.end(),
                        [&](const char* part) { return flag.find(part) != std::string_view::npos; });
 }

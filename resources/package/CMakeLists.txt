@@ -2,7 +2,8 @@
 set(data ${CMAKE_INSTALL_DATADIR})
 set(app_id org.jitlens.JITLens)
 
-install(DIRECTORY ${PROJECT_SOURCE_DIR}/sample-logs ../scripts DESTINATION ${data}/jitlens PATTERN make-logs.sh EXCLUDE)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/sample-logs ../scripts DESTINATION ${data}/jitlens
+    PATTERN make-logs.sh EXCLUDE PATTERN README.md EXCLUDE)
 install(FILES ../icons/jitlens.svg DESTINATION ${data}/icons/hicolor/scalable/apps)
 install(FILES ${app_id}.desktop DESTINATION ${data}/applications)
 install(FILES ${app_id}.metainfo.xml DESTINATION ${data}/metainfo)
@@ -13,7 +14,7 @@ install(FILES ${PROJECT_SOURCE_DIR}/LICENSE DESTINATION ${data}/doc/jitlens RENA
 
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS jitlens.1)
 file(ARCHIVE_CREATE OUTPUT ${CMAKE_CURRENT_BINARY_DIR}/jitlens.1.gz PATHS ${CMAKE_CURRENT_SOURCE_DIR}/jitlens.1
-    FORMAT raw COMPRESSION GZip)
+    FORMAT raw COMPRESSION GZip COMPRESSION_LEVEL 9)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/jitlens.1.gz DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 
 set(CPACK_GENERATOR TGZ)

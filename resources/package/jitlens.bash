@@ -2,7 +2,7 @@
 # Completion for jitlens. The words come from the program's own help, so they fit whichever version is installed.
 
 _jitlens() {
-    local program=$1 word=$2 previous=$3 command=${COMP_WORDS[1]} words=()
+    local program=${1/#\~/$HOME} word=$2 previous=$3 command=${COMP_WORDS[1]} words=()
     if [[ $command == record && " ${COMP_WORDS[*]:0:COMP_CWORD} " == *" -- "* ]]; then
         [[ $previous == -- ]] && mapfile -t COMPREPLY < <(compgen -c -- "$word")
         return 0

@@ -182,6 +182,12 @@ private slots:
         VERIFY_CONTAINS(check("refactored.log --in Edited::s* --compiled"),
                         "Edited.step(int) was not compiled: too huge");
 
+        compile({}, {{"hot(int value) {",
+                      "hot(int value, int unused) {" + QByteArray("value ^= value >>> 7;").repeated(1200)},
+                     {"? -i : i)", "? -i : i, 0)"}});
+        record("refactored.log");
+        VERIFY_CONTAINS(check("refactored.log --baseline base.log"), "Edited.hot(int");
+
         // Here constructors are also compiled on their own, where nothing can be eliminated.
         compile({});
         record("untiered.log", {"-XX:-TieredCompilation"});

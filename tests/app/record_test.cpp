@@ -211,6 +211,24 @@ private slots:
         QVERIFY(OpenLog(scratch.path("target/a.log")).log->isClosed());
     }
 
+    void jvmsThatOutliveTheCommandRunOnAndKeepTheirLogs()
+    {
+        const Workspace scratch;
+        scratch.compile(m_newest, "Recorded", program());
+        // Where it exists, this is another file system than the log's.
+        const QTemporaryDir temporary(QFileInfo("/dev/shm").isWritable() ? "/dev/shm/" : scratch.path() + u'/');
+        const auto run = scratch.run(
+            "env",
+            {"TMPDIR=" + temporary.path(), JITLENS_PROGRAM, "record", "sh", "-c",
+             R"((until [ -e go ]; do sleep 0.1; done; echo typed) | ("$0" -cp classes Recorded echo x; "$0" -cp classes Recorded >late) >/dev/null 2>&1 &
+           until [ -e jit-1.log ]; do sleep 0.1; done)",
+             java(m_newest)});
+        scratch.write("go", "");
+        VERIFY_CONTAINS(run.err, "left a program running");
+        QTRY_VERIFY_WITH_TIMEOUT(QFile::exists(scratch.path("late")) && readFile(scratch.path("late")) == Sum, 120'000);
+        QVERIFY(OpenLog(scratch.path("jit-1.log")).log->isClosed());
+    }
+
     void aSourceThatChangedMeanwhileIsNotTakenForTheOneThatRan()
     {
         const Workspace scratch;

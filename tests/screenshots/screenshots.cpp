@@ -6,6 +6,7 @@
 #include <QAction>
 #include <QApplication>
 #include <QPushButton>
+#include <QScopeGuard>
 #include <QTest>
 
 #include <iostream>
@@ -32,16 +33,20 @@ void save(WindowDriver& user, const QString& name)
 void makePictures()
 {
     const Workspace folder;
-    folder.run("cp", {"-r", sourcePath("sample-logs") + "/.", "."});
+    // The pictures show this path.
+    QDir demo(QDir::temp().filePath("demo"));
+    if (!QDir().mkdir(demo.path()))
+        throw std::runtime_error(demo.path().toStdString() + " is in the way. Move it, or set TMPDIR.");
+    const auto tidy = qScopeGuard([&] { demo.removeRecursively(); });
+    folder.run("cp", {"-r", sourcePath("sample-logs") + "/.", demo.path()});
     const Jdk jdk = jdksFrom(17).front();
-    for (const auto& [log, limit] : {std::pair("old.log", 325), {"new.log", 500}}) {
-        folder.jitlens({"record", "-o", log, jdk.home + "/bin/java", "-Xbatch",
-                        QStringLiteral("-XX:FreqInlineSize=%1").arg(limit), "-cp", "classes", "demo.Tour"});
-    }
+    const QStringList tour{"-Xbatch", "-cp", demo.filePath("classes"), "demo.Tour"};
+    folder.jitlens(QStringList{"record", "-o", "old.log", jdk.home + "/bin/java"} + tour);
+    folder.jitlens(QStringList{"record", "-o", "new.log", jdk.home + "/bin/java", "-XX:FreqInlineSize=500"} + tour);
 
     WindowDriver user;
     user.window.resize(1300, 780);
-    user.open(folder.path("jdk17.log"), "Tour::score");
+    user.open(demo.filePath("jdk17.log"), "Tour::score");
     settle(user);
     user.bytecode().selectRow(indexWith(user.bytecode(), "Hash.scramble").row());
     save(user, "panes");
