@@ -61,7 +61,9 @@ private slots:
         VERIFY_CONTAINS(run.out, "bytecode from " + m_prefix);
         VERIFY_CONTAINS(run.out, "Hash.scramble(round)");
         VERIFY_CONTAINS(run.out, "395 bytes, and FreqInlineSize is 325");
+#ifdef NDEBUG
         QVERIFY(!readFile(m_program).contains(sourcePath({}).toUtf8()));
+#endif
     }
 
     void versionNamesTheLibraries()
