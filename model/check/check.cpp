@@ -137,7 +137,7 @@ CheckResult Checker::compiled(std::optional<int> leastTier)
             result.failures.push_back(fmt::format("{} was not compiled: {}.", name, whyNotCompiled(log(), method)));
             continue;
         }
-        const int tier = log().compilation(frames.front().compilation).tier;
+        const auto tier = log().compilation(frames.front().compilation).tier;
         const bool isHigherInCaller = tier < TopTier && historyOf(log(), method).reachedTopTier;
         if (leastTier && tier < *leastTier && !isHigherInCaller)
             result.failures.push_back(

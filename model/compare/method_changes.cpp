@@ -68,7 +68,8 @@ void addDeopts(std::vector<Change>& changes, Comparison& comparison, const Metho
         const bool couldHaveFired =
             wasEverInTopTier(comparison.log(other), otherMethod) && comparison.log(other).isClosed();
         const bool isStorm = count >= RepeatedFirings && count >= 4 * otherCount;
-        if (!(isStorm && side == New) && !(couldHaveFired && (isStorm || otherCount == 0)))
+        const bool isChange = (isStorm && side == New) || (couldHaveFired && (isStorm || otherCount == 0));
+        if (!isChange)
             continue;
 
         const Deopt& last = *fired.back();

@@ -163,7 +163,7 @@ private slots:
         recorder.start(JITLENS_PROGRAM, {"record", java(m_newest), "-Xbatch", "-cp", "classes", "Recorded", "wait"});
         QByteArray out;
         QTRY_VERIFY_WITH_TIMEOUT(
-            (out += recorder.readAll()).contains("waiting") && QFile::exists(scratch.path("jit-1.log")), 120'000);
+            out.append(recorder.readAll()).contains("waiting") && QFile::exists(scratch.path("jit-1.log")), 120'000);
         recorder.terminate();
         QVERIFY(recorder.waitForFinished(120'000));
         QCOMPARE(recorder.exitCode(), 128 + 15);

@@ -47,7 +47,8 @@ void PairView::selectDifference(int step)
     };
     for (int distance = 1; distance <= count; ++distance) {
         const int row = (start + step * distance + count) % count;
-        if (rows[row].difference != Difference::None && !(isEdit(row) && row > 0 && isEdit(row - 1)))
+        const bool continuesEdit = isEdit(row) && row > 0 && isEdit(row - 1);
+        if (rows[row].difference != Difference::None && !continuesEdit)
             return selectRow(row);
     }
 }

@@ -108,6 +108,7 @@ void writeHtml(std::ostream& out, const DiffReport& report)
 {
     writeHtmlTop(out, report.comparison.log(New), "Changes", report.logNames[Old] + " → " + report.logNames[New]);
     std::vector<Notice> notices;
+    notices.reserve(report.diff.notes.size());
     for (const auto& note : report.diff.notes)
         notices.push_back({Notice::Kind::Doubt, note});
     for (const auto& warning : report.comparison.log(Old).warnings())
