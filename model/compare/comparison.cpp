@@ -19,6 +19,13 @@ bool reachedTopTier(const JitLog& log)
     });
 }
 
+// An OSR compilation whose method was compiled whole afterwards, from a newer profile.
+bool isOutgrown(const JitLog& log, const Compilation& compilation)
+{
+    const Compilation& best = log.compilation(*bestCompilation(log, compilation.method));
+    return best.kind != CompileKind::Osr && best.compileId > compilation.compileId;
+}
+
 // Goes down pairs of inline trees, and keeps each site's weightiest change.
 class Walk
 {
@@ -172,17 +179,28 @@ std::optional<FrameRef> Comparison::counterpart(int side, FrameRef frame)
     }
     const auto likeness = [&](FrameRef each) {
         const Compilation& compilation = log(other).compilation(each.compilation);
-        const bool isOsr = each.frame == FrameId::Root && compilation.kind == CompileKind::Osr;
-        const bool isSameEntry =
-            own.kind == CompileKind::Osr && frame.frame == FrameId::Root
-                ? isOsr && sites(paired(side, method, *otherMethod)).mayBeSame(side, own.osrBci, compilation.osrBci)
-                : !isOsr;
-        return std::tuple(compilation.compiler == own.compiler, each.frame == FrameId::Root, isSameEntry,
+        return std::tuple(compilation.compiler == own.compiler, each.frame == FrameId::Root,
+                          haveSameEntry(paired(side, frame, each)),
                           -inlineDepth(compilation.decisions.frames, each.frame));
     };
     const auto best = std::max_element(candidates.begin(), candidates.end(),
                                        [&](FrameRef left, FrameRef right) { return likeness(left) < likeness(right); });
     return best == candidates.end() ? bestFrame(log(other), *otherMethod) : *best;
+}
+
+bool Comparison::haveSameEntry(Both<FrameRef> frames)
+{
+    const auto osrBci = [&](int side) {
+        const Compilation& compilation = log(side).compilation(frames[side].compilation);
+        return frames[side].frame == FrameId::Root && compilation.kind == CompileKind::Osr
+                   ? std::optional<int>(compilation.osrBci)
+                   : std::nullopt;
+    };
+    const auto before = osrBci(Old);
+    const auto after = osrBci(New);
+    return before && after ? sites({log(Old).frame(frames[Old]).method, log(New).frame(frames[New]).method})
+                                 .mayBeSame(Old, *before, *after)
+                           : !before && !after;
 }
 
 const SiteMap& Comparison::sites(Both<MethodId> methods)
@@ -211,7 +229,8 @@ Diff Comparison::ofRuns(const MethodPattern& scope)
             if (scope.matches(log(side).name(each.method)))
                 walk.countCalls(side, root);
             const auto other = counterpart(side, root);
-            if (other && log(opposite(side)).compilation(other->compilation).compiler == m_finalCompiler)
+            if (other && log(opposite(side)).compilation(other->compilation).compiler == m_finalCompiler
+                && (haveSameEntry(paired(side, root, *other)) || !isOutgrown(log(side), each)))
                 walk.visit(paired(side, root, *other), &scope);
         }
         if (!hasDecisions) {

@@ -35,6 +35,9 @@ public:
     bool isComparable(int side, FrameRef frame) const;
 
 private:
+    // Both start at the method's top, or at the same loop.
+    bool haveSameEntry(Both<FrameRef> frames);
+
     RunDecisions m_old;
     RunDecisions m_new;
     Both<RunDecisions*> m_runs{&m_old, &m_new};

@@ -116,7 +116,8 @@ private slots:
             compile({});
             record("undone.log");
             QCOMPARE(check("undone.log --baseline base.log"), "pass");
-            QCOMPARE(diff({"base.log", "undone.log"})["regressions"], 0);
+            // JDK 11 resolves its modules at each start, in a random order, so its own code really differs.
+            QCOMPARE(diff({"base.log", "undone.log", jdk.feature() == 11 ? "Edited" : "*"})["regressions"], 0);
             QCOMPARE(diff({"base.log", "undone.log"})["settings"], QJsonArray());
         }
     }
@@ -129,6 +130,20 @@ private slots:
         QCOMPARE(diff({"negative.log", "base.log", "Edited::hot"})["calls"]["only_old"], 3);
         VERIFY_CONTAINS(m_folder.jitlens({"diff", "negative.log", "base.log", "Edited::hot"}).out,
                         "invokestatic Edited.seldom(int)                           ?");
+    }
+
+    void anOsrEntryThatOneRunOutgrewIsNoChange()
+    {
+        m_folder.compile(m_jdk, "WarmedUp", readFile(sourcePath("tests/fixtures/java/WarmedUp.java")));
+        for (const QString sign : {"+", "-"}) {
+            m_folder.jitlens({"record", "-o", "osr" + sign + ".log", m_jdk.home + "/bin/java", "-Xbatch",
+                              "-XX:" + sign + "UseOnStackReplacement", "-XX:TypeProfileMajorReceiverPercent=100",
+                              "-XX:CompileCommand=dontinline,WarmedUp::sum", "-cp", "classes", "WarmedUp"});
+        }
+        VERIFY_CONTAINS(m_folder.jitlens({"events", "osr+.log", "--method", "WarmedUp::sum", "--compiler", "c2"}).out,
+                        "inline_success");
+        QCOMPARE(changes({"osr+.log", "osr-.log", "WarmedUp::sum"}).filter("inline"), QStringList());
+        QCOMPARE(changes({"osr-.log", "osr+.log", "WarmedUp::sum"}).filter("inline"), QStringList());
     }
 
     void findsEachKindOfChange()
