@@ -19,6 +19,13 @@ bool reachedTopTier(const JitLog& log)
     });
 }
 
+std::optional<int> osrEntry(const JitLog& log, FrameRef frame)
+{
+    const Compilation& compilation = log.compilation(frame.compilation);
+    return frame.frame == FrameId::Root && compilation.kind == CompileKind::Osr ? std::optional<int>(compilation.osrBci)
+                                                                                : std::nullopt;
+}
+
 // An OSR compilation whose method was compiled whole afterwards, from a newer profile.
 bool isOutgrown(const JitLog& log, const Compilation& compilation)
 {
@@ -190,17 +197,22 @@ std::optional<FrameRef> Comparison::counterpart(int side, FrameRef frame)
 
 bool Comparison::haveSameEntry(Both<FrameRef> frames)
 {
-    const auto osrBci = [&](int side) {
-        const Compilation& compilation = log(side).compilation(frames[side].compilation);
-        return frames[side].frame == FrameId::Root && compilation.kind == CompileKind::Osr
-                   ? std::optional<int>(compilation.osrBci)
-                   : std::nullopt;
+    const Both<std::optional<int>> loops{osrEntry(log(Old), frames[Old]), osrEntry(log(New), frames[New])};
+    if (!loops[Old] || !loops[New])
+        return !loops[Old] && !loops[New];
+    const Both<MethodId> methods{log(Old).frame(frames[Old]).method, log(New).frame(frames[New]).method};
+    const SiteMap& map = sites(methods);
+    const auto hasTwin = [&](int side) {
+        const int other = opposite(side);
+        const auto candidates = m_runs[other]->judgedFrames(methods[other]);
+        return std::any_of(candidates.begin(), candidates.end(), [&](FrameRef each) {
+            const auto loop = osrEntry(log(other), each);
+            return loop
+                   && (side == Old ? map.mayBeSame(Old, *loops[Old], *loop) : map.mayBeSame(Old, *loop, *loops[New]));
+        });
     };
-    const auto before = osrBci(Old);
-    const auto after = osrBci(New);
-    return before && after ? sites({log(Old).frame(frames[Old]).method, log(New).frame(frames[New]).method})
-                                 .mayBeSame(Old, *before, *after)
-                           : !before && !after;
+    // A loop starts with a mere load, which an edit of its header can align with any other.
+    return map.mayBeSame(Old, *loops[Old], *loops[New]) || (map.hasMovedCode() && !hasTwin(Old) && !hasTwin(New));
 }
 
 const SiteMap& Comparison::sites(Both<MethodId> methods)

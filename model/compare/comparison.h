@@ -35,7 +35,7 @@ public:
     bool isComparable(int side, FrameRef frame) const;
 
 private:
-    // Both start at the method's top, or at the same loop.
+    // Both start at the method's top, or at what may be the same loop.
     bool haveSameEntry(Both<FrameRef> frames);
 
     RunDecisions m_old;

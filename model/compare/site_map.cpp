@@ -150,4 +150,9 @@ bool SiteMap::mayBeSame(int side, int bci, int otherBci) const
            && (next == m_bcis.end() || otherBci < (*next)[opposite(side)]);
 }
 
+bool SiteMap::hasMovedCode() const
+{
+    return std::any_of(m_bcis.begin(), m_bcis.end(), [](Both<int> each) { return each[Old] != each[New]; });
+}
+
 } // namespace jitlens

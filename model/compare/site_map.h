@@ -17,6 +17,7 @@ public:
     std::optional<int> counterpart(int side, int bci) const;
     // Its counterpart if it has one, else anything between its neighbours' counterparts.
     bool mayBeSame(int side, int bci, int otherBci) const;
+    bool hasMovedCode() const;
 
     // An instruction without a counterpart was added or removed.
     bool isFromClassFiles() const { return m_isFromClassFiles; }

@@ -146,6 +146,26 @@ private slots:
         QCOMPARE(changes({"osr-.log", "osr+.log", "WarmedUp::sum"}).filter("inline"), QStringList());
     }
 
+    void aLoopWithAnEditedHeaderIsStillCompared()
+    {
+        auto source = readFile(sourcePath("tests/fixtures/java/WarmedUp.java"));
+        const auto recordWithLoop = [&](const QString& log, const QByteArray& header) {
+            m_folder.compile(m_jdk, "WarmedUp",
+                             QByteArray(source).replace("do {", header + " {").replace("while (--times > 0);", ""));
+            m_folder.jitlens({"record", "-o", log, m_jdk.home + "/bin/java", "-Xbatch",
+                              "-XX:TypeProfileMajorReceiverPercent=100", "-XX:CompileCommand=dontinline,WarmedUp::sum",
+                              "-cp", "classes", "WarmedUp"});
+        };
+        recordWithLoop("up.log", "for (int i = 0; i < times; i++)");
+        source.replace("return 3;", "int n = 3;" + QByteArray("n ^= n >>> 7;").repeated(60) + "return n;");
+        recordWithLoop("down.log", "for (int i = times; i > 0; i--)");
+
+        // Only the OSR code ever inlined it.
+        VERIFY_CONTAINS(check("down.log --baseline up.log"), "[hot method too big]");
+        QCOMPARE(changes({"down.log", "up.log", "WarmedUp::sum"}).filter("inline"),
+                 QStringList{"inline_gained sum sides"});
+    }
+
     void findsEachKindOfChange()
     {
         record("flags.log", {"-XX:DisableIntrinsic=_bitCount_i", "-Dkinds=3", "-DnegativeFrom=20000"});
