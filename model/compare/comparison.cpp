@@ -207,8 +207,7 @@ bool Comparison::haveSameEntry(Both<FrameRef> frames)
         const auto candidates = m_runs[other]->judgedFrames(methods[other]);
         return std::any_of(candidates.begin(), candidates.end(), [&](FrameRef each) {
             const auto loop = osrEntry(log(other), each);
-            return loop
-                   && (side == Old ? map.mayBeSame(Old, *loops[Old], *loop) : map.mayBeSame(Old, *loop, *loops[New]));
+            return loop && map.mayBeSame(side, *loops[side], *loop);
         });
     };
     // A loop starts with a mere load, which an edit of its header can align with any other.
