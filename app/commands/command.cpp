@@ -64,7 +64,7 @@ Invocation::Invocation(const QCommandLineParser& arguments, const Command& comma
     : m_arguments(arguments)
     , m_console(console)
     , m_logPath(arguments.positionalArguments().value(command.logPosition()))
-    , m_additions(command.takesCommonOptions ? classPathAdditions(arguments) : ClassPathAdditions())
+    , m_additions(command.takesCommonOptions ? runAdditions(arguments) : RunAdditions())
 {
     const QFileInfo output(arguments.value("output"));
     if (const QStringList& formats = command.formats; !formats.isEmpty()) {
@@ -289,9 +289,9 @@ QList<QCommandLineOption> classPathOptions()
         {"sourcepath", "More places with source files: folders and archives, separated likewise.", "PATH"}};
 }
 
-ClassPathAdditions classPathAdditions(const QCommandLineParser& arguments)
+RunAdditions runAdditions(const QCommandLineParser& arguments)
 {
-    ClassPathAdditions additions;
+    RunAdditions additions;
     const auto pathsOf = [&](const QString& option) {
         QStringList paths;
         for (const auto& path :

@@ -44,7 +44,7 @@ public:
     const QString& format() const { return m_format; }
     DataFormat dataFormat() const;
     ListingFormat listingFormat() const;
-    const ClassPathAdditions& additions() const { return m_additions; }
+    const RunAdditions& additions() const { return m_additions; }
     // An option's value, if it is given.
     std::optional<int> number(const QString& option) const;
     // From --limit.
@@ -82,7 +82,7 @@ private:
     Console& m_console;
     QString m_logPath;
     QString m_format;
-    ClassPathAdditions m_additions;
+    RunAdditions m_additions;
     SharedRun m_run;
     bool m_hasAskedOtherJvms = false;
     std::map<const ClassSource*, std::size_t> m_classPathWarningsGiven;
@@ -121,6 +121,6 @@ QCommandLineOption jvmOption(bool takesAll);
 // The options that say where classes and sources are. The window takes them too.
 QList<QCommandLineOption> classPathOptions();
 // Throws InputError for a JDK or a class-load log that is none.
-ClassPathAdditions classPathAdditions(const QCommandLineParser& arguments);
+RunAdditions runAdditions(const QCommandLineParser& arguments);
 
 } // namespace jitlens

@@ -145,7 +145,7 @@ std::variant<ExitStatus, WindowRequest> requestWindow(const QStringList& argumen
         throw InputError("Too many arguments. Usage: jitlens [LOG [METHOD]]");
     if (given.isEmpty() && parser.isSet("jvm"))
         throw InputError("--jvm picks a JVM of a recording. Give the recording's LOG too.");
-    return WindowRequest{logOfJvm(given.value(0), parser.values("jvm")), given.value(1), classPathAdditions(parser)};
+    return WindowRequest{logOfJvm(given.value(0), parser.values("jvm")), given.value(1), runAdditions(parser)};
 }
 
 } // namespace

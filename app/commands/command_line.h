@@ -10,7 +10,7 @@ struct WindowRequest
 {
     QString logPath;
     QString methodPattern;
-    ClassPathAdditions additions;
+    RunAdditions additions;
 };
 
 // Runs the command that the arguments name, or says what the window should open. arguments[0] is the program.

@@ -20,7 +20,7 @@ struct ScriptRequest
     QString logPath;
     // Read in its place, if the log came through a pipe or its file has gone.
     QString copyPath;
-    ClassPathAdditions additions;
+    RunAdditions additions;
     bool follows = false;
     // Of the run that the window shows, to tell it from a later one in the same file.
     std::int64_t jvmProcess = 0;

@@ -192,7 +192,7 @@ void MainWindow::updateActions()
     m_menus.actions().exportPage->setEnabled(m_screens->currentIndex() == PagesScreen);
 }
 
-void MainWindow::openLog(const QString& path, const QString& methodPattern, const ClassPathAdditions& additions)
+void MainWindow::openLog(const QString& path, const QString& methodPattern, const RunAdditions& additions)
 {
     m_opening.open(path, methodPattern, additions);
 }

@@ -28,7 +28,7 @@ public:
     ~MainWindow() override;
 
     // The additions join those that are remembered for the log's folder.
-    void openLog(const QString& path, const QString& methodPattern = {}, const ClassPathAdditions& additions = {});
+    void openLog(const QString& path, const QString& methodPattern = {}, const RunAdditions& additions = {});
     // The open log against this older one, on the Compare page.
     void compareWith(const QString& path);
 

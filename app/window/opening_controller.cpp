@@ -34,10 +34,10 @@ OpeningController::OpeningController(Settings& settings, QWidget& window)
             [this](const SharedRun& run) { emit opened(run, std::exchange(m_methodPattern, {})); });
 }
 
-void OpeningController::open(const QString& path, const QString& methodPattern, const ClassPathAdditions& additions)
+void OpeningController::open(const QString& path, const QString& methodPattern, const RunAdditions& additions)
 {
     const QFileInfo file(path);
-    const ClassPathAdditions stored = m_settings.classPath(file.absolutePath());
+    const RunAdditions stored = m_settings.classPath(file.absolutePath());
     m_methodPattern = methodPattern;
     m_progress->setText(tr("Reading %1").arg(displayLines(file.fileName())));
     m_loader.open(path == u"-" ? path : file.absoluteFilePath(),
@@ -60,7 +60,7 @@ void OpeningController::reload()
 
 void OpeningController::editClassPath()
 {
-    const ClassPathAdditions& additions = m_loader.shown().additions;
+    const RunAdditions& additions = m_loader.shown().additions;
     auto* dialog = new ClassPathDialog(folderOfLog(m_loader.shown().path), &m_window);
     dialog->add(ClassPathDialog::Classes, additions.paths);
     dialog->add(ClassPathDialog::ClassLoadLog, additions.classLoadLogs);
@@ -75,7 +75,7 @@ void OpeningController::editClassPath()
 
 void OpeningController::addToClassPath(const QStringList& paths)
 {
-    ClassPathAdditions additions = m_loader.newest().additions;
+    RunAdditions additions = m_loader.newest().additions;
     for (const auto& path : paths) {
         QStringList& list = path.endsWith("-sources.jar") ? additions.sourcePaths : additions.paths;
         if (!list.contains(path))
@@ -84,7 +84,7 @@ void OpeningController::addToClassPath(const QStringList& paths)
     useClassPath(m_loader.newest().path, additions);
 }
 
-void OpeningController::useClassPath(const QString& log, const ClassPathAdditions& additions)
+void OpeningController::useClassPath(const QString& log, const RunAdditions& additions)
 {
     m_settings.setClassPath(folderOfLog(log), additions);
     // Another log can be on its way, or have opened behind the dialog.

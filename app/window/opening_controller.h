@@ -21,7 +21,7 @@ public:
     bool hasOrAwaitsLog() const { return !m_loader.newest().path.isEmpty(); }
 
     // The additions join those that are remembered for the log's folder.
-    void open(const QString& path, const QString& methodPattern = {}, const ClassPathAdditions& additions = {});
+    void open(const QString& path, const QString& methodPattern = {}, const RunAdditions& additions = {});
     void chooseLog();
     void reload();
     void editClassPath();
@@ -33,7 +33,7 @@ signals:
     void opened(const jitlens::SharedRun& run, const QString& methodPattern);
 
 private:
-    void useClassPath(const QString& log, const ClassPathAdditions& additions);
+    void useClassPath(const QString& log, const RunAdditions& additions);
 
     Settings& m_settings;
     QWidget& m_window;

@@ -41,13 +41,13 @@ RunLoader::RunLoader()
     m_pollTimer.start(PollMilliseconds);
 }
 
-void RunLoader::open(const QString& path, const ClassPathAdditions& additions)
+void RunLoader::open(const QString& path, const RunAdditions& additions)
 {
     m_wanted = {path, additions};
     whenNotPolling([this] { startReading(m_wanted); });
 }
 
-void RunLoader::changeClassPath(const ClassPathAdditions& additions)
+void RunLoader::changeClassPath(const RunAdditions& additions)
 {
     m_wanted = {newest().path, additions};
     // A load in progress goes on, and gets them when it is done.

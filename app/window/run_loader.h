@@ -19,14 +19,14 @@ public:
     struct Source
     {
         QString path;
-        ClassPathAdditions additions;
+        RunAdditions additions;
     };
 
     RunLoader();
 
-    void open(const QString& path, const ClassPathAdditions& additions);
+    void open(const QString& path, const RunAdditions& additions);
     // Of the newest log.
-    void changeClassPath(const ClassPathAdditions& additions);
+    void changeClassPath(const RunAdditions& additions);
     const Source& shown() const { return m_open.source; }
     // The log that is being opened, else the one that is shown.
     const Source& newest() const { return isLoading() ? m_wanted : m_open.source; }

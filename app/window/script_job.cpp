@@ -25,7 +25,7 @@ try {
     return std::nullopt;
 }
 
-void ScriptJob::start(const QString& filter, const ClassPathAdditions& additions)
+void ScriptJob::start(const QString& filter, const RunAdditions& additions)
 {
     m_page.clear();
     const auto script = showScript();

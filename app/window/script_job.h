@@ -17,7 +17,7 @@ public:
     explicit ScriptJob(ScriptsPage& page);
 
     // With the filter bar's text, and what the user has added to the run's class path.
-    void start(const QString& filter, const ClassPathAdditions& additions);
+    void start(const QString& filter, const RunAdditions& additions);
     // A later snapshot of the run.
     void follow(std::shared_ptr<const JitLog> log);
     // Without its onEnd, and with no more output.

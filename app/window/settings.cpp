@@ -97,9 +97,9 @@ void Settings::setLastRun(const RecordRequest& request)
     m_store.setValue("run/agent", request.loadsAgent);
 }
 
-std::map<QString, ClassPathAdditions> Settings::classPaths()
+std::map<QString, RunAdditions> Settings::classPaths()
 {
-    std::map<QString, ClassPathAdditions> byFolder;
+    std::map<QString, RunAdditions> byFolder;
     for (int i = 0, count = m_store.beginReadArray("classPaths"); i < count; ++i) {
         m_store.setArrayIndex(i);
         if (!m_store.contains("folder"))
@@ -112,12 +112,12 @@ std::map<QString, ClassPathAdditions> Settings::classPaths()
     return byFolder;
 }
 
-ClassPathAdditions Settings::classPath(const QString& logFolder)
+RunAdditions Settings::classPath(const QString& logFolder)
 {
     return classPaths()[logFolder];
 }
 
-void Settings::setClassPath(const QString& logFolder, const ClassPathAdditions& additions)
+void Settings::setClassPath(const QString& logFolder, const RunAdditions& additions)
 {
     auto byFolder = classPaths();
     byFolder[logFolder] = additions;
@@ -125,7 +125,7 @@ void Settings::setClassPath(const QString& logFolder, const ClassPathAdditions& 
     m_store.beginWriteArray("classPaths");
     int index = 0;
     for (const auto& [folder, each] : byFolder) {
-        if (each == ClassPathAdditions())
+        if (each == RunAdditions())
             continue;
         m_store.setArrayIndex(index++);
         m_store.setValue("folder", folder);

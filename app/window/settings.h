@@ -35,15 +35,15 @@ public:
     void setLastRun(const RecordRequest& request);
 
     // Kept for each folder of logs, since every run gives its log a new name.
-    ClassPathAdditions classPath(const QString& logFolder);
-    void setClassPath(const QString& logFolder, const ClassPathAdditions& additions);
+    RunAdditions classPath(const QString& logFolder);
+    void setClassPath(const QString& logFolder, const RunAdditions& additions);
 
     // The window's geometry and the sizes of its named splitters.
     void restoreLayout(QMainWindow& window) const;
     void saveLayout(const QMainWindow& window);
 
 private:
-    std::map<QString, ClassPathAdditions> classPaths();
+    std::map<QString, RunAdditions> classPaths();
 
     QSettings m_store;
 };

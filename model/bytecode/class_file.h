@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/bytecode/constant_pool.h"
+#include "model/log/owner.h"
 
 #include <algorithm>
 #include <memory>
@@ -89,6 +90,8 @@ public:
     virtual const std::vector<ClassCandidate>& find(const std::string& className) = 0;
     // For a class without candidates: the cause and the cure.
     virtual std::string whyMissing(const std::string& className) = 0;
+    // A guess from where the class came from, unless the user has said.
+    virtual Owner ownerOf(const std::string& className) { return isJdkClass(className) ? Owner::Jdk : Owner::App; }
     // Of places that cannot be read. There are none before they are opened.
     virtual std::vector<std::string> warnings() const { return {}; }
 };

@@ -26,7 +26,7 @@ std::size_t bucketOf(std::int64_t value)
     return std::bit_width(static_cast<std::uint64_t>(value));
 }
 
-std::vector<Bucket> bucketsOf(const std::vector<Sample>& sorted)
+std::vector<Bucket> bucketsOf(const std::vector<Measurement>& sorted)
 {
     std::vector<Bucket> buckets;
     for (auto sample = sorted.begin(); sample != sorted.end();) {
@@ -43,19 +43,20 @@ std::vector<Bucket> bucketsOf(const std::vector<Sample>& sorted)
 
 } // namespace
 
-Figures histogram(std::vector<Sample> samples, Unit unit, const std::string& noun,
+Figures histogram(std::vector<Measurement> measurements, Unit unit, const std::string& noun,
                   const std::function<Location(std::size_t item)>& locate, const std::string& whyEmpty)
 {
-    std::erase_if(samples, [](Sample each) { return each.value < 0; });
-    std::ranges::stable_sort(samples, [](Sample left, Sample right) { return left.value < right.value; });
-    auto buckets = bucketsOf(samples);
+    std::erase_if(measurements, [](Measurement each) { return each.value < 0; });
+    std::ranges::stable_sort(measurements,
+                             [](Measurement left, Measurement right) { return left.value < right.value; });
+    auto buckets = bucketsOf(measurements);
     Chart chart{.whyEmpty = whyEmpty, .xUnit = Unit::None};
-    if (samples.empty())
+    if (measurements.empty())
         return {TableOf(buckets).table({}, whyEmpty), chart};
 
     std::vector<std::string> percentiles;
     for (const auto& [name, rank] : {std::pair{"median", 50}, {"90%", 90}, {"99%", 99}, {"largest", 100}}) {
-        const auto value = samples[(samples.size() * rank + 99) / 100 - 1].value;
+        const auto value = measurements[(measurements.size() * rank + 99) / 100 - 1].value;
         Bucket& bucket = buckets[bucketOf(value)];
         percentiles.push_back(fmt::format("{}: {}", name, cellText(value, unit)));
         bucket.percentiles += (bucket.percentiles.empty() ? "" : ", ") + percentiles.back();
@@ -69,7 +70,7 @@ Figures histogram(std::vector<Sample> samples, Unit unit, const std::string& nou
         if (buckets[i].count > 0)
             track.spans.push_back({i, i + 1, Hue::Plain, static_cast<std::size_t>(i), buckets[i].count});
     }
-    chart.xRange = {static_cast<std::int64_t>(bucketOf(samples.front().value)), std::ssize(buckets)};
+    chart.xRange = {static_cast<std::int64_t>(bucketOf(measurements.front().value)), std::ssize(buckets)};
     track.describe = [=](std::size_t i) {
         return std::vector{counted(buckets[i].count, noun),
                            fmt::format("{} to {}", grouped(buckets[i].from), cellText(buckets[i].to, unit))};
@@ -85,7 +86,7 @@ Figures histogram(std::vector<Sample> samples, Unit unit, const std::string& nou
             .column("share_up_to", "Up to here", &Bucket::shareUpTo, Unit::Share)
             .column("percentiles", "Percentiles", &Bucket::percentiles)
             .locate([=](const Bucket& each) { return each.count ? std::optional(locate(each.largest)) : std::nullopt; })
-            .table(fmt::format("{}; {}.", counted(std::ssize(samples), noun), fmt::join(percentiles, ", "))),
+            .table(fmt::format("{}; {}.", counted(std::ssize(measurements), noun), fmt::join(percentiles, ", "))),
         chart};
 }
 

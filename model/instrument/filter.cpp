@@ -25,6 +25,7 @@ constexpr FilterTerm Terms[]{
     {"tier", "TIERS", "Only these tiers: 3,4."},
     {"compile-id", "IDS", "Only these compilations."},
     {"time", "FROM-TO", "Only these seconds of the run: 1.5-20, or 30- for all after."},
+    {"thread", "NAME", "Only samples of the threads with this name; * is any text."},
 };
 
 std::vector<std::string_view> commaSeparated(std::string_view text)
@@ -145,6 +146,8 @@ void Filter::add(std::string_view term, std::string_view value)
         if (value != "true" && value != "false")
             throw OptionError(fmt::format("mine is true or false, not \"{}\".", value));
         isMineOnly = value == "true";
+    } else if (name == "thread") {
+        threads.emplace_back(value);
     } else if (name == "file") {
         files.emplace_back(value);
     } else if (name == "lines") {

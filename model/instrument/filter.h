@@ -44,6 +44,8 @@ struct Filter
     std::bitset<TopTier + 1> tiers;
     std::vector<int> compileIds;
     std::vector<Range> times;
+    // Only samples have them.
+    std::vector<std::string> threads;
 
     // Throws OptionError.
     void add(std::string_view term, std::string_view value);

@@ -18,6 +18,20 @@ bool hasOneBody(const JitLog& log, MethodId method)
     });
 }
 
+std::optional<MethodCode> methodCodeOf(const FoundCode& found)
+{
+    if (!found.method)
+        return std::nullopt;
+    const ClassFile& file = *found.candidate->file;
+    return MethodCode{decodeInstructions(file, *found.method), found.method->handlers, file.sourceFile};
+}
+
+SourcePlace sourcePlaceIn(const MethodCode& code, int bci)
+{
+    const Instruction* at = instructionAt(code.instructions, std::max(bci, 0));
+    return {code.sourceFile, at ? at->line : Unknown};
+}
+
 } // namespace
 
 Probes::Probes(std::shared_ptr<const JitLog> log, std::shared_ptr<ClassSource> classes)
@@ -79,18 +93,17 @@ Probes::Logged Probes::logged(Site site)
     return site.bci >= 0 && site.bci < std::ssize(all) ? all[site.bci] : Logged();
 }
 
+const CodeFinder& Probes::finder()
+{
+    return m_finder ? *m_finder : m_finder.emplace(*m_log, *m_classes);
+}
+
 const MethodCode* Probes::code(MethodId method)
 {
     const auto [entry, isNew] = m_code.try_emplace(method);
     std::optional<MethodCode>& code = entry->second;
-    if (isNew && hasOneBody(*m_log, method)) {
-        if (!m_finder)
-            m_finder.emplace(*m_log, *m_classes);
-        if (const FoundCode& found = m_finder->find(method, m_log->method(method).bytes); found.method) {
-            const ClassFile& file = *found.candidate->file;
-            code = {decodeInstructions(file, *found.method), found.method->handlers, file.sourceFile};
-        }
-    }
+    if (isNew && hasOneBody(*m_log, method))
+        code = methodCodeOf(finder().find(method, m_log->method(method).bytes));
     if (isNew && !code && m_log->method(method).bytes > 0 && !isGeneratedClass(m_log->name(method).holder))
         m_missing.insert(m_log->name(method));
     return code ? &*code : nullptr;
@@ -139,10 +152,16 @@ bool Probes::hasAnyTag(Site site, Tags wanted)
 SourcePlace Probes::source(Site site)
 {
     const MethodCode* found = code(site.method);
-    if (!found)
-        return {};
-    const Instruction* at = instructionAt(found->instructions, std::max(site.bci, 0));
-    return {found->sourceFile, at ? at->line : Unknown};
+    return found ? sourcePlaceIn(*found, site.bci) : SourcePlace();
+}
+
+SourcePlace Probes::source(const MethodName& method, int bci)
+{
+    const auto [entry, isNew] = m_unloggedCode.try_emplace(method);
+    std::optional<MethodCode>& code = entry->second;
+    if (isNew)
+        code = methodCodeOf(finder().find(method));
+    return code ? sourcePlaceIn(*code, bci) : SourcePlace();
 }
 
 std::vector<int> Probes::bcis(MethodId method)

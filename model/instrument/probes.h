@@ -38,6 +38,8 @@ public:
     Tags tags(Site site);
     bool hasAnyTag(Site site, Tags wanted);
     SourcePlace source(Site site);
+    // Of a method that the log does not name.
+    SourcePlace source(const MethodName& method, int bci);
     // Null if no class file agrees with the log.
     const MethodCode* code(MethodId method);
     // The entry and each instruction; without a class file, those that the log names.
@@ -54,6 +56,7 @@ private:
         bool isBackward : 1 = false;
     };
 
+    const CodeFinder& finder();
     void readLog();
     std::span<const Logged> logged(MethodId method);
     Logged logged(Site site);
@@ -65,6 +68,7 @@ private:
     std::shared_ptr<ClassSource> m_classes;
     std::optional<CodeFinder> m_finder;
     std::unordered_map<MethodId, std::optional<MethodCode>> m_code;
+    std::map<MethodName, std::optional<MethodCode>> m_unloggedCode;
     std::set<MethodName> m_missing;
     // One entry for each byte of each method.
     std::vector<Logged> m_logged;

@@ -7,7 +7,8 @@
 namespace jitlens {
 
 RunPart::RunPart(const Run& run, const Filter& filter)
-    : m_log(run.sharedLog())
+    : m_run(run)
+    , m_log(run.sharedLog())
     , m_probes(m_log, run.inputs().classes)
     , m_selector(filter, m_probes)
 {
@@ -30,6 +31,26 @@ void RunPart::forEachEvent(Filter filter, std::function<void(const EventView&)> 
     Replay events = replay();
     events.attach(std::move(filter), Listener{.event = std::move(visit)});
     events.finish();
+}
+
+const std::shared_ptr<const Heat>& RunPart::heat()
+{
+    if (!m_heat && m_run.heat())
+        m_heat = isNarrowed() ? sampleSelection().count() : m_run.heat();
+    return m_heat;
+}
+
+SampleSelection& RunPart::sampleSelection()
+{
+    return m_sampleSelection ? *m_sampleSelection : m_sampleSelection.emplace(m_run.profile(), m_selector, m_probes);
+}
+
+std::string RunPart::whyNoSamples()
+{
+    if (!heat())
+        return "This run has no samples. Make it with \"jitlens record\", or add a JFR file, perf's text or collapsed "
+               "stacks with --profile.";
+    return isNarrowed() ? "The filter leaves no such sample." : "The profile has no such sample.";
 }
 
 std::string RunPart::whyNo(std::string_view thing) const

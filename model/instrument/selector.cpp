@@ -57,18 +57,27 @@ bool Selector::admits(MethodId method)
 {
     if (m_scope && !m_scope->admits(method))
         return false;
-    if (m_included.empty() && m_excluded.empty() && !m_filter.isMineOnly)
+    if (!asksAboutMethods())
         return true;
     if (m_methodVerdicts.empty())
         m_methodVerdicts.resize(m_probes.log().methodCount());
     std::optional<bool>& verdict = m_methodVerdicts[toIndex(method)];
-    if (!verdict) {
-        const auto name = m_probes.log().name(method);
-        const auto matches = [&](const MethodPattern& pattern) { return pattern.matches(name); };
-        verdict = !(m_filter.isMineOnly && isJdkClass(name.holder))
-                  && (m_included.empty() || anyOf(m_included, matches)) && !anyOf(m_excluded, matches);
-    }
+    if (!verdict)
+        verdict = admits(m_probes.log().name(method));
     return *verdict;
+}
+
+bool Selector::admits(const MethodName& name) const
+{
+    const auto matches = [&](const MethodPattern& pattern) { return pattern.matches(name); };
+    return !(m_filter.isMineOnly && (name.holder.empty() || isJdkClass(name.holder)))
+           && (m_included.empty() || anyOf(m_included, matches)) && !anyOf(m_excluded, matches);
+}
+
+bool Selector::admits(std::string_view className, const SourcePlace& place) const
+{
+    return (m_filter.files.empty() || admitsFile(className, place.file))
+           && (m_filter.lines.empty() || admitsLine(place.line));
 }
 
 bool Selector::admitsWithFile(MethodId method)
@@ -80,15 +89,19 @@ bool Selector::admitsWithFile(MethodId method)
 bool Selector::admits(Site site)
 {
     return admits(site.method) && (m_filter.tags.none() || m_probes.hasAnyTag(site, m_filter.tags))
-           && (m_filter.files.empty() || admitsFile(site.method)) && (m_filter.lines.empty() || admitsLine(site))
-           && (!m_scope || m_scope->admits(site));
+           && (m_filter.files.empty() || admitsFile(site.method))
+           && (m_filter.lines.empty() || admitsLine(m_probes.source(site).line)) && (!m_scope || m_scope->admits(site));
 }
 
 bool Selector::admitsFile(MethodId method)
 {
-    const auto file = m_probes.source({method}).file;
     const JitLog& log = m_probes.log();
-    std::string folder(packageOf(log.text(log.method(method).holder)));
+    return admitsFile(log.text(log.method(method).holder), m_probes.source({method}).file);
+}
+
+bool Selector::admitsFile(std::string_view className, const std::string& file) const
+{
+    std::string folder(packageOf(className));
     std::ranges::replace(folder, '.', '/');
     const auto path = folder.empty() ? file : folder + '/' + file;
     return !file.empty() && anyOf(m_filter.files, [&](const std::string& pattern) {
@@ -97,9 +110,8 @@ bool Selector::admitsFile(MethodId method)
     });
 }
 
-bool Selector::admitsLine(Site site)
+bool Selector::admitsLine(int line) const
 {
-    const int line = m_probes.source(site).line;
     return anyOf(m_filter.lines, [&](Range each) { return each.contains(line); });
 }
 

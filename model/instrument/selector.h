@@ -28,6 +28,9 @@ public:
     }
     bool admitsClass(std::string_view className) const;
     bool admits(MethodId method);
+    // These two are for sampled frames, which the log need not have. They do not ask the scope.
+    bool admits(const MethodName& name) const;
+    bool admits(std::string_view className, const SourcePlace& place) const;
     bool admitsWithFile(MethodId method);
     bool admits(Site site);
     // The event's own terms and its site's, for a compilation and time that are admitted.
@@ -40,6 +43,8 @@ public:
     // In the order of the log's methods, then by bci. Terms about events leave the probes that have such an event.
     std::vector<Site> probes();
 
+    bool asksAboutMethods() const { return !m_included.empty() || !m_excluded.empty() || m_filter.isMineOnly; }
+    bool asksAboutSource() const { return !m_filter.files.empty() || !m_filter.lines.empty(); }
     bool asksAboutEvents() const
     {
         return m_filter.kinds.any() || !m_filter.reasons.empty() || (m_scope && m_scope->asksAboutEvents());
@@ -55,7 +60,8 @@ private:
     }
     bool admitsReason(StringId reason);
     bool admitsFile(MethodId method);
-    bool admitsLine(Site site);
+    bool admitsFile(std::string_view className, const std::string& file) const;
+    bool admitsLine(int line) const;
     bool hasAdmittedCopy(MethodId method) const;
 
     Filter m_filter;

@@ -192,7 +192,7 @@ template <typename Measure>
 Figures distribution(RunPart& part, const Rows& rows, Measure measure, Unit unit, const char* noun = "compilation")
 {
     const JitLog& log = part.log();
-    std::vector<Sample> samples;
+    std::vector<Measurement> samples;
     for (const Row row : rows)
         samples.push_back({std::invoke(measure, row), toIndex(log.idOf(*row))});
     return histogram(

@@ -14,6 +14,15 @@ std::string Run::fileName() const
     return path().substr(path().rfind('/') + 1);
 }
 
+const std::shared_ptr<const Heat>& Run::heat() const
+{
+    std::call_once(m_counting, [this] {
+        if (auto sampled = profile(); sampled && !sampled->samples().empty())
+            m_heat = std::make_shared<const Heat>(std::move(sampled));
+    });
+    return m_heat;
+}
+
 const MethodIndex& Run::methods() const
 {
     std::call_once(m_indexing, [this] { m_methods.emplace(log()); });

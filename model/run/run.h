@@ -4,6 +4,7 @@
 #include "model/assembly/assembly_builder.h"
 #include "model/bytecode/listing_builder.h"
 #include "model/log/journal.h"
+#include "model/profile/heat.h"
 #include "model/run/agent_source.h"
 #include "model/source/source_file.h"
 
@@ -29,6 +30,7 @@ public:
         // The log's own bytes, unpacked. Fewer at its end.
         std::function<std::string(std::uint64_t offset, std::size_t length)> readBytes;
         std::shared_ptr<const AgentSource> agent;
+        std::shared_ptr<const ProfileSource> profile;
     };
 
     explicit Run(Inputs inputs);
@@ -40,11 +42,16 @@ public:
     // For results that point into the log.
     const std::shared_ptr<const JitLog>& sharedLog() const { return m_inputs.log; }
     ClassSource& classes() const { return *m_inputs.classes; }
+    Owner ownerOf(const std::string& className) const { return classes().ownerOf(className); }
     SourceFinder& sources() const { return *m_inputs.sources; }
     Journal journal(CompilationId id) const { return m_inputs.journals->journal(log().compilation(id)); }
     const ListingBuilder& listings() const { return m_listings; }
     const AssemblyBuilder& assemblies() const { return m_assemblies; }
     AgentSummary agentSummary() const { return m_inputs.agent ? m_inputs.agent->summary() : AgentSummary(); }
+    // Null if there is none. The first call can take long.
+    std::shared_ptr<const Profile> profile() const { return m_inputs.profile ? m_inputs.profile->profile() : nullptr; }
+    // All its samples, counted on first use. Null if there are none.
+    const std::shared_ptr<const Heat>& heat() const;
     // Made on first use.
     const MethodIndex& methods() const;
 
@@ -54,6 +61,8 @@ private:
     AssemblyBuilder m_assemblies;
     mutable std::once_flag m_indexing;
     mutable std::optional<MethodIndex> m_methods;
+    mutable std::once_flag m_counting;
+    mutable std::shared_ptr<const Heat> m_heat;
 };
 
 using SharedRun = std::shared_ptr<const Run>;

@@ -79,7 +79,7 @@ public:
         std::ranges::stable_sort(
             m_methods, [](const SizedMethod& left, const SizedMethod& right) { return left.bytes > right.bytes; });
         if (m_asHistogram) {
-            std::vector<Sample> samples;
+            std::vector<Measurement> samples;
             samples.reserve(m_methods.size());
             for (const SizedMethod& each : m_methods)
                 samples.push_back({each.bytes, samples.size()});

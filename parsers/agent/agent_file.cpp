@@ -4,7 +4,6 @@
 #include "model/text/wording.h"
 #include "parsers/agent/agent_format.h"
 #include "parsers/agent/record_fields.h"
-#include "parsers/input_limits.h"
 
 #include <fmt/core.h>
 
@@ -14,8 +13,6 @@ namespace jitlens {
 namespace {
 
 constexpr std::string_view AgentMagic(AgentFormat::Magic, sizeof AgentFormat::Magic);
-constexpr std::size_t AgentHeaderBytes = AgentMagic.size() + 4;
-constexpr std::size_t RecordHeadBytes = 5;
 
 void checkAgentVersion(std::string_view header, const std::string& path)
 {
@@ -51,27 +48,24 @@ public:
 
     void readRecords(const std::function<void(std::uint64_t)>& progress)
     {
-        const std::uint64_t size = m_file.input->size();
-        for (std::uint64_t offset = AgentHeaderBytes; offset + RecordHeadBytes <= size;) {
-            const auto head = bytesAt(offset, RecordHeadBytes, progress);
-            if (head.size() < RecordHeadBytes)
-                break;
-            RecordFields headFields(head);
-            const auto kind = headFields.u8();
-            const RecordPlace place{offset + RecordHeadBytes, headFields.u32()};
-            // No kind is 0, but a machine that crashes can leave zeros.
-            if (kind == 0 || place.length > Limits::RecordBytes) {
-                noteDamage(offset);
-                if (kind == 0)
-                    break;
-            } else if (place.offset + place.length <= size) {
-                try {
-                    take(static_cast<AgentFormat::Record>(kind), bytesAt(place.offset, place.length, progress), place);
-                } catch (const FormatError&) {
-                    noteDamage(offset);
-                }
+        constexpr std::uint64_t bytesBetweenReports = 64 << 10;
+        std::uint64_t nextReport = 0;
+        m_file.indexedBytes = m_file.input->size();
+        AgentRecords records(*m_file.input, m_file.indexedBytes);
+        while (const auto record = records.next()) {
+            const std::uint64_t offset = record->place.offset - RecordHeadBytes;
+            if (progress && offset >= nextReport) {
+                progress(offset);
+                nextReport = offset + bytesBetweenReports;
             }
-            offset = place.offset + place.length;
+            try {
+                if (record->isDamaged)
+                    noteDamage(offset);
+                else
+                    take(record->kind, record->bytes, record->place);
+            } catch (const FormatError&) {
+                noteDamage(offset);
+            }
         }
         if (m_damagedRecords > 0) {
             m_file.warnings.push_back(
@@ -82,19 +76,6 @@ public:
     }
 
 private:
-    std::string_view bytesAt(std::uint64_t offset, std::size_t length,
-                             const std::function<void(std::uint64_t)>& progress)
-    {
-        constexpr std::size_t blockBytes = 64 << 10;
-        if (offset + length > m_blockOffset + m_block.size()) {
-            m_block = m_file.input->read(offset, std::max(length, blockBytes));
-            m_blockOffset = offset;
-            if (progress)
-                progress(offset);
-        }
-        return std::string_view(m_block).substr(offset - m_blockOffset, length);
-    }
-
     void noteDamage(std::uint64_t offset)
     {
         if (m_damagedRecords++ == 0)
@@ -229,8 +210,6 @@ private:
     }
 
     AgentFile& m_file;
-    std::string m_block;
-    std::uint64_t m_blockOffset = 0;
     std::map<std::uint64_t, std::size_t> m_liveCode; // by address
     std::int64_t m_damagedRecords = 0;
     std::int64_t m_firstDamage = 0;

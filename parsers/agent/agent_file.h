@@ -2,7 +2,7 @@
 
 #include "model/base/ids.h"
 #include "model/log/method_name.h"
-#include "parsers/input_file.h"
+#include "parsers/agent/agent_records.h"
 
 #include <functional>
 #include <map>
@@ -14,13 +14,6 @@ namespace jitlens {
 
 using AgentTime = std::uint64_t; // microseconds since 1970
 using MethodKey = std::uint64_t;
-
-// Where a record's fields lie in the file.
-struct RecordPlace
-{
-    std::uint64_t offset = 0;
-    std::uint32_t length = 0;
-};
 
 struct AgentStart
 {
@@ -102,6 +95,8 @@ struct AgentFile
 {
     std::string path;
     std::shared_ptr<const InputFile> input;
+    // A running JVM adds to the file.
+    std::uint64_t indexedBytes = 0;
     std::optional<AgentStart> start;
     bool hasEnd = false;
     std::map<std::string, std::string, std::less<>> properties;

@@ -18,9 +18,13 @@ public:
     std::string whyMissing() const override;
     MachineCode read(const Compilation& compilation, Architecture architecture, Syntax syntax) const override;
 
-private:
-    const CodeMap& map() const;
+    // Null if there is none.
+    const AgentFile* file() const { return m_agent->file(); }
     const AgentCode* find(const Compilation& compilation) const;
+    // Only where there is a file.
+    const CodeMap& map() const;
+
+private:
     bool fitsInTime(const AgentCode& code, const Compilation& compilation) const;
     MachineCode decode(const AgentCode& nmethod, const Compilation& compilation, Syntax syntax) const;
 

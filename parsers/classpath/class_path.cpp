@@ -50,7 +50,7 @@ std::string somePaths(const QStringList& paths)
 
 } // namespace
 
-ClassPath::ClassPath(const JitLog& log, QString logFolder, ClassPathAdditions additions,
+ClassPath::ClassPath(const JitLog& log, QString logFolder, RunAdditions additions,
                      std::shared_ptr<const AgentLink> agent)
     : m_vm(log.vm())
     , m_logFolder(std::move(logFolder))

@@ -8,26 +8,17 @@
 #include "parsers/classpath/container_list.h"
 #include "parsers/classpath/jdk.h"
 #include "parsers/recording/recording_folder.h"
+#include "parsers/run_additions.h"
 
 #include <mutex>
 
 namespace jitlens {
 
-// What the user adds to the places that the log names.
-struct ClassPathAdditions
-{
-    QStringList paths; // folders, jars, class files or JDKs
-    QStringList classLoadLogs;
-    QStringList sourcePaths; // folders, projects or archives
-
-    bool operator==(const ClassPathAdditions&) const = default;
-};
-
 // Every place where the classes of one run may be. Opening them costs time, so that waits until a class is needed.
 class ClassPath : public ClassSource
 {
 public:
-    ClassPath(const JitLog& log, QString logFolder, ClassPathAdditions additions,
+    ClassPath(const JitLog& log, QString logFolder, RunAdditions additions,
               std::shared_ptr<const AgentLink> agent = {});
 
     void open() override;
@@ -60,7 +51,7 @@ private:
 
     VmInfo m_vm;
     QString m_logFolder;
-    ClassPathAdditions m_additions;
+    RunAdditions m_additions;
     std::shared_ptr<const AgentLink> m_agent;
     std::once_flag m_opening;
 

@@ -2,6 +2,7 @@
 
 #include "parsers/assembly/agent_code_reader.h"
 #include "parsers/assembly/machine_code_reader.h"
+#include "parsers/profile/agent_profile.h"
 #include "parsers/source/source_path.h"
 
 #include <QDateTime>
@@ -25,7 +26,7 @@ std::shared_ptr<const AgentLink> agentOf(const QString& path, const LoadedLog& l
     return std::make_shared<AgentLink>(loaded.log->vm(), QFileInfo(path).absolutePath());
 }
 
-std::shared_ptr<ClassPath> classPathOf(const Run::Inputs& inputs, const ClassPathAdditions& additions)
+std::shared_ptr<ClassPath> classPathOf(const Run::Inputs& inputs, const RunAdditions& additions)
 {
     return std::make_shared<ClassPath>(*inputs.log, QFileInfo(QString::fromStdString(inputs.path)).absolutePath(),
                                        additions, std::dynamic_pointer_cast<const AgentLink>(inputs.agent));
@@ -34,19 +35,21 @@ std::shared_ptr<ClassPath> classPathOf(const Run::Inputs& inputs, const ClassPat
 Run::Inputs inputsOf(const QString& path, const LoadedLog& loaded)
 {
     const auto agent = agentOf(path, loaded);
+    const auto code =
+        std::make_shared<const AgentCodeReader>(loaded.log, agent, std::make_shared<MachineCodeReader>(loaded.file));
     return {.path = QDir::fromNativeSeparators(path).toStdString(),
             .log = loaded.log,
             .journals = loaded.journals,
-            .machineCode =
-                std::make_shared<AgentCodeReader>(loaded.log, agent, std::make_shared<MachineCodeReader>(loaded.file)),
+            .machineCode = code,
             .openText = loaded.openText,
             .isLive = seemsLive(*loaded.log, QFileInfo(path)),
             .readBytes = [file = loaded.file](std::uint64_t offset,
                                               std::size_t length) { return file->read(offset, length); },
-            .agent = agent};
+            .agent = agent,
+            .profile = std::make_shared<AgentProfile>(loaded.log, code)};
 }
 
-SharedRun runWithClasses(Run::Inputs inputs, const ClassPathAdditions& additions)
+SharedRun runWithClasses(Run::Inputs inputs, const RunAdditions& additions)
 {
     const auto folder = QFileInfo(QString::fromStdString(inputs.path)).absolutePath();
     inputs.classes = classPathOf(inputs, additions);
@@ -54,7 +57,7 @@ SharedRun runWithClasses(Run::Inputs inputs, const ClassPathAdditions& additions
     return std::make_shared<const Run>(std::move(inputs));
 }
 
-bool mayHaveNewPlaces(const JitLog& earlier, const JitLog& later, const ClassPathAdditions& additions)
+bool mayHaveNewPlaces(const JitLog& earlier, const JitLog& later, const RunAdditions& additions)
 {
     // A class-load log grows with the run, and every recording has one. So does the agent's file.
     const bool isRecording = !recordingIdIn(QString::fromStdString(later.vm().arguments)).isEmpty();
@@ -65,12 +68,12 @@ bool mayHaveNewPlaces(const JitLog& earlier, const JitLog& later, const ClassPat
 
 } // namespace
 
-SharedRun openRun(const QString& path, const ClassPathAdditions& additions, const ReadOptions& options)
+SharedRun openRun(const QString& path, const RunAdditions& additions, const ReadOptions& options)
 {
     return runWithClasses(inputsOf(path, loadLog(path, options)), additions);
 }
 
-SharedRun withClassPath(const Run& run, const ClassPathAdditions& additions)
+SharedRun withClassPath(const Run& run, const RunAdditions& additions)
 {
     return runWithClasses(run.inputs(), additions);
 }
@@ -81,12 +84,12 @@ RunReader::RunReader(const QString& path, const ReadOptions& options)
 {
 }
 
-SharedRun RunReader::read(const ClassPathAdditions& additions, const ReadOptions& options)
+SharedRun RunReader::read(const RunAdditions& additions, const ReadOptions& options)
 {
     return runWithClasses(inputsOf(m_path, m_reader.read(options)), additions);
 }
 
-SharedRun RunReader::readOn(const Run& earlier, const ClassPathAdditions& additions)
+SharedRun RunReader::readOn(const Run& earlier, const RunAdditions& additions)
 {
     Run::Inputs inputs = inputsOf(m_path, m_reader.read());
     inputs.classes = earlier.inputs().classes;

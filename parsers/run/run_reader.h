@@ -7,9 +7,9 @@
 // The one place where a run is put together from its readers. All of it throws InputError and Cancelled.
 namespace jitlens {
 
-SharedRun openRun(const QString& path, const ClassPathAdditions& additions = {}, const ReadOptions& options = {});
+SharedRun openRun(const QString& path, const RunAdditions& additions = {}, const ReadOptions& options = {});
 // The same log with other classes and sources.
-SharedRun withClassPath(const Run& run, const ClassPathAdditions& additions);
+SharedRun withClassPath(const Run& run, const RunAdditions& additions);
 
 // Opens a run, and then follows what its JVM adds. One thread uses it at a time.
 class RunReader
@@ -17,10 +17,10 @@ class RunReader
 public:
     explicit RunReader(const QString& path, const ReadOptions& options = {});
 
-    SharedRun read(const ClassPathAdditions& additions, const ReadOptions& options = {});
+    SharedRun read(const RunAdditions& additions, const ReadOptions& options = {});
     LogReader::Change change() { return m_reader.change(); }
     // When change() says Grown. It keeps the earlier run's classes, unless more may have been loaded from new places.
-    SharedRun readOn(const Run& earlier, const ClassPathAdditions& additions);
+    SharedRun readOn(const Run& earlier, const RunAdditions& additions);
 
 private:
     QString m_path;

@@ -187,8 +187,7 @@ private slots:
         QCOMPARE(settings.theme(), Theme::Dark);
         QCOMPARE(settings.zoom(), 2);
         QCOMPARE(settings.recentLogs(), (QStringList{"/logs/a, b.log", "/logs/c.log"}));
-        QCOMPARE(settings.classPath("/logs"),
-                 (ClassPathAdditions{{"/app/classes", "/app/lib.jar"}, {"/logs/loaded.txt"}}));
+        QCOMPARE(settings.classPath("/logs"), (RunAdditions{{"/app/classes", "/app/lib.jar"}, {"/logs/loaded.txt"}}));
     }
 
     void aDroppedLogOpensAndABadOneKeepsIt()

@@ -186,7 +186,8 @@ private slots:
         for (int i = 1; i <= 5; ++i)
             events += lostCode(i, i, i + 0.5);
         const Workspace folder;
-        RunPart part(*openRun(folder.write("run.log", logText(events, {}))), {});
+        const SharedRun run = openRun(folder.write("run.log", logText(events, {})));
+        RunPart part(*run, {});
         const auto found = findingsOf(part, rules);
         QCOMPARE(found.size(), 2U);
         QCOMPARE(q(found[0].rule->name), "any_trap");

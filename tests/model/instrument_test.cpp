@@ -57,7 +57,7 @@ struct Playback
 {
     explicit Playback(const QString& path)
         : loaded(loadLog(path))
-        , classes(std::make_shared<CountedClassPath>(*loaded.log, QFileInfo(path).path(), ClassPathAdditions()))
+        , classes(std::make_shared<CountedClassPath>(*loaded.log, QFileInfo(path).path(), RunAdditions()))
         , probes(loaded.log, classes)
         , replay(probes, {}, loaded.openText)
     {

@@ -147,8 +147,8 @@ private slots:
             loadText("    31    1       3       java.lang.String::hashCode (55 bytes)\n")};
         for (const auto& log : logs) {
             for (const Report& report : reports()) {
-                RunPart part(Run({.log = log, .classes = std::make_shared<ClassPath>(*log, "", ClassPathAdditions())}),
-                             {});
+                const Run run({.log = log, .classes = std::make_shared<ClassPath>(*log, "", RunAdditions())});
+                RunPart part(run, {});
                 const auto [table, chart] = report.figures(part);
                 QVERIFY2(table.rowCount > 0 || table.whyEmpty.ends_with('.'), table.title.c_str());
                 QVERIFY2(chart || table.location, table.title.c_str());

@@ -88,7 +88,7 @@ try {
     return error.what();
 }
 
-OpenLog::OpenLog(const QString& path, const ClassPathAdditions& additions)
+OpenLog::OpenLog(const QString& path, const RunAdditions& additions)
     : run(openRun(path, additions))
     , log(run->sharedLog())
     , classes(run->classes())

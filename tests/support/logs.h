@@ -22,7 +22,7 @@ QString refusalOf(const QByteArray& text);
 class OpenLog
 {
 public:
-    explicit OpenLog(const QString& path, const ClassPathAdditions& additions = {});
+    explicit OpenLog(const QString& path, const RunAdditions& additions = {});
 
     // Of the one method that matches.
     Listing listing(const std::string& pattern);

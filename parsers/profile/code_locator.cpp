@@ -1,0 +1,153 @@
+#include "parsers/profile/code_locator.h"
+
+#include "model/base/input_error.h"
+#include "parsers/input_limits.h"
+
+namespace jitlens {
+
+CodeLocator::CodeLocator(const JitLog& log, const AgentCodeReader& agentCode, ProfileBuilder& builder)
+    : m_log(log)
+    , m_file(agentCode.file())
+    , m_stubs(m_file ? &agentCode.map() : nullptr)
+    , m_builder(builder)
+{
+    listNmethods(agentCode);
+    std::ranges::stable_sort(m_nmethods, {}, &Nmethod::start);
+    std::uint64_t reach = 0;
+    for (Nmethod& nmethod : m_nmethods) {
+        reach = std::max(reach, nmethod.end);
+        nmethod.reach = reach;
+    }
+}
+
+Millis CodeLocator::clockTime(AgentTime time) const
+{
+    return static_cast<Millis>(time / 1000) - m_log.vm().startTime;
+}
+
+void CodeLocator::listNmethods(const AgentCodeReader& agentCode)
+{
+    std::unordered_set<const AgentCode*> joined;
+    for (const Compilation& each : m_log.compilations()) {
+        if (!each.hasNmethod || each.run != 0 || each.address == 0)
+            continue;
+        Nmethod nmethod{.start = each.address,
+                        .end = each.address + std::max(each.blobBytes, 0),
+                        .installed = each.installed,
+                        .compilation = m_log.idOf(each),
+                        .code = agentCode.find(each)};
+        if (nmethod.code) {
+            joined.insert(nmethod.code);
+            nmethod.end = std::max(nmethod.end, nmethod.code->address + nmethod.code->size);
+        }
+        m_nmethods.push_back(nmethod);
+    }
+    for (const AgentCode& code : m_file ? m_file->code : std::span<const AgentCode>()) {
+        if (!joined.contains(&code))
+            m_nmethods.push_back(
+                {code.address, code.address + code.size, 0, clockTime(code.time), CompilationId::None, &code});
+    }
+}
+
+// The JVM uses addresses again, so this is the last that was installed there until then.
+const CodeLocator::Nmethod* CodeLocator::nmethodAround(std::uint64_t address, Millis time) const
+{
+    // The log's start and its stamps are both rounded.
+    constexpr Millis rounding = 2;
+    constexpr int mostSteps = 4096;
+    const auto rank = [&](const Nmethod& each) {
+        const bool isLater = each.installed > time + rounding;
+        return std::pair(isLater, isLater ? each.installed : -each.installed);
+    };
+    const Nmethod* best = nullptr;
+    auto each = std::make_reverse_iterator(std::ranges::upper_bound(m_nmethods, address, {}, &Nmethod::start));
+    for (int step = 0; step < mostSteps && each != m_nmethods.rend() && each->reach > address; ++step, ++each) {
+        const bool wasFreed =
+            each->code && each->code->unloaded != 0 && clockTime(each->code->unloaded) + rounding < time;
+        if (address < each->end && !wasFreed && (!best || rank(*each) < rank(*best)))
+            best = &*each;
+    }
+    return best;
+}
+
+SampledMethodId CodeLocator::methodOf(MethodKey key)
+{
+    const auto [known, isNew] = m_methods.try_emplace(key);
+    if (isNew)
+        known->second = m_builder.method(m_file->nameOf(key).value_or(unnamedMethod(key)));
+    return known->second;
+}
+
+SampledMethodId CodeLocator::compiledMethodOf(const Nmethod& nmethod)
+{
+    if (nmethod.code)
+        return methodOf(nmethod.code->method);
+    const MethodId method = m_log.compilation(nmethod.compilation).method;
+    const auto [known, isNew] = m_loggedMethods.try_emplace(method);
+    if (isNew)
+        known->second = m_builder.method(m_log.name(method));
+    return known->second;
+}
+
+const std::vector<AgentPosition>& CodeLocator::positionsOf(const AgentCode& code)
+{
+    const auto [known, isNew] = m_positions.try_emplace(&code);
+    try {
+        if (isNew) {
+            known->second = m_file->bodyOf(code).positions;
+            std::ranges::stable_sort(known->second, {}, &AgentPosition::end);
+        }
+    } catch (const InputError& error) {
+        if (std::ranges::count(m_builder.info().warnings, error.what()) == 0)
+            m_builder.info().warnings.emplace_back(error.what());
+    }
+    return known->second;
+}
+
+LocatedCode CodeLocator::inNmethod(const Nmethod& nmethod, std::uint64_t address)
+{
+    Spot spot{.compilation = nmethod.compilation, .where = Where::Compiled};
+    if (nmethod.compilation != CompilationId::None) {
+        spot.address = address;
+        spot.where = whereOf(m_log.compilation(nmethod.compilation).compiler);
+    }
+    m_frames.clear();
+    if (nmethod.code && address >= nmethod.code->address) {
+        // The JVM names only the last instruction of a bytecode, and those before lead up to it.
+        const auto& positions = positionsOf(*nmethod.code);
+        const auto next = std::ranges::upper_bound(positions, address - nmethod.code->address, {}, &AgentPosition::end);
+        for (auto id = next == positions.end() ? 0 : next->frame; id != 0 && std::ssize(m_frames) < Limits::TagDepth;) {
+            const AgentFrame& frame = m_file->frames[id];
+            m_frames.push_back({.method = methodOf(frame.method),
+                                .bci = std::max(frame.bci, EntryBci),
+                                .tier = spot.where,
+                                .isInlined = frame.caller != 0});
+            id = frame.caller;
+        }
+        std::ranges::reverse(m_frames);
+        spot.isCallOverhead = m_frames.size() == 1 && m_frames.front().bci == EntryBci;
+    }
+    if (m_frames.empty())
+        m_frames.push_back({.method = compiledMethodOf(nmethod), .tier = spot.where});
+    return {spot, m_frames};
+}
+
+LocatedCode CodeLocator::inStub(const AgentStub& stub)
+{
+    if (stub.name == "Interpreter")
+        return {{.where = Where::Interpreter}};
+    const bool isDispatch = stub.name == "vtable stub" || stub.name == "itable stub";
+    return {{.stub = m_builder.label(stub.name), .where = isDispatch ? Where::Dispatch : Where::Stubs}};
+}
+
+std::optional<LocatedCode> CodeLocator::locate(std::uint64_t address, Millis time)
+{
+    if (const Nmethod* nmethod = nmethodAround(address, time))
+        return inNmethod(*nmethod, address);
+    const auto agentTime = static_cast<AgentTime>(m_log.vm().startTime + time + 1) * 1000;
+    if (const AgentStub* stub = m_stubs ? m_stubs->stubAround(address, agentTime) : nullptr)
+        return inStub(*stub);
+    return std::nullopt;
+}
+
+} // namespace jitlens

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "parsers/assembly/agent_code_reader.h"
+#include "parsers/profile/profile_builder.h"
+
+namespace jitlens {
+
+// What ran at a program counter.
+struct LocatedCode
+{
+    // But for its stack.
+    Spot spot;
+    // Outermost first. Empty in a stub; only the compiled method where the run has no positions.
+    std::span<const StackFrame> frames;
+};
+
+// Finds program counters in the agent's code and stubs, and in the log's nmethods where those lack them.
+class CodeLocator
+{
+public:
+    CodeLocator(const JitLog& log, const AgentCodeReader& agentCode, ProfileBuilder& builder);
+
+    // Nothing outside the code cache. The frames last until the next call.
+    std::optional<LocatedCode> locate(std::uint64_t address, Millis time);
+    SampledMethodId methodOf(MethodKey key);
+
+private:
+    struct Nmethod
+    {
+        std::uint64_t start = 0;
+        std::uint64_t end = 0;
+        std::uint64_t reach = 0; // the highest end of this one and those before it
+        Millis installed = NoTime;
+        CompilationId compilation = CompilationId::None;
+        const AgentCode* code = nullptr;
+    };
+
+    void listNmethods(const AgentCodeReader& agentCode);
+    Millis clockTime(AgentTime time) const;
+    const Nmethod* nmethodAround(std::uint64_t address, Millis time) const;
+    const std::vector<AgentPosition>& positionsOf(const AgentCode& code);
+    SampledMethodId compiledMethodOf(const Nmethod& nmethod);
+    LocatedCode inNmethod(const Nmethod& nmethod, std::uint64_t address);
+    LocatedCode inStub(const AgentStub& stub);
+
+    const JitLog& m_log;
+    const AgentFile* m_file;
+    const CodeMap* m_stubs;
+    ProfileBuilder& m_builder;
+    std::vector<Nmethod> m_nmethods; // by start
+    std::unordered_map<MethodKey, SampledMethodId> m_methods;
+    std::unordered_map<MethodId, SampledMethodId> m_loggedMethods;
+    std::unordered_map<const AgentCode*, std::vector<AgentPosition>> m_positions;
+    std::vector<StackFrame> m_frames;
+};
+
+} // namespace jitlens

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <QStringList>
+
+namespace jitlens {
+
+// What the user adds to what the log names.
+struct RunAdditions
+{
+    QStringList paths; // folders, jars, class files or JDKs
+    QStringList classLoadLogs;
+    QStringList sourcePaths; // folders, projects or archives
+    // A file with samples, in place of the agent's.
+    QString profile;
+    // The classes that are the application's, in place of the guess.
+    QStringList appPatterns;
+
+    bool operator==(const RunAdditions&) const = default;
+};
+
+} // namespace jitlens

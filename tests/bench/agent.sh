@@ -1,0 +1,41 @@
+#!/usr/bin/env bash
+# Measures what the agent adds to a steady program's CPU time. docs/performance.md has the method.
+# Usage: agent.sh BUILD_FOLDER. JITLENS_JDKS names the JDKs.
+set -euo pipefail
+export LC_ALL=C.UTF-8
+
+here=$(cd "$(dirname "$0")" && pwd)
+agent=$(cd "$1" && pwd)/libjitlens-agent.so
+IFS=: read -ra jdks <<<"${JITLENS_JDKS:-$(dirname "$(dirname "$(readlink -f "$(command -v javac)")")")}"
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+cd "$scratch"
+
+# Takes a name for its results, and further flags.
+steady() {
+    local name=$1
+    shift
+    taskset -c 0 "$jdk/bin/java" -XX:+UseG1GC -Xms128m -Xmx128m -XX:+AlwaysPreTouch -Xbatch \
+        -XX:+UnlockDiagnosticVMOptions -XX:+LogCompilation -XX:LogFile="$name.log" "$@" \
+        Steady $((start + 7)) $((start + 15)) >>"$name.runs"
+}
+
+# The median and the range of a name's times, each against the run with logging alone beside it.
+against_logging() {
+    paste logging.runs "$1.runs" | awk '{ print 100 * ($2 / $1 - 1) }' | sort -g |
+        awk '{ values[NR] = $1 } END { printf "%+.1f%% (%+.1f to %+.1f)", values[(NR + 1) / 2], values[1], values[NR] }'
+}
+
+for jdk in "${jdks[@]}"; do
+    "$jdk/bin/javac" -d . "$here/Steady.java"
+    rm -f ./*.runs
+    for _ in {1..7}; do
+        # They share one core for the same seconds, so that whatever slows the machine slows all three alike.
+        start=$EPOCHSECONDS
+        steady logging &
+        steady control &
+        steady agent "-agentpath:$agent=file=steady.agent" &
+        wait
+    done
+    echo "$jdk: the agent adds $(against_logging agent), at most 3%; logging again $(against_logging control)"
+done
