@@ -19,13 +19,21 @@ std::atomic<unsigned> allocationCount = 0;
 std::atomic<std::uint64_t> batchStart = 0;
 bool samplesAllocations = false;
 
-// However fast the program allocates, this keeps to between 50 and 200 samples a second.
-void adaptInterval(std::uint64_t now)
+std::uint64_t cpuMicros()
 {
-    constexpr unsigned batch = 32;
-    constexpr std::uint64_t shortestMicros = batch * 1'000'000 / 200;
+    timespec time{};
+    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &time);
+    return time.tv_sec * 1'000'000 + time.tv_nsec / 1000;
+}
+
+// However fast the program allocates, this keeps to between 16 and 64 samples in a second of its CPU time.
+void adaptInterval()
+{
+    constexpr unsigned batch = 16;
+    constexpr std::uint64_t shortestMicros = batch * 1'000'000 / 64;
     if (++allocationCount % batch != 0)
         return;
+    const std::uint64_t now = cpuMicros();
     const std::uint64_t micros = now - batchStart.exchange(now);
     const int before = meanBytes;
     int after = before;
@@ -42,7 +50,7 @@ void JNICALL onAllocation(jvmtiEnv* jvmti, JNIEnv* /*jni*/, jthread /*thread*/, 
 {
     const std::uint64_t now = nowInMicros();
     const int mean = meanBytes;
-    adaptInterval(now);
+    adaptInterval();
     jvmtiFrameInfo frames[MostFrames];
     jint depth = 0;
     if (jvmti->GetStackTrace(nullptr, 0, MostFrames, frames, &depth) != JVMTI_ERROR_NONE)
@@ -83,7 +91,7 @@ void startAllocationSamples()
         return giveUp("There are no allocation samples, since another agent takes them. Run without it to get them.");
     samplesAllocations = true;
     meanBytes = LeastMeanBytes;
-    batchStart = nowInMicros();
+    batchStart = cpuMicros();
     jvm.jvmti->SetHeapSamplingInterval(LeastMeanBytes);
     jvm.jvmti->SetEventNotificationMode(JVMTI_ENABLE, JVMTI_EVENT_SAMPLED_OBJECT_ALLOC, nullptr);
 }

@@ -49,7 +49,9 @@ public:
             return StackSource::Failed;
         if (trace(m_context))
             return StackSource::Walked;
-        return fromCaller() ? StackSource::FromCaller : StackSource::Failed;
+        if (fromCaller())
+            return StackSource::FromCaller;
+        return pastPushedWord() ? StackSource::Walked : StackSource::Failed;
     }
 
 private:
@@ -156,9 +158,22 @@ private:
         }
         return false;
     }
+
+    // Some intrinsics, such as that of String.compareTo, keep a word below their method's frame.
+    bool pastPushedWord()
+    {
+        const Word* sp = registerAt(REG_RSP) + 1;
+        const int words = frameWordsAt(programCounterOf(m_context));
+        if (words < 2 || !isOnStack(sp + words) || !blobAt(sp[words - 1]))
+            return false;
+        ucontext_t popped = m_context;
+        popped.uc_mcontext.gregs[REG_RSP] = reinterpret_cast<greg_t>(sp);
+        return trace(popped);
+    }
 #else
     StackSource fromAnchor() { return trace(m_context) ? StackSource::Walked : StackSource::Failed; }
     static bool fromCaller() { return false; }
+    static bool pastPushedWord() { return false; }
 #endif
 
     JNIEnv* m_jni;

@@ -79,7 +79,7 @@ const typename All::value_type* choose(Invocation& call, const All& all, std::st
 ExitStatus runFindings(Invocation& call)
 {
     const FindingsRequest request = findingsRequestFor(call.listingFormat(), call.filter());
-    const auto limit = call.limit();
+    const FindingsShown shown{call.limit(), call.arguments().isSet("all")};
     if (call.reportIfUnmatched(request.filter))
         return ExitStatus::NoMatch;
     const Run& run = call.run();
@@ -89,7 +89,7 @@ ExitStatus runFindings(Invocation& call)
     std::optional<OffscreenApplication> application;
     if (call.listingFormat() == ListingFormat::Html)
         application.emplace();
-    call.output([&](std::ostream& out) { writeFindings(out, call.listingFormat(), run, result, limit); });
+    call.output([&](std::ostream& out) { writeFindings(out, call.listingFormat(), run, result, shown); });
     call.warn(result.warnings);
     return ExitStatus::Done;
 }
@@ -155,7 +155,8 @@ std::vector<Command> analysisCommands()
          "LOG",
          "Rank what is worth a look, with what to try.",
          {"text", "html", "json"},
-         limit + filterOptions(),
+         limit + QList<QCommandLineOption>{{"all", "Also those that the samples show to cost next to nothing."}}
+             + filterOptions(),
          runFindings},
         {"report", "[NAME] [LOG]", "Print a table or chart of the whole run; with no NAME, list them.", formats,
          limit + filterOptions(), runReport},

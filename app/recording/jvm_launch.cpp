@@ -170,6 +170,13 @@ QStringList JvmLaunch::passFlagsOn()
                             : "the recording's flags. A JVM that the command starts is recorded")};
 }
 
+void JvmLaunch::addLastOptions(const QStringList& options)
+{
+    // A JVM reads this variable after its command line.
+    if (!options.isEmpty())
+        addToVariable("_JAVA_OPTIONS", options);
+}
+
 bool JvmLaunch::agentKeepsLambdas() const
 {
     return loadsAgent() && m_jdk && m_jdk->feature() >= FirstJdkWithHiddenClasses;

@@ -25,6 +25,8 @@ public:
     void printMachineCode(const QStringList& methodPatterns);
     // After those: puts their flags where every JVM finds them. Gives a warning if some will not.
     QStringList passFlagsOn();
+    // They win over the command's own.
+    void addLastOptions(const QStringList& options);
     // From JDK 21 on, a JVM dumps its lambdas only into its working folder. We know that folder only for a JVM that we
     // start ourselves. False if the agent keeps them.
     bool shouldDumpLambdasHere() const;

@@ -14,6 +14,8 @@ struct RecordRequest
     QStringList assemblyPatterns;
     bool overwrites = false;
     bool loadsAgent = true;
+    // For each JVM, after its own.
+    QStringList addedOptions;
 };
 
 struct RecordedJvm

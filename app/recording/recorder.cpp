@@ -54,6 +54,8 @@ Recorder::Recorder(const RecordRequest& request)
     m_folder.id = QString::number(QRandomGenerator::system()->generate64(), 16);
     m_folder.path = QDir(QDir::temp().canonicalPath()).absoluteFilePath(m_folder.id + RecordingFolder::Ending);
     m_folder.workingFolder = QFileInfo(request.workingFolder).canonicalFilePath();
+    m_folder.command = request.command;
+    m_folder.addedOptions = request.addedOptions;
     m_folder.create();
 
     if (request.loadsAgent)
@@ -62,6 +64,7 @@ Recorder::Recorder(const RecordRequest& request)
     if (m_wantsMachineCode)
         m_launch.printMachineCode(request.assemblyPatterns);
     m_warnings += m_launch.passFlagsOn();
+    m_launch.addLastOptions(request.addedOptions);
     if (!m_launch.shouldDumpLambdasHere())
         return;
     if (m_lambdas.emplace(m_folder.workingFolder).isWritable()) {

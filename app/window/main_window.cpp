@@ -8,6 +8,7 @@
 #include "views/common/export_button.h"
 #include "views/common/progress_strip.h"
 #include "views/compare/compare_page.h"
+#include "views/findings/findings_page.h"
 #include "views/methods/method_panel.h"
 #include "views/pages/filter_bar.h"
 #include "views/pages/page_tabs.h"
@@ -154,7 +155,7 @@ void MainWindow::connectControllers()
     connect(m_running.get(), &RunningController::logChosen, this, [this](const QString& path) { openLog(path); });
     connect(m_running.get(), &RunningController::recorded, this, [this](const OwnRun& run) {
         // The compared runs are of another file, or no longer the last two.
-        if (run.isFromSandbox)
+        if (run.isFromSandbox || run.isTrial)
             m_pages.compare->setOther({});
         openLog(run.log);
     });
@@ -171,6 +172,8 @@ void MainWindow::connectPages()
     connect(&m_navigation, &Navigation::moved, this, &MainWindow::updateActions);
     connect(m_methods, &MethodPanel::accepted, this, [this] { m_pages.tabs->showPage(m_pages.code); });
     connect(m_pages.compare, &ComparePage::otherLogChosen, this, &MainWindow::compareWith);
+    connect(m_pages.findings, &FindingsPage::trialRequested, this,
+            [this](const QStringList& flags) { m_running->proposeTrial(*m_run, flags); });
     connect(m_pages.scripts, &ScriptsPage::runRequested, this, [this] {
         if (m_pages.tabs->filterBar().apply())
             m_scriptJob->start(m_pages.tabs->filterBar().text(), m_opening.loader().shown().additions);

@@ -90,6 +90,8 @@ void MainWindow::showRun(const SharedRun& run, const QString& methodPattern)
     if (file.isFile() && !(own && own->isFromSandbox))
         m_settings.addRecentLog(file.filePath());
     m_pages.tabs->showPage(firstPage);
+    if (own && own->isTrial && !isReload)
+        compareWith(own->previousLog);
     emit runShown();
 }
 

@@ -26,6 +26,7 @@ Pages createPages(Navigation& navigation, QAction* exportListing, QAction* editC
     const Pages pages{
         .tabs = tabs,
         .overview = overview,
+        .findings = findings,
         .code = code,
         .scan = new ScanPage([](const QStringList& paths) { return std::make_shared<ClassSet>(paths); }),
         .scripts = new ScriptsPage(exampleScripts()),

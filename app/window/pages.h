@@ -7,6 +7,7 @@ namespace jitlens {
 
 class CodePage;
 class ComparePage;
+class FindingsPage;
 class Navigation;
 class PageTabs;
 class SandboxPage;
@@ -18,6 +19,7 @@ struct Pages
 {
     PageTabs* tabs = nullptr;
     QWidget* overview = nullptr;
+    FindingsPage* findings = nullptr;
     CodePage* code = nullptr;
     ScanPage* scan = nullptr;
     ScriptsPage* scripts = nullptr;

@@ -44,6 +44,7 @@ RunDialog::RunDialog(QWidget* parent)
     , m_command(field("runCommand", tr("java -jar app.jar    (no shell; \"double quotes\" keep words together)")))
     , m_folder(field("runFolder", {}))
     , m_log(field("runLog", tr("jit-1.log, jit-2.log and so on, in that folder")))
+    , m_options(field("runOptions", tr("none; or options for each JVM, which win over the command's own")))
     , m_assembly(field("runAssembly", tr("none; or methods, for the JVM's own comments: Parser::parse acme.*")))
     , m_agent(new QCheckBox(tr("Load the a&gent, which keeps all machine code, classes and samples")))
     , m_run(new QPushButton(tr("&Run")))
@@ -69,6 +70,7 @@ RunDialog::RunDialog(QWidget* parent)
     form->addRow(tr("&Command"), m_command);
     form->addRow(tr("In &folder"), m_folder);
     form->addRow(tr("&Log"), m_log);
+    form->addRow(tr("Add JVM &options"), m_options);
     form->addRow(tr("Print &machine code of"), m_assembly);
     form->addRow(QString(), m_agent);
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
@@ -103,6 +105,18 @@ void RunDialog::setRequest(const RecordRequest& request)
     m_log->setText(request.log);
     m_assembly->setText(joinedCommand(request.assemblyPatterns));
     m_agent->setChecked(request.loadsAgent);
+    m_options->setText(joinedCommand(request.addedOptions));
+}
+
+void RunDialog::propose(const RecordRequest& request, const QString& caution)
+{
+    setRequest(request);
+    m_command->setCursorPosition(0);
+    showJvms({});
+    m_output->clear();
+    m_output->addRemark(caution, true);
+    m_output->addRemark(displayText(m_command->text().toStdString()), false);
+    m_output->addRemark(tr("With the JVM options %1").arg(displayText(m_options->text().toStdString())), false);
 }
 
 RecordRequest RunDialog::request() const
@@ -111,7 +125,8 @@ RecordRequest RunDialog::request() const
             .workingFolder = m_folder->text(),
             .log = m_log->text(),
             .assemblyPatterns = QProcess::splitCommand(m_assembly->text()),
-            .loadsAgent = m_agent->isChecked()};
+            .loadsAgent = m_agent->isChecked(),
+            .addedOptions = QProcess::splitCommand(m_options->text())};
 }
 
 void RunDialog::run()

@@ -22,6 +22,8 @@ public:
     explicit RunDialog(QWidget* parent);
 
     void setRequest(const RecordRequest& request);
+    // Also writes the whole command out, since its field can hide the end. It waits for Run.
+    void propose(const RecordRequest& request, const QString& caution);
     RecordRequest request() const;
     void setRunning(bool isRunning);
     void showJvms(const QList<RecordedJvm>& jvms);
@@ -38,6 +40,7 @@ private:
     QLineEdit* m_command;
     QLineEdit* m_folder;
     QLineEdit* m_log;
+    QLineEdit* m_options;
     QLineEdit* m_assembly;
     QCheckBox* m_agent;
     QPushButton* m_run;

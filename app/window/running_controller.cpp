@@ -1,11 +1,14 @@
 #include "app/window/running_controller.h"
 
+#include "app/recording/rerun.h"
 #include "app/window/attach_dialog.h"
 #include "app/window/run_dialog.h"
 #include "app/window/settings.h"
 #include "model/log/method_history.h"
 #include "model/log/method_pattern.h"
 #include "views/recording/output_pane.h"
+
+#include <QFileInfo>
 
 #include <utility>
 
@@ -41,6 +44,34 @@ void RunningController::showRunDialog()
 {
     if (!m_dialog)
         createRunDialog();
+    // A trial that was not run must not pass for the user's last command.
+    if (m_trial && !m_isRecording) {
+        m_trial.reset();
+        m_dialog->setRequest(m_settings.lastRun());
+        m_dialog->output().clear();
+    }
+    raiseRunDialog();
+}
+
+void RunningController::proposeTrial(const Run& run, const QStringList& options)
+{
+    if (!m_dialog)
+        createRunDialog();
+    if (m_isRecording) {
+        m_dialog->output().addRemark(tr("Stop this run before you try a finding's flags."), true);
+        return raiseRunDialog();
+    }
+    const QFileInfo log(QString::fromStdString(run.path()));
+    const Rerun rerun = rerunOf(run.log().vm(), log.absolutePath(), options);
+    m_trial = {log.absoluteFilePath(), rerun.mainClass};
+    const QString source = rerun.isRebuilt ? tr("This command is put together from the log, which keeps no quotes.")
+                                           : tr("This command comes from the recording.");
+    m_dialog->propose(rerun.request, source + tr(" Read it before you run it: it can do all that you can."));
+    raiseRunDialog();
+}
+
+void RunningController::raiseRunDialog()
+{
     m_dialog->show();
     m_dialog->raise();
     m_dialog->activateWindow();
@@ -72,7 +103,9 @@ void RunningController::createRunDialog()
     connect(m_dialog, &RunDialog::stopRequested, &m_recording, &RecordingJob::stop);
     connect(m_dialog, &RunDialog::logChosen, this, &RunningController::logChosen);
     connect(m_dialog, &RunDialog::runRequested, this, [this](const RecordRequest& request) {
-        m_settings.setLastRun(request);
+        if (!m_trial)
+            m_settings.setLastRun(request);
+        m_isRecording = true;
         m_dialog->setRunning(true);
         m_recording.start(request);
     });
@@ -80,6 +113,7 @@ void RunningController::createRunDialog()
 
 void RunningController::finishRecording(const QList<RecordedJvm>& jvms, bool hasFailed)
 {
+    m_isRecording = false;
     m_dialog->setRunning(false);
     m_dialog->showJvms(jvms);
     // Failed or not, the run is there to be read; but the user must see that it failed.
@@ -87,6 +121,13 @@ void RunningController::finishRecording(const QList<RecordedJvm>& jvms, bool has
         m_dialog->show();
     if (jvms.isEmpty())
         return;
+    if (m_trial) {
+        const auto same = std::ranges::find(jvms, m_trial->mainClass, &RecordedJvm::mainClass);
+        m_lastRecordedLog = same == jvms.end() ? jvms.front().log : same->log;
+        if (!hasFailed)
+            m_dialog->hide();
+        return announce({.log = m_lastRecordedLog, .previousLog = m_trial->baseline, .isTrial = true});
+    }
     const auto log = jvms.front().log;
     const auto previous = std::exchange(m_lastRecordedLog, log);
     announce({.log = log, .previousLog = previous == log ? QString() : previous});

@@ -17,6 +17,8 @@ struct OwnRun
     QString previousLog;
     bool isFromSandbox = false;
     bool hasFailed = false;
+    // It tries a finding's flags, so it opens on its comparison with the previous log.
+    bool isTrial = false;
 
     // Where to start reading it: where the user was in the run before, or at the sandbox example's point.
     std::optional<Location> firstPlace(const JitLog& opened, const Location* before) const;
@@ -31,6 +33,8 @@ public:
     RunningController(Settings& settings, SandboxPage& sandboxPage, QWidget& window);
 
     void showRunDialog();
+    // Offers to make the run again with these JVM options.
+    void proposeTrial(const Run& run, const QStringList& options);
     void showAttachDialog();
     // Null unless it is the last that was made here.
     const OwnRun* asOwnRun(const Run& run) const;
@@ -41,7 +45,15 @@ signals:
     void logChosen(const QString& path);
 
 private:
+    // The run that the dialog's command is to be compared with.
+    struct Trial
+    {
+        QString baseline;
+        QString mainClass;
+    };
+
     void createRunDialog();
+    void raiseRunDialog();
     void finishRecording(const QList<RecordedJvm>& jvms, bool hasFailed);
     void announce(const OwnRun& run);
 
@@ -51,6 +63,8 @@ private:
     RecordingJob m_recording;
     RunDialog* m_dialog = nullptr;
     AttachDialog* m_attachDialog = nullptr;
+    bool m_isRecording = false;
+    std::optional<Trial> m_trial;
     OwnRun m_lastRun;
     QString m_lastRecordedLog;
 };

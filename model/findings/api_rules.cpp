@@ -126,7 +126,8 @@ Diagnosis vectorDiagnosis(const JitLog& log, const std::vector<InlinedDecision>&
                          log.name(hottest.decision.event->call()->callee).brief(),
                          others.empty() ? "" : fmt::format(" The same goes for {}.", someOf(otherTexts, 4)), why),
          .advice = "Keep the species and the operator in static final fields, and take SPECIES_PREFERRED, which the "
-                   "CPU has."});
+                   "CPU has."},
+        Footprint::Kind::VectorFallback);
     diagnosis.flags = flagsForAllVectors(log.vm());
     if (!diagnosis.flags.empty())
         diagnosis.wording.advice.insert(0, "This run's options narrow the CPU's vectors: try without them. ");
@@ -194,7 +195,8 @@ Diagnoses handleNotConstant(Observations& seen)
                                  "for {}.",
                                  counted(calls, "call"), placeText(log, {log.idOf(*site.outermost.compilation)})),
                  .advice = fmt::format("Keep the {} in a static final field{}.", type,
-                                       type.ends_with("Handle") ? ", and call it with its exact types" : "")}));
+                                       type.ends_with("Handle") ? ", and call it with its exact types" : "")},
+                Footprint::Kind::HandleCall));
         }
     }
     return found;

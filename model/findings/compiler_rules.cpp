@@ -40,7 +40,40 @@ Diagnosis waitingMethod(const JitLog& log, const Compilation& waiting)
                             seconds(waiting.queued), counted(waiting.invocations, "call"),
                             seconds(waitOf(log, waiting)), codeThatRanText(log, waiting.method)),
                         .advice = "The log ends first, so only a longer run can show whether it gets there. The "
-                                  "Timeline shows what the compiler did meanwhile."}};
+                                  "Timeline shows what the compiler did meanwhile."},
+            .footprint = slowCodeOf(log.name(waiting.method), waiting.queued)};
+}
+
+// The log names a huge method only where compiled code calls it often.
+void addSampledHugeMethods(RunPart& part, Diagnoses& found)
+{
+    const Heat* heat = part.heat().get();
+    if (!heat)
+        return;
+    std::map<SampledMethodId, std::int64_t> interpreted;
+    heat->forEachSpot([&](const Spot& spot, std::int64_t samples) {
+        if (spot.where == Where::Interpreter && spot.stack != StackId::None)
+            interpreted[heat->profile().frame(heat->profile().innermostJava(spot.stack)).method] += samples;
+    });
+    for (const auto& [id, samples] : interpreted) {
+        const SampledMethod& method = heat->profile().method(id);
+        const auto isAboutIt = [&](const Diagnosis& each) { return each.commonCause == method.name.exact(); };
+        const bool wasCompiled = method.logged != MethodId::None && !part.log().compilationsOf(method.logged).empty();
+        if (samples < FewSamples || wasCompiled || !part.selector().admits(method.name)
+            || std::ranges::any_of(found, isAboutIt))
+            continue;
+        const int bytes = part.run().listings().build(method.name).bytes;
+        if (!part.log().vm().isTooHuge(bytes))
+            continue;
+        found.push_back(
+            {.sampledMethod = method.name,
+             .wording = {.title = method.name.brief() + " is hot, but too huge to be compiled",
+                         .evidence = fmt::format("It has {}, and the JVM only interprets methods of over {}.",
+                                                 counted(bytes, "byte"), grouped(HugeMethodLimit)),
+                         .advice = "Split it, or let the JVM compile huge methods."},
+             .flags = {CompileHugeMethods},
+             .footprint = slowCodeOf(method.name)});
+    }
 }
 
 Diagnoses stuckBelowTopTier(Observations& seen)
@@ -55,7 +88,8 @@ Diagnoses stuckBelowTopTier(Observations& seen)
                          .advice = off->flags.empty()
                                        ? "Where peak speed counts, run on a JVM that has C2."
                                        : "That gives a quicker start. Where peak speed counts, turn C2 on."},
-             .flags = std::move(off->flags)});
+             .flags = std::move(off->flags),
+             .footprint = slowCodeOf(std::nullopt)});
     }
     // Those that were given up on have their finding.
     std::set<MethodId> reported;
@@ -68,6 +102,7 @@ Diagnoses stuckBelowTopTier(Observations& seen)
     }
     for (const SiteGroup& site : seen.hotSites(Obstacle::CalleeNeverCompiled))
         found.push_back(hugeCallee(log, site));
+    addSampledHugeMethods(seen.part(), found);
     return found;
 }
 
@@ -101,7 +136,8 @@ Diagnoses nearlyFullCache(RunPart& part)
                              "Its free room fell from {} to {} at {}. The less there is, the less the JVM compiles.",
                              byteSize(most), byteSize(tightest->freeCodeCache), seconds(tightest->time())),
                          .advice = MoreRoom},
-             .flags = {flagForMoreRoom(part.log().vm())}}};
+             .flags = {flagForMoreRoom(part.log().vm())},
+             .footprint = slowCodeOf(std::nullopt, tightest->time())}};
 }
 
 Diagnoses codeCacheFull(Observations& seen)
@@ -121,7 +157,8 @@ Diagnoses codeCacheFull(Observations& seen)
                              "It was {}full at {}. The JVM compiles nothing until it has freed room.{}", repeats,
                              seconds(times.front()), size ? " ReservedCodeCacheSize is " + *size + '.' : ""),
                          .advice = MoreRoom},
-             .flags = {flagForMoreRoom(seen.log().vm())}}};
+             .flags = {flagForMoreRoom(seen.log().vm())},
+             .footprint = slowCodeOf(std::nullopt, times.front())}};
 }
 
 Diagnoses longCompileQueue(Observations& seen)
@@ -134,6 +171,11 @@ Diagnoses longCompileQueue(Observations& seen)
     if (count < ManyLongWaits)
         return {};
     const Compilation* longest = *std::ranges::max_element(compilations, {}, wait);
+    Footprint waits;
+    for (const Compilation* each : compilations) {
+        if (wait(each) >= LongWait)
+            waits.spells.push_back({log.name(each->method), {each->queued, each->queued + wait(each)}});
+    }
     return {{.evidence = {longest, count},
              .wording = {.title = "The compile queue was long",
                          .evidence = fmt::format(
@@ -141,7 +183,8 @@ Diagnoses longCompileQueue(Observations& seen)
                              "The longest wait was {}, for {}.",
                              counted(count, "compilation"), seconds(wait(longest)), log.name(longest->method).brief()),
                          .advice = "This slows warm-up, not the peak. The Timeline shows whether a few slow "
-                                   "compilations held the others up."}}};
+                                   "compilations held the others up."},
+             .footprint = std::move(waits)}};
 }
 
 } // namespace

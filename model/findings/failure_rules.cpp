@@ -97,7 +97,8 @@ Diagnosis failedCompilation(const JitLog& log, const Compilation& failed, bool h
                 fmt::format("{} failed to compile {}", compilerLabel(failed), log.name(failed.method).brief()),
                 fmt::format("{} at {}", compilationLabel(failed), seconds(failed.time())),
                 failureOf(log.text(failed.failure), hasUnbalancedMonitors)),
-            .flags = flagsAgainst(log, failed)};
+            .flags = flagsAgainst(log, failed),
+            .footprint = slowCodeOf(log.name(failed.method), failed.time())};
 }
 
 Diagnosis givenUpMethod(const JitLog& log, const GivenUp& givenUp)
@@ -110,7 +111,8 @@ Diagnosis givenUpMethod(const JitLog& log, const GivenUp& givenUp)
                                     fmt::format("The JVM gave up on {}{}", givenUp.isOsr ? "the loops of " : "",
                                                 log.name(givenUp.method).brief()),
                                     fmt::format("At {}{}", seconds(givenUp.time), tier),
-                                    failureOf(log.text(givenUp.reason), false))};
+                                    failureOf(log.text(givenUp.reason), false)),
+        .footprint = slowCodeOf(log.name(givenUp.method), givenUp.time)};
     if (givenUp.isExcluded) {
         diagnosis.wording.advice = Include;
     } else if (givenUp.cutoff != Cutoff::None) {
@@ -164,6 +166,8 @@ Diagnoses compilationFailed(Observations& seen)
              .wording = {.title = counted(count, "method") + " were kept from the compilers",
                          .evidence = "The JVM wanted to compile them, but its options or directives exclude them.",
                          .advice = Include}});
+        for (const auto& [method, givenUp] : excluded)
+            found.back().footprint.spells.push_back({log.name(method)});
         excluded.clear();
     }
     for (const auto& [method, givenUp] : excluded)

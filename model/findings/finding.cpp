@@ -1,5 +1,7 @@
 #include "model/findings/finding.h"
 
+#include "model/findings/costs.h"
+#include "model/findings/ranking.h"
 #include "model/source/source_listing.h"
 #include "model/text/wording.h"
 
@@ -41,26 +43,31 @@ void selectOwnRow(const JitLog& log, const Diagnosis& diagnosis, Location& locat
     }
 }
 
-Finding findingOf(const JitLog& log, const Rule& rule, Diagnosis diagnosis)
+Finding findingOf(const Run& run, const Rule& rule, Diagnosis diagnosis)
 {
+    const JitLog& log = run.log();
     Finding finding{.rule = &rule,
                     .bci = diagnosis.bci,
-                    .isMine = true,
                     .count = diagnosis.evidence.count,
                     .location = locationOfEvidence(log, diagnosis.evidence),
                     .wording = std::move(diagnosis.wording),
-                    .flags = std::move(diagnosis.flags)};
+                    .flags = std::move(diagnosis.flags),
+                    .commonCause = std::move(diagnosis.commonCause)};
     if (finding.location)
         selectOwnRow(log, diagnosis, *finding.location);
     if (diagnosis.method != MethodId::None) {
         finding.method = log.name(diagnosis.method);
-        finding.isMine = !isJdkClass(finding.method->holder);
+    } else if (diagnosis.sampledMethod) {
+        finding.method = diagnosis.sampledMethod;
+        finding.location = Location{*diagnosis.sampledMethod};
     }
+    if (finding.method)
+        finding.owner = run.ownerOf(finding.method->holder);
     if (const auto* event = std::get_if<EventView>(&diagnosis.evidence.seenIn); event && event->event->call()) {
         finding.callee = log.name(event->event->call()->callee);
-        // The user cannot shrink a method of the JDK, wherever it is called.
-        if (diagnosis.blamesCallee && isJdkClass(finding.callee->holder))
-            finding.isMine = false;
+        // The user cannot shrink a method of a library or the JDK, wherever it is called.
+        if (diagnosis.blamesCallee)
+            finding.owner = std::max(finding.owner, run.ownerOf(finding.callee->holder));
     }
     return finding;
 }
@@ -73,13 +80,21 @@ std::vector<Finding> findingsOf(RunPart& part, std::span<const Rule> rules)
     if (part.log().format().isOnlyCode)
         return {};
     Observations seen(part);
+    const Heat* heat = part.heat().get();
+    std::optional<Costs> costs;
+    if (heat && heat->javaSamples() > 0)
+        costs.emplace(part.log(), *heat);
     std::vector<Finding> findings;
     for (const Rule& rule : rules) {
-        for (Diagnosis& diagnosis : rule.diagnose(seen))
-            findings.push_back(findingOf(part.log(), rule, std::move(diagnosis)));
+        for (Diagnosis& diagnosis : rule.diagnose(seen)) {
+            const auto samples = costs ? costs->samplesIn(diagnosis.footprint) : std::nullopt;
+            const Footprint::Kind footprint = diagnosis.footprint.kind;
+            findings.push_back(findingOf(part.run(), rule, std::move(diagnosis)));
+            if (samples)
+                findings.back().cost = Cost{*samples, *samples, heat->javaSamples(), footprint};
+        }
     }
-    std::ranges::stable_sort(
-        findings, {}, [](const Finding& each) { return std::tuple(!each.isMine, each.rule->rank, -each.count); });
+    rankFindings(findings);
     return findings;
 }
 

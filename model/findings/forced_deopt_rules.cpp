@@ -54,6 +54,14 @@ Wording framesWording(const JitLog& log, MethodId method, Force force, const Sit
             "If the program closes shared arenas often, use confined ones, or keep one open."};
 }
 
+Footprint footprintOfLosses(const JitLog& log, Site site, Millis from)
+{
+    Footprint footprint = slowCodeOf(log.name(site.method), from);
+    footprint.kind = Footprint::Kind::Trips;
+    footprint.sites = {site};
+    return footprint;
+}
+
 void addForcedFrames(Observations& seen, Diagnoses& found)
 {
     const JitLog& log = seen.log();
@@ -72,7 +80,8 @@ void addForcedFrames(Observations& seen, Diagnoses& found)
             found.push_back({.method = site.method,
                              .bci = force == Force::Unknown ? std::nullopt : std::optional(site.bci),
                              .evidence = {frames.outermost, frames.copies},
-                             .wording = framesWording(log, site.method, force, frames)});
+                             .wording = framesWording(log, site.method, force, frames),
+                             .footprint = footprintOfLosses(log, site, frames.first)});
         }
     }
 }
@@ -110,7 +119,8 @@ void addBrokenAssumptions(Observations& seen, Diagnoses& found)
         if (!isGeneratedClass(holder) && std::ssize(lost) >= (isJdkClass(holder) ? ManyLossesInTheJdk : ManyLosses))
             found.push_back({.method = key.first,
                              .evidence = {lost.back(), std::ssize(lost)},
-                             .wording = lossesWording(log, lost)});
+                             .wording = lossesWording(log, lost),
+                             .footprint = footprintOfLosses(log, {key.first}, lost.front()->retired)});
     }
 }
 

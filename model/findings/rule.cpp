@@ -14,12 +14,18 @@ const std::vector<Rule>& findingRules()
     return all;
 }
 
-Diagnosis diagnosisAt(const EventView& event, std::int64_t count, Wording wording)
+Diagnosis diagnosisAt(const EventView& event, std::int64_t count, Wording wording, Footprint::Kind footprint)
 {
     return {.method = event.site().method,
             .bci = event.event->bci,
             .evidence = {event, count},
-            .wording = std::move(wording)};
+            .wording = std::move(wording),
+            .footprint = {footprint, {event.site()}}};
+}
+
+Footprint slowCodeOf(std::optional<MethodName> method, Millis from)
+{
+    return {.kind = Footprint::Kind::SlowCode, .spells = {{std::move(method), {.from = std::max<Millis>(from, 0)}}}};
 }
 
 } // namespace jitlens

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/analysis/annotation.h"
+#include "model/findings/footprint.h"
 #include "model/findings/observations.h"
 #include "model/findings/users_site.h"
 
@@ -27,6 +28,8 @@ struct Diagnosis
 {
     // None for the whole run.
     MethodId method = MethodId::None;
+    // In its place, one that only the samples name.
+    std::optional<MethodName> sampledMethod;
     std::optional<int> bci;
     // The cure is in the callee of the evidence's call.
     bool blamesCallee = false;
@@ -34,6 +37,9 @@ struct Diagnosis
     Wording wording;
     // The narrowest JVM options that try the cure. Empty where only a change of the code would do.
     std::vector<std::string> flags;
+    Footprint footprint;
+    // Those of one rule with the same text here have one cure, such as a callee that is too big at many calls.
+    std::string commonCause;
 };
 
 using Diagnoses = std::vector<Diagnosis>;
@@ -59,6 +65,8 @@ std::vector<Rule> throwRules();
 std::vector<Rule> forcedDeoptRules();
 
 // At the event's site, and leading to this copy of it.
-Diagnosis diagnosisAt(const EventView& event, std::int64_t count, Wording wording);
+Diagnosis diagnosisAt(const EventView& event, std::int64_t count, Wording wording, Footprint::Kind footprint);
+// All the time that a method, or any, spent in the interpreter or in C1's code from then on.
+Footprint slowCodeOf(std::optional<MethodName> method, Millis from = 0);
 
 } // namespace jitlens

@@ -19,7 +19,8 @@ Diagnosis diagnosisAtSite(const JitLog& log, const SiteGroup& site, Wording word
     return {.method = shown.method,
             .bci = shown.bci,
             .evidence = {site.outermost, countOf(site.hottest)},
-            .wording = std::move(wording)};
+            .wording = std::move(wording),
+            .footprint = {Footprint::Kind::Call, {site.outermost.site()}}};
 }
 
 MethodName calleeAt(const JitLog& log, const SiteGroup& site)
@@ -56,6 +57,7 @@ Diagnosis oversizedCallee(const JitLog& log, const SiteGroup& site, fmt::format_
 {
     Diagnosis diagnosis = refusedCall(log, site, title, std::move(advice));
     diagnosis.blamesCallee = true;
+    diagnosis.commonCause = calleeAt(log, site).exact();
     diagnosis.flags = {compileCommand("inline", calleeAt(log, site))};
     return diagnosis;
 }
@@ -92,6 +94,7 @@ Diagnoses inliningTooDeep(Observations& seen)
         found.push_back(refusedCall(seen.log(), site, "A hot call to {} is too deep to inline",
                                     "Shorten the chain of calls that leads here. To see whether it pays, first allow "
                                     "a longer one."));
+        found.back().commonCause = seen.log().name(site.outermost.compilation->method).exact();
         // No command lifts this limit for one method, and the log does not tell how much further the chain goes.
         found.back().flags = {fmt::format("-XX:MaxInlineLevel={}", std::max(3 * site.outermost.depth(), 30))};
     }
@@ -105,6 +108,7 @@ Diagnoses inliningBudget(Observations& seen)
     for (const SiteGroup& site : seen.hotSites(Obstacle::InliningBudgetSpent)) {
         found.push_back(refusedCall(log, site, "The inlining budget ran out before a hot call to {}",
                                     "Make the compiled method do less. To see whether it pays, first lift the limit."));
+        found.back().commonCause = log.name(site.outermost.compilation->method).exact();
         const double liveNodes = flagValue(log.vm(), "LiveNodeCountInliningCutoff").value.value_or(0);
         found.back().flags = {
             site.outermost.event->cause == Cause::LateInliningBudgetSpent
@@ -128,6 +132,7 @@ Diagnoses unloadedSignatureClass(Observations& seen)
         if (isJdkClass(calleeAt(log, site).holder))
             found.back().wording.advice = "The callee is the JDK's, and JITLens knows no cure for that.";
         found.back().blamesCallee = true;
+        found.back().commonCause = unloadedClassOf(log, site.outermost).value_or(calleeAt(log, site).exact());
     }
     return found;
 }
@@ -190,6 +195,7 @@ Diagnoses unpredictableBranch(Observations& seen)
                                      compilationTextOf(log, site)),
              .advice = "This costs only if the outcomes follow no pattern, which the log cannot show: measure branch "
                        "misses. If there are many, compute the result without a branch."}));
+        found.back().footprint.kind = Footprint::Kind::Branch;
     }
     return found;
 }
@@ -205,7 +211,9 @@ Diagnosis hugeCallee(const JitLog& log, const SiteGroup& site)
                                                  counted(site.outermost.event->call()->calleeBytes, "byte"),
                                                  grouped(HugeMethodLimit), profileText(log, site)),
                          .advice = "Split the callee, or let the JVM compile huge methods."});
-    diagnosis.flags = {"-XX:-DontCompileHugeMethods"};
+    diagnosis.flags = {CompileHugeMethods};
+    diagnosis.footprint = slowCodeOf(calleeAt(log, site));
+    diagnosis.commonCause = calleeAt(log, site).exact();
     return diagnosis;
 }
 

@@ -54,7 +54,9 @@ std::optional<Diagnosis> judgeThrow(const JitLog& log, const SiteGroup& site, co
                                              : fmt::format("each throw in {} is a trap into the interpreter, as "
                                                            "-XX:-OmitStackTraceInFastThrow demands",
                                                            where)),
-         .advice = "Test for the case instead of catching it."});
+         .advice = "Test for the case instead of catching it."},
+        detail.preallocated ? Footprint::Kind::Throws : Footprint::Kind::Trips);
+    std::ranges::copy(event.path(), std::back_inserter(diagnosis.footprint.sites));
     // Only a trap's own stack shows whose call made the JDK's code throw.
     if (hasThrowingTrap) {
         const Site users = usersSiteOf(log, trap->second);

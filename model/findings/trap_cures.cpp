@@ -78,18 +78,20 @@ TrapCure throwByTrap(RunPart& part, const EventView& trap)
             .cause = "With -XX:-OmitStackTraceInFastThrow, C2 does not compile the throw in: it keeps the code, and "
                      "each throw is a trap into the interpreter.",
             .advice = "Test for the case instead of catching it, or let the JVM throw without a stack trace.",
-            .flags = {"-XX:+OmitStackTraceInFastThrow"}};
+            .flags = {"-XX:+OmitStackTraceInFastThrow"},
+            .throws = true};
 }
 
 TrapCure intrinsicThatTraps(const JitLog& log, const Event& intrinsic)
 {
     const auto method = log.name(intrinsic.call()->callee).brief();
-    return {.symptom = fmt::format("deoptimises at each operand that {} rejects", method),
-            .cause = fmt::format("The intrinsic for {} leaves such operands to the interpreter, and the code is kept.",
-                                 method),
-            .advice = "Test for those operands first, or turn this one intrinsic off.",
-            .flags = {"-XX:+UnlockDiagnosticVMOptions",
-                      fmt::format("-XX:DisableIntrinsic={}", log.text(intrinsic.reason))}};
+    return {
+        .symptom = fmt::format("deoptimises at each operand that {} rejects", method),
+        .cause =
+            fmt::format("The intrinsic for {} leaves such operands to the interpreter, and the code is kept.", method),
+        .advice = "Test for those operands first, or turn this one intrinsic off.",
+        .flags = {"-XX:+UnlockDiagnosticVMOptions", fmt::format("-XX:DisableIntrinsic={}", log.text(intrinsic.reason))},
+        .throws = method.ends_with("Exact")};
 }
 
 bool isGuessFromProfile(Cause cause)

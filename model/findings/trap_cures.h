@@ -13,6 +13,8 @@ struct TrapCure
     std::string cause;
     std::string advice;
     std::vector<std::string> flags;
+    // Each trip through the interpreter ends in an exception.
+    bool throws = false;
 };
 
 // What came before the trap that stands for a method's trouble.

@@ -74,6 +74,38 @@ bool isOnlyWarmUpOfNamesakes(const JitLog& log, MethodId method, const MethodTra
     return log.hasNamesakes(log.method(method).holder) && traps.all.copies <= std::ssize(log.compilationsOf(method));
 }
 
+// From the first trap until the method had top-tier code again after the last.
+Range timesOfTrips(const JitLog& log, MethodId method, const SiteGroup& traps)
+{
+    Range times{.from = std::max<Millis>(traps.first, 0)};
+    for (const CompilationId id : log.compilationsOf(method)) {
+        if (const Compilation& code = log.compilation(id); code.isTopTier() && code.installed > traps.last)
+            times.to = std::min(times.to, code.installed);
+    }
+    return times;
+}
+
+Footprint footprintOfTraps(const JitLog& log, MethodId method, MethodTraps& traps, const EventView& culprit,
+                           bool throws)
+{
+    std::set<Site> sites;
+    std::set<MethodId> methods{method};
+    for (const SiteGroup& each : traps.sites.groups()) {
+        sites.insert(each.outermost.site());
+        methods.insert(each.outermost.site().method);
+        // A trap sends the frames that were inlined to the interpreter too.
+        for (const Site caller : each.outermost.path())
+            methods.insert(caller.method);
+    }
+    Footprint footprint{Footprint::Kind::Trips, {sites.begin(), sites.end()}};
+    if (throws)
+        footprint = {Footprint::Kind::ThrowingTrips, {culprit.site()}};
+    const Range times = timesOfTrips(log, method, traps.all);
+    for (const MethodId each : methods)
+        footprint.spells.push_back({log.name(each), times});
+    return footprint;
+}
+
 std::optional<Diagnosis> judgeTraps(RunPart& part, MethodId method, MethodTraps& traps)
 {
     const JitLog& log = part.log();
@@ -106,7 +138,10 @@ std::optional<Diagnosis> judgeTraps(RunPart& part, MethodId method, MethodTraps&
                         log.name(trap.site().method).brief(), trap.event->bci, cure.cause.empty() ? "" : " ",
                         cure.cause),
                     .advice = std::move(cure.advice)},
-        .flags = std::move(cure.flags)};
+        .flags = std::move(cure.flags),
+        .footprint = footprintOfTraps(log, method, traps, trap, cure.throws),
+        // Each method that inlines it has the same traps.
+        .commonCause = fmt::format("{}@{}", log.name(trap.site().method).exact(), trap.event->bci)};
 }
 
 Diagnoses repeatedDeopt(Observations& seen)

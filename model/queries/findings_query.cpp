@@ -1,5 +1,6 @@
 #include "model/queries/findings_query.h"
 
+#include "model/findings/ranking.h"
 #include "model/reports/code_cache.h"
 #include "model/reports/timeline.h"
 
@@ -11,6 +12,7 @@ FindingsResult queryFindings(const Run& run, const FindingsRequest& request)
     RunPart part(run, request.filter);
     FindingsResult result{
         .findings = findingsOf(part), .whyEmpty = whyNoFinding(part), .isNarrowed = part.isNarrowed()};
+    result.verdict = verdictOn(result.findings, part);
     if (request.context != Context::None) {
         const bool isFull = request.context == Context::Full;
         result.figures = keyFigures(part);

@@ -17,6 +17,8 @@ struct FindingsResult
 {
     std::vector<Finding> findings;
     std::string whyEmpty;
+    // Whether the JIT is the problem. Empty without samples.
+    std::string verdict;
     bool isNarrowed = false;
     std::vector<KeyFigure> figures;
     // The timeline and, in full, the code cache's use.

@@ -4,6 +4,7 @@
 #include "model/log/method_name.h"
 
 #include <QDir>
+#include <QJsonArray>
 #include <QJsonDocument>
 #include <QJsonObject>
 #include <QRegularExpression>
@@ -18,7 +19,11 @@ constexpr auto Manifest = "/recording.json";
 
 void RecordingFolder::create() const
 {
-    const QJsonObject fields{{"version", FormatVersion}, {"id", id}, {"working_directory", workingFolder}};
+    const QJsonObject fields{{"version", FormatVersion},
+                             {"id", id},
+                             {"working_directory", workingFolder},
+                             {"command", QJsonArray::fromStringList(command)},
+                             {"added_options", QJsonArray::fromStringList(addedOptions)}};
     QFile file(path + Manifest);
     QDir().mkpath(lambdas());
     // A log holds its program's arguments, and the temporary folder is everyone's.
@@ -46,8 +51,11 @@ std::optional<RecordingFolder> recordingIn(const QString& parentFolder, const QS
     for (const auto& folder : QDir(parentFolder).entryInfoList(names, QDir::Dirs | QDir::Hidden)) {
         QFile file(folder.filePath() + Manifest);
         const auto fields = QJsonDocument::fromJson(file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray());
-        if (fields["id"] == id)
-            return RecordingFolder{folder.absoluteFilePath(), id, fields["working_directory"].toString()};
+        if (fields["id"] == id) {
+            return RecordingFolder{folder.absoluteFilePath(), id, fields["working_directory"].toString(),
+                                   fields["command"].toVariant().toStringList(),
+                                   fields["added_options"].toVariant().toStringList()};
+        }
     }
     return std::nullopt;
 }

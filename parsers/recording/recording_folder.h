@@ -2,7 +2,7 @@
 
 #include "model/log/vm_info.h"
 
-#include <QString>
+#include <QStringList>
 
 #include <optional>
 
@@ -18,6 +18,9 @@ struct RecordingFolder
     // Each log holds it in its LogFile flag, and so finds this folder under any name.
     QString id;
     QString workingFolder;
+    // Recordings of the first release lack it.
+    QStringList command;
+    QStringList addedOptions;
 
     // Where a JVM writes. The process can be a wildcard, or the JVM's %p.
     QString logFile(const QString& process) const { return path + "/jvm-" + id + u'-' + process + ".log"; }

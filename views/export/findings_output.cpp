@@ -1,5 +1,6 @@
 #include "views/export/findings_output.h"
 
+#include "model/findings/ranking.h"
 #include "model/log/jvm_options.h"
 #include "model/text/wording.h"
 #include "views/export/chart_output.h"
@@ -30,7 +31,16 @@ Json toJson(const JitLog& log, const Finding& finding, const FindingSource& sour
     json["advice"] = finding.wording.advice;
     json["flags"] = finding.flags;
     json["count"] = finding.count;
-    json["mine"] = finding.isMine;
+    json["mine"] = finding.isMine();
+    json["owner"] = OwnerNames[toIndex(finding.owner)];
+    if (finding.cost) {
+        json["cost"] = finding.cost->share();
+        json["samples"] = finding.cost->samples;
+        json["own_samples"] = finding.cost->ownSamples;
+        json["negligible"] = finding.isNegligible;
+    }
+    if (finding.groupedUnder)
+        json["grouped_under"] = *finding.groupedUnder;
     if (finding.location && finding.location->frame)
         json["compile_id"] = log.compilation(finding.location->frame->compilation).compileId;
     if (!source.file.empty())
@@ -43,14 +53,19 @@ Json toJson(const JitLog& log, const Finding& finding, const FindingSource& sour
 }
 
 void writeText(std::ostream& out, std::size_t index, const Finding& finding, const FindingSource& source,
-               bool usesColor)
+               const std::string& sameCause, bool usesColor)
 {
     const auto title = printable(finding.wording.title);
-    fmt::print(out, "{}{:>2}. {}  [{}{}]\n    {}\n", index == 0 ? "" : "\n", index + 1,
+    fmt::print(out, "{}{:>2}. {}  [{}{}{}]\n    {}\n", index == 0 ? "" : "\n", index + 1,
                painted(painted(title, lookOf(finding.rule->mark).ansiColor, usesColor), Ansi::Bold, usesColor),
-               finding.rule->name, finding.isMine ? "" : ", in the JDK", printable(placeOf(finding, source)));
+               finding.rule->name, finding.owner == Owner::App ? "" : ", ", ownerText(finding.owner),
+               printable(placeOf(finding, source)));
     if (!source.text.empty())
         fmt::print(out, "      | {}\n", printable(source.text));
+    if (finding.cost)
+        fmt::print(out, "    Cost: {}\n", costText(finding));
+    if (!sameCause.empty())
+        fmt::print(out, "    Also at: {}\n", printable(sameCause));
     fmt::print(out, "    {}\n    Try: {}\n", printable(finding.wording.evidence), printable(finding.wording.advice));
     if (!finding.flags.empty())
         fmt::print(out, "    Flags: {}\n", shellWords(finding.flags));
@@ -76,18 +91,21 @@ std::optional<std::size_t> addListing(std::vector<ListingChoice>& choices, const
     return choice - choices.begin();
 }
 
-void writeHtml(std::ostream& out, const Finding& finding, const FindingSource& source,
+void writeHtml(std::ostream& out, const Finding& finding, const FindingSource& source, const std::string& sameCause,
                std::optional<std::size_t> listing)
 {
     const Mark mark = finding.rule->mark;
     const auto place = htmlText(placeOf(finding, source));
-    fmt::print(out,
-               "<li><h3 class={}><svg><use href=\"#mark{}\"/></svg>{}<small class=dim>{}</small></h3>\n<p>{}</p>\n",
-               Inks[toIndex(lookOf(mark).ink)].name, toIndex(mark), htmlText(finding.wording.title),
-               finding.isMine ? "" : "in the JDK",
-               listing ? fmt::format("<a href=\"#listing{}\">{}</a>", *listing, place) : place);
+    fmt::print(
+        out, "<li><h3 class={}><svg><use href=\"#mark{}\"/></svg>{}<small class=dim>{}</small></h3>\n<p>{}</p>\n",
+        Inks[toIndex(lookOf(mark).ink)].name, toIndex(mark), htmlText(finding.wording.title), ownerText(finding.owner),
+        listing ? fmt::format("<a href=\"#listing{}\">{}</a>", *listing, place) : place);
     if (!source.text.empty())
         fmt::print(out, "<p><code>{}</code></p>\n", htmlText(source.text));
+    if (finding.cost)
+        fmt::print(out, "<p><b>Cost:</b> {}</p>\n", htmlText(costText(finding)));
+    if (!sameCause.empty())
+        fmt::print(out, "<p><b>Also at:</b> {}</p>\n", htmlText(sameCause));
     fmt::print(out, "<p>{}</p>\n<p><b>Try:</b> {}</p>\n", htmlText(finding.wording.evidence),
                htmlText(finding.wording.advice));
     if (!finding.flags.empty())
@@ -119,6 +137,43 @@ void writeHtmlCharts(std::ostream& out, const std::vector<Chart>& charts)
     }
 }
 
+void writeJsonFindings(std::ostream& out, const Run& run, const FindingsResult& result, std::size_t limit)
+{
+    const auto& findings = result.findings;
+    out << "{\"findings\":[";
+    for (std::size_t i = 0; i < std::min(findings.size(), limit) && out; ++i)
+        out << (i == 0 ? "\n" : ",\n") << dump(toJson(run.log(), findings[i], sourceOf(run, findings[i])));
+    out << "\n],\"total\":" << findings.size();
+    if (!result.verdict.empty())
+        out << ",\"verdict\":" << dump(result.verdict);
+    if (findings.empty())
+        out << ",\"why_empty\":" << dump(result.whyEmpty);
+    out << ",\"warnings\":" << dump(run.log().warnings()) << "}\n";
+}
+
+// The first so many findings, and what to say of the rest.
+struct ListedPart
+{
+    std::size_t count = 0;
+    std::string remark;
+};
+
+ListedPart listedPartOf(const FindingsResult& result, FindingsShown shown)
+{
+    const auto& findings = result.findings;
+    const auto causes = std::ranges::count_if(findings, [](const Finding& each) { return !each.groupedUnder; });
+    const auto costly = std::ranges::count_if(findings, [](const Finding& each) { return !each.isFolded(); });
+    const auto wanted = static_cast<std::size_t>(shown.withNegligible ? causes : costly);
+    if (findings.empty())
+        return {0, result.whyEmpty};
+    if (shown.limit < wanted)
+        return {shown.limit, fmt::format("These are the first {} of {}.", shown.limit, counted(causes, "finding"))};
+    if (shown.withNegligible || costly == causes)
+        return {wanted, ""};
+    return {wanted, fmt::format("Left out: {} with a cost of under 1%. --all lists them.",
+                                counted(causes - costly, "finding"))};
+}
+
 } // namespace
 
 FindingsRequest findingsRequestFor(ListingFormat format, Filter filter)
@@ -127,43 +182,58 @@ FindingsRequest findingsRequestFor(ListingFormat format, Filter filter)
     return {std::move(filter), format == ListingFormat::Html ? Context::Full : Context::None};
 }
 
-void writeFindings(std::ostream& out, ListingFormat format, const Run& run, const FindingsResult& result,
-                   std::size_t limit)
+std::string_view ownerText(Owner owner)
 {
+    constexpr std::array texts{"", "in a library", "in the JDK"};
+    return texts[toIndex(owner)];
+}
+
+std::string sameCauseText(const std::vector<Finding>& findings, std::size_t first)
+{
+    constexpr std::size_t mostPlaces = 3;
+    std::vector<std::string> places;
+    for (const Finding& each : findings) {
+        if (each.groupedUnder == first)
+            places.push_back(placeOf(each));
+    }
+    return places.empty() ? "" : someOf(places, mostPlaces);
+}
+
+void writeFindings(std::ostream& out, ListingFormat format, const Run& run, const FindingsResult& result,
+                   FindingsShown shown)
+{
+    if (format == ListingFormat::Json)
+        return writeJsonFindings(out, run, result, shown.limit);
     const JitLog& log = run.log();
     const auto& findings = result.findings;
-    const auto shown = std::min(findings.size(), limit);
-    std::string remark = findings.empty() ? result.whyEmpty : "";
-    if (shown < findings.size())
-        remark = fmt::format("These are the first {} of {}.", shown, counted(std::ssize(findings), "finding"));
+    const auto [count, remark] = listedPartOf(result, shown);
     if (format == ListingFormat::Html) {
         writeHtmlTop(out, log, "Findings", run.fileName());
         writeHtmlRun(out, log, result);
-        fmt::print(
-            out, "<section><div class=head><h2>Findings <small class=dim>{}</small></h2></div>\n<ol class=findings>\n",
-            htmlText(remark));
-    } else if (format == ListingFormat::Json) {
-        out << "{\"findings\":[";
+        fmt::print(out, "<section><div class=head><h2>Findings <small class=dim>{}</small></h2></div>\n",
+                   htmlText(remark));
+        if (!result.verdict.empty())
+            fmt::print(out, "<p>{}</p>\n", htmlText(result.verdict));
+        out << "<ol class=findings>\n";
+    } else if (!result.verdict.empty()) {
+        out << printable(result.verdict) << "\n\n";
     }
     std::vector<ListingChoice> listings;
-    for (std::size_t i = 0; i < shown && out; ++i) {
+    for (std::size_t i = 0; i < count && out; ++i) {
         const FindingSource source = sourceOf(run, findings[i]);
+        const auto sameCause = findings[i].cost ? sameCauseText(findings, i) : "";
         if (format == ListingFormat::Html)
-            writeHtml(out, findings[i], source, addListing(listings, log, findings[i]));
-        else if (format == ListingFormat::Json)
-            out << (i == 0 ? "\n" : ",\n") << dump(toJson(log, findings[i], source));
+            writeHtml(out, findings[i], source, sameCause, addListing(listings, log, findings[i]));
         else
-            writeText(out, i, findings[i], source, format == ListingFormat::ColoredText);
+            writeText(out, i, findings[i], source, sameCause, format == ListingFormat::ColoredText);
     }
     if (format == ListingFormat::Html) {
         out << "</ol></section>\n";
         writeHtmlCharts(out, result.charts);
         writeListings(out, format, run, listings, {.source = true});
         writeHtmlEnd(out);
-    } else if (format == ListingFormat::Json) {
-        out << "\n],\"total\":" << findings.size() << ",\"warnings\":" << dump(log.warnings()) << "}\n";
     } else if (!remark.empty()) {
-        out << (findings.empty() ? "" : "\n") << remark << '\n';
+        out << (count == 0 ? "" : "\n") << remark << '\n';
     }
 }
 

@@ -7,8 +7,21 @@ namespace jitlens {
 
 // HTML is one file with the run's figures, its charts and the listings concerned.
 FindingsRequest findingsRequestFor(ListingFormat format, Filter filter);
+// Which findings to write.
+struct FindingsShown
+{
+    std::size_t limit = SIZE_MAX;
+    // JSON has them in any case.
+    bool withNegligible = false;
+};
+
+// "in a library" or "in the JDK"; empty for the application's.
+std::string_view ownerText(Owner owner);
+// The places of the findings that are grouped under this one; empty if there are none.
+std::string sameCauseText(const std::vector<Finding>& findings, std::size_t first);
+
 // Those past the limit are only counted. HTML takes a QGuiApplication.
 void writeFindings(std::ostream& out, ListingFormat format, const Run& run, const FindingsResult& result,
-                   std::size_t limit = SIZE_MAX);
+                   FindingsShown shown = {});
 
 } // namespace jitlens

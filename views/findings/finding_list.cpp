@@ -47,9 +47,13 @@ public:
             TextRunLayout(runs, option.font, room.width(), line, TextRunLayout::Overflow::Elide)
                 .paint(*painter, room.topLeft() + QPoint(0, row * line));
         };
-        write(0, {{printable(finding.wording.title), Ink::Text, true},
-                  {finding.isMine ? "   " : "   JDK · ", Ink::Dim},
-                  {printable(placeOf(finding)), Ink::Accent}});
+        const Cost cost = finding.cost.value_or(Cost());
+        const auto share = shareText(std::max(cost.samples, cost.ownSamples), cost.base);
+        write(0,
+              {{share.empty() ? "" : share + "  ", finding.isNegligible ? Ink::Dim : look.ink, true},
+               {printable(finding.wording.title), Ink::Text, true},
+               {"   " + std::string(ownerText(finding.owner)) + (finding.owner == Owner::App ? "" : " · "), Ink::Dim},
+               {printable(placeOf(finding)), Ink::Accent}});
         write(1, {{printable(finding.wording.evidence), Ink::Dim}});
     }
 
