@@ -54,7 +54,7 @@ bool Options::parse(const char* text)
             number = &limitMegabytes;
         else if (skip(text, "seconds="))
             number = &seconds;
-        if (!number || !readNumber(text, *number))
+        if (!number || !readNumber(text, *number) || limitMegabytes == 0)
             return false;
     }
     return expandPath("jitlens-%p.agent", file);

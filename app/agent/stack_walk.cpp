@@ -16,6 +16,8 @@ using AgentFormat::StackSource;
 // Of JavaThreadState.
 constexpr int ThreadInVm = 6;
 constexpr int ThreadInJava = 8;
+// What AsyncGetCallTrace gives for a thread that is deoptimising.
+constexpr int TicksDeopt = -9;
 
 struct CallTrace
 {
@@ -41,6 +43,15 @@ public:
 
     StackSource walk()
     {
+        const StackSource source = findSource();
+        return source == StackSource::Failed && m_isDeoptimising ? StackSource::Deoptimising : source;
+    }
+
+private:
+    using Word = const void*;
+
+    StackSource findSource()
+    {
         if (anchor(vmLayout.anchorSp))
             return fromAnchor();
         if (threadState() != ThreadInJava)
@@ -54,9 +65,6 @@ public:
         return pastPushedWord() ? StackSource::Walked : StackSource::Failed;
     }
 
-private:
-    using Word = const void*;
-
     int threadState() const { return fieldAt<int>(m_thread, vmLayout.threadState); }
 
     bool trace(const ucontext_t& context)
@@ -64,6 +72,7 @@ private:
         CallTrace trace{m_jni, 0, m_stack.frames};
         asyncGetCallTrace(&trace, MostFrames, &context);
         m_stack.depth = std::max(trace.depth, 0);
+        m_isDeoptimising = trace.depth == TicksDeopt;
         return trace.depth > 0;
     }
 
@@ -135,7 +144,9 @@ private:
         if (!isOnStack(returnSlot) || !blobAt(*returnSlot))
             return false;
         ucontext_t caller{};
-        caller.uc_mcontext.gregs[REG_RIP] = reinterpret_cast<greg_t>(*returnSlot);
+        // In compiled code, the JVM would take a return address for the instruction after the call.
+        const int intoCall = frameWordsAt(*returnSlot) > 0 ? 1 : 0;
+        caller.uc_mcontext.gregs[REG_RIP] = reinterpret_cast<greg_t>(*returnSlot) - intoCall;
         caller.uc_mcontext.gregs[REG_RSP] = reinterpret_cast<greg_t>(returnSlot + 1);
         caller.uc_mcontext.gregs[REG_RBP] = reinterpret_cast<greg_t>(fp);
         return trace(caller);
@@ -180,6 +191,7 @@ private:
     char* m_thread;
     const ucontext_t& m_context;
     JavaStack& m_stack;
+    bool m_isDeoptimising = false;
 };
 
 bool findThreadKey(JNIEnv* jni)

@@ -36,6 +36,7 @@ Costs::Costs(const JitLog& log, const Heat& heat)
     }
     heat.forEachSpot([&](const Spot& spot, std::int64_t samples) { countSpot(spot, samples); });
     countSlowCode();
+    countDeoptimising();
 }
 
 Site Costs::siteOf(StackId frame) const
@@ -115,6 +116,30 @@ void Costs::countSlowCode()
         std::ranges::sort(totals);
         for (std::size_t i = 1; i < totals.size(); ++i)
             totals[i].second += totals[i - 1].second;
+    }
+}
+
+// These samples have no stack, so each goes to the deoptimisation that the log has nearest in time.
+void Costs::countDeoptimising()
+{
+    constexpr Millis farthest = 10;
+    std::map<Millis, std::vector<Site>> sitesByTime;
+    for (const auto* deopts : {&m_log.deopts(), &m_log.forcedDeopts()}) {
+        for (const Deopt& each : *deopts)
+            sitesByTime[each.time].push_back(m_log.view(each).site());
+    }
+    const auto samples = m_profile.samples();
+    for (std::size_t i = 0; i < samples.size() && !sitesByTime.empty(); ++i) {
+        if (m_profile.label(m_profile.spot(samples[i].spot).stub) != DeoptimisationLabel || !m_heat.counts(i))
+            continue;
+        const Millis time = samples[i].time;
+        auto nearest = sitesByTime.lower_bound(time);
+        if (nearest == sitesByTime.end()
+            || (nearest != sitesByTime.begin() && time - std::prev(nearest)->first < nearest->first - time))
+            --nearest;
+        // Those of one millisecond take turns.
+        if (const auto& [when, sites] = *nearest; std::abs(when - time) <= farthest)
+            m_sites[sites[i % sites.size()]].runtime += samples[i].count;
     }
 }
 

@@ -38,6 +38,7 @@ private:
     void countSpot(const Spot& spot, std::int64_t samples);
     void countPlumbing(StackId frame, std::int64_t samples);
     void countSlowCode();
+    void countDeoptimising();
     std::int64_t inSlowCode(std::vector<SlowSpell> spells) const;
     std::vector<StackId> framesAt(Site site) const;
     std::int64_t inCalleesOf(Site site) const;

@@ -82,7 +82,7 @@ std::string costText(const Finding& finding)
     const Cost& cost = *finding.cost;
     const std::int64_t samples = std::max(cost.samples, cost.ownSamples);
     if (samples == 0)
-        return fmt::format("No sample of {} fell {}.", grouped(cost.base), footprintText(cost.footprint));
+        return fmt::format("None of the {} samples is {}.", grouped(cost.base), footprintText(cost.footprint));
     return fmt::format("{}, {}.", shareAndCountText(samples, cost.base), footprintText(cost.footprint));
 }
 

@@ -46,6 +46,9 @@ constexpr Where whereOf(Compiler compiler)
     return byCompiler[toIndex(compiler)];
 }
 
+// In place of a stub's name, for a thread that was deoptimising a frame. The JVM gives no stack meanwhile.
+constexpr std::string_view DeoptimisationLabel = "deoptimisation";
+
 // For a thread that runs no Java code. Linux cuts a name at 15 bytes.
 Where whereOfThread(std::string_view name);
 

@@ -24,10 +24,10 @@ bool isProfiled(const Compilation& code)
 std::string whyNoNmethod(RunPart& part)
 {
     const auto& all = part.log().compilations();
-    return std::ranges::any_of(all, isPlaced)
-               ? part.whyNo("nmethod at this time")
-               : fmt::format("This log gives no nmethod's size and address. The log of a run with {} does.",
-                             LoggingFlags);
+    return std::ranges::any_of(all, isPlaced) ? part.whyNo("nmethod at this time")
+                                              : fmt::format("This file does not tell where each nmethod lay, how large "
+                                                            "it was and when. The log of a run with {} does.",
+                                                            LoggingFlags);
 }
 
 Track bytesInUse(RunPart& part)

@@ -32,7 +32,8 @@ enum class StackSource : std::uint8_t {
     NoJavaFrames, // a Java thread that runs none, such as a compiler's
     Failed,
     Walked,
-    FromCaller, // the top frame was a stub's or half built, and is left out
+    FromCaller,   // the top frame was a stub's or half built, and is left out
+    Deoptimising, // the JVM walks no stack meanwhile
 };
 
 // What Agent_OnAttach returns, and the JVM passes on.

@@ -121,6 +121,8 @@ private:
     {
         // What AsyncGetCallTrace gives a native method.
         constexpr int nativeBci = -3;
+        if (source == StackSource::Deoptimising)
+            return {.stub = m_builder.label(std::string(DeoptimisationLabel)), .where = Where::Runtime};
         const StackId stack = stackOf(frame);
         const auto code = m_locator.locate(address, time);
         if (!code)

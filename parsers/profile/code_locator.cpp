@@ -4,6 +4,29 @@
 #include "parsers/input_limits.h"
 
 namespace jitlens {
+namespace {
+
+// x86's call with a displacement, or AArch64's bl.
+bool endsInDirectCall(std::string_view code, std::string_view cpu)
+{
+    if (cpu == "aarch64")
+        return code.size() >= 4 && (static_cast<unsigned char>(code.back()) & 0xfc) == 0x94;
+    return code.size() >= 5 && code[code.size() - 5] == '\xe8';
+}
+
+// A sample at a return address waited for the callee's return, so it belongs to the call.
+std::vector<AgentPosition> positionsWithReturns(AgentCodeBody body, std::string_view cpu)
+{
+    for (AgentPosition& position : body.positions) {
+        if (position.end < body.bytes.size()
+            && endsInDirectCall(std::string_view(body.bytes).substr(0, position.end), cpu))
+            ++position.end;
+    }
+    std::ranges::stable_sort(body.positions, {}, &AgentPosition::end);
+    return std::move(body.positions);
+}
+
+} // namespace
 
 CodeLocator::CodeLocator(const JitLog& log, const AgentCodeReader& agentCode, ProfileBuilder& builder)
     : m_log(log)
@@ -93,10 +116,8 @@ const std::vector<AgentPosition>& CodeLocator::positionsOf(const AgentCode& code
 {
     const auto [known, isNew] = m_positions.try_emplace(&code);
     try {
-        if (isNew) {
-            known->second = m_file->bodyOf(code).positions;
-            std::ranges::stable_sort(known->second, {}, &AgentPosition::end);
-        }
+        if (isNew)
+            known->second = positionsWithReturns(m_file->bodyOf(code), m_file->start.value_or(AgentStart()).cpu);
     } catch (const InputError& error) {
         if (std::ranges::count(m_builder.info().warnings, error.what()) == 0)
             m_builder.info().warnings.emplace_back(error.what());
@@ -110,6 +131,13 @@ LocatedCode CodeLocator::inNmethod(const Nmethod& nmethod, std::uint64_t address
     if (nmethod.compilation != CompilationId::None) {
         spot.address = address;
         spot.where = whereOf(m_log.compilation(nmethod.compilation).compiler);
+    }
+    // The JVM compiles a wrapper for each native method, and those of method handles only jump to their target.
+    if (nmethod.code && nmethod.code->tier == 0) {
+        const MethodName& name = m_builder.contents().methods[toIndex(methodOf(nmethod.code->method))].name;
+        if (name.holder == "java.lang.invoke.MethodHandle")
+            return {{.stub = m_builder.label(name.brief()), .where = Where::Dispatch}};
+        spot.where = Where::Native;
     }
     m_frames.clear();
     if (nmethod.code && address >= nmethod.code->address) {
