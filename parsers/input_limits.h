@@ -8,6 +8,8 @@ namespace jitlens::Limits {
 constexpr std::uint64_t MiB = std::uint64_t{1} << 20;
 
 constexpr std::uint64_t RecordBytes = 64 * MiB;
+// One of them can hold all the stacks of a chunk.
+constexpr std::uint64_t JfrRecordBytes = 1024 * MiB;
 constexpr int TagDepth = 1000;
 constexpr std::uint64_t ClassBytes = 64 * MiB;
 constexpr std::uint64_t SourceBytes = 16 * MiB;

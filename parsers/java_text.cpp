@@ -1,5 +1,7 @@
 #include "parsers/java_text.h"
 
+#include "model/log/method_name.h"
+
 #include <QString>
 
 #include <charconv>
@@ -56,6 +58,21 @@ std::string fromModifiedUtf8(std::string_view bytes)
 std::string fromLoggedName(std::string_view text)
 {
     return isPlainAscii(text) ? std::string(text) : decode(text, true);
+}
+
+std::string profiledClassName(std::string_view text)
+{
+    std::string name(text);
+    for (const std::string_view mark : {"+0x", ".0x", "/0x"}) {
+        if (const auto at = name.find(mark); at != std::string::npos) {
+            name[at] = '/';
+            // Some JDKs' JFR adds a number.
+            name.resize(std::min(name.find_first_of("./", at + 1), name.size()));
+            break;
+        }
+    }
+    dotClassName(name);
+    return name;
 }
 
 } // namespace jitlens

@@ -11,5 +11,7 @@ std::string fromModifiedUtf8(std::string_view bytes);
 std::string fromLoggedName(std::string_view text);
 // True if the two functions above would change nothing.
 bool isPlainAscii(std::string_view text);
+// A class as a profiler names it, spelled as in a log: with dots, and a slash before a hidden class's address.
+std::string profiledClassName(std::string_view text);
 
 } // namespace jitlens

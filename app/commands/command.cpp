@@ -5,6 +5,7 @@
 #include "model/log/method_pattern.h"
 #include "model/queries/events_query.h"
 #include "model/text/wording.h"
+#include "parsers/profile/profile_file.h"
 #include "parsers/run/run_reader.h"
 #include "views/export/output_file.h"
 
@@ -79,6 +80,13 @@ Invocation::Invocation(const QCommandLineParser& arguments, const Command& comma
     }
     for (const auto& input : arguments.positionalArguments())
         refuseToReplace(input);
+    if (!m_additions.profile.isEmpty()) {
+        refuseToReplace(m_additions.profile);
+        if (m_additions.profile == u"-" && arguments.positionalArguments().contains(u"-"))
+            refuse("Only one file can come from standard input. Give the log or the profile as a file.");
+        if (m_logPath.isEmpty() || wantsAllJvms())
+            refuse("--profile adds samples to one log. Give that LOG, or pick its JVM with --jvm.");
+    }
     if (!m_logPath.isEmpty() && !(command.readsAllJvms && wantsAllJvms())) {
         m_logPath = logOfChosenJvm(m_logPath);
         refuseToReplace(m_logPath);
@@ -161,17 +169,18 @@ ListingFormat Invocation::listingFormat() const
     return usesColor ? ListingFormat::ColoredText : ListingFormat::Text;
 }
 
-SharedRun Invocation::openWithProgress(const QString& path) const
+SharedRun Invocation::openWithProgress(const QString& path, const RunAdditions& additions) const
 {
     ProgressLine progress(m_console);
-    return openRun(path, m_additions, {.progress = std::ref(progress)});
+    return openRun(path, additions, {.progress = std::ref(progress)});
 }
 
 const SharedRun& Invocation::sharedRun()
 {
     if (!m_run) {
-        m_run = openWithProgress(m_logPath);
+        m_run = openWithProgress(m_logPath, m_additions);
         warn(m_run->log().warnings());
+        tellOfProfile(*m_run);
     }
     return m_run;
 }
@@ -184,7 +193,9 @@ SharedRun Invocation::openOther(const QString& path)
         return sharedRun();
     }
     refuseToReplace(path);
-    SharedRun other = openWithProgress(path);
+    RunAdditions additions = m_additions;
+    additions.profile.clear();
+    SharedRun other = openWithProgress(path, additions);
     for (const auto& warning : other->log().warnings())
         warn({path.toStdString() + ": " + warning});
     return other;
@@ -210,8 +221,19 @@ void Invocation::sayLines(const std::vector<std::string>& lines) const
 
 void Invocation::warn(const std::vector<std::string>& warnings) const
 {
-    for (const auto& warning : warnings)
-        say("warning: " + warning);
+    for (const auto& warning : warnings) {
+        if (m_warningsGiven.insert(warning).second)
+            say("warning: " + warning);
+    }
+}
+
+void Invocation::tellOfProfile(const Run& run) const
+{
+    if (!run.inputs().hasProfileFile)
+        return;
+    warn(run.profile()->info().warnings);
+    for (const auto& note : run.profile()->info().notes)
+        say("note: " + note);
 }
 
 ExitStatus Invocation::reportNoMatch(const QString& message) const
@@ -280,6 +302,11 @@ QCommandLineOption jvmOption(bool takesAll)
     return {"jvm", takesAll ? help + " \"all\" takes each." : help, "PATTERN"};
 }
 
+QCommandLineOption profileOption()
+{
+    return {"profile", "Samples for the log: a JFR file, the text of perf script, or collapsed stacks.", "FILE"};
+}
+
 QList<QCommandLineOption> classPathOptions()
 {
     return {
@@ -299,6 +326,13 @@ RunAdditions runAdditions(const QCommandLineParser& arguments)
             paths += QFileInfo(path).absoluteFilePath();
         return paths;
     };
+    if (arguments.optionNames().contains(u"profile")) {
+        if (arguments.values("profile").size() > 1)
+            refuse("A log takes one --profile. Files of one format can be joined with cat.");
+        const auto path = arguments.value("profile");
+        checkProfileFile(path);
+        additions.profile = path;
+    }
     additions.paths = pathsOf("classpath");
     additions.sourcePaths = pathsOf("sourcepath");
     for (const auto& home : arguments.values("jdk")) {

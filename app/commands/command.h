@@ -10,6 +10,7 @@
 #include <functional>
 #include <map>
 #include <ostream>
+#include <set>
 
 namespace jitlens {
 
@@ -58,12 +59,15 @@ public:
     // Opens LOG on first use, and prints its warnings.
     const SharedRun& sharedRun();
     const Run& run() { return *sharedRun(); }
-    // Another log, or LOG again. Its warnings name it.
+    // Another log, or LOG again. Its warnings name it. --profile is only LOG's.
     SharedRun openOther(const QString& path);
     // Of places that could not be read, and not told of before. There are none unless a class was needed.
     void warnOfClassPath(const ClassSource& classes);
     void say(const std::string& message) const;
+    // Each only once.
     void warn(const std::vector<std::string>& warnings) const;
+    // What is to be known of a profile from another tool.
+    void tellOfProfile(const Run& run) const;
     // Names the recording's other JVMs that have the method, or else the nearest methods.
     ExitStatus reportUnknownMethod(const std::string& pattern);
     // Names them if the log is open, and its JVM compiled no such method. It does so once.
@@ -74,7 +78,7 @@ public:
     void output(const std::function<void(std::ostream&)>& write) const;
 
 private:
-    SharedRun openWithProgress(const QString& path) const;
+    SharedRun openWithProgress(const QString& path, const RunAdditions& additions) const;
     void sayLines(const std::vector<std::string>& lines) const;
     void refuseToReplace(const QString& input) const;
 
@@ -85,6 +89,7 @@ private:
     RunAdditions m_additions;
     SharedRun m_run;
     bool m_hasAskedOtherJvms = false;
+    mutable std::set<std::string> m_warningsGiven;
     std::map<const ClassSource*, std::size_t> m_classPathWarningsGiven;
 };
 
@@ -118,9 +123,10 @@ Command checkCommand();
 
 QList<QCommandLineOption> filterOptions();
 QCommandLineOption jvmOption(bool takesAll);
+QCommandLineOption profileOption();
 // The options that say where classes and sources are. The window takes them too.
 QList<QCommandLineOption> classPathOptions();
-// Throws InputError for a JDK or a class-load log that is none.
+// Throws InputError for a JDK, a class-load log or a profile that is none.
 RunAdditions runAdditions(const QCommandLineParser& arguments);
 
 } // namespace jitlens

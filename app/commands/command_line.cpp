@@ -14,7 +14,7 @@
 namespace jitlens {
 namespace {
 
-constexpr std::string_view LogHelp = "LOG can be packed, or - for standard input.\n";
+constexpr std::string_view LogHelp = "LOG can also be a JFR file. It can be packed, or - for standard input.\n";
 constexpr std::string_view MethodHelp =
     "METHOD is Class::name or Class.name, with * wildcards, an optional package and an optional descriptor.\n";
 
@@ -75,7 +75,7 @@ ExitStatus execute(const Command& command, const QStringList& arguments, Console
     if (command.takesCommonOptions) {
         options += {{"o", "output"}, "Write to this file, whole or not at all.", "FILE"};
         if (command.logPosition() >= 0)
-            options += jvmOption(command.readsAllJvms);
+            options << jvmOption(command.readsAllJvms) << profileOption();
         options += classPathOptions();
     }
     options += helpOption();
@@ -123,8 +123,8 @@ void writeHelp(std::ostream& out, const QList<QCommandLineOption>& options)
 
 std::variant<ExitStatus, WindowRequest> requestWindow(const QStringList& arguments, Console& console)
 {
-    const auto options = classPathOptions()
-                         << jvmOption(false) << QCommandLineOption("version", "Show the version.") << helpOption();
+    const auto options = classPathOptions() << jvmOption(false) << profileOption()
+                                            << QCommandLineOption("version", "Show the version.") << helpOption();
     QCommandLineParser parser;
     const auto first = arguments.value(1);
     static const QRegularExpression word(QStringLiteral("^[a-z]+$"));
@@ -145,6 +145,8 @@ std::variant<ExitStatus, WindowRequest> requestWindow(const QStringList& argumen
         throw InputError("Too many arguments. Usage: jitlens [LOG [METHOD]]");
     if (given.isEmpty() && parser.isSet("jvm"))
         throw InputError("--jvm picks a JVM of a recording. Give the recording's LOG too.");
+    if (given.isEmpty() && parser.isSet("profile"))
+        throw InputError("--profile adds samples to a log. Give the LOG too; a JFR file can be the LOG itself.");
     return WindowRequest{logOfJvm(given.value(0), parser.values("jvm")), given.value(1), runAdditions(parser)};
 }
 

@@ -45,6 +45,8 @@ ExitStatus runInThisProcess(Invocation& call)
         return ExitStatus::NoMatch;
     SharedRun run;
     watch.whileReadingLog([&] { run = reader ? reader->read(call.additions()) : call.sharedRun(); });
+    if (reader)
+        call.tellOfProfile(*run);
     // A terminal's Ctrl+C comes twice: directly, and through the parent.
     if (reader)
         listenForEndRequests(SecondRequest::IsIgnored);

@@ -9,6 +9,7 @@
 #include <fmt/core.h>
 
 #include <QCoreApplication>
+#include <QFileInfo>
 #include <QJsonArray>
 #include <QJsonDocument>
 #include <QJsonObject>
@@ -28,7 +29,9 @@ ScriptRequest requestIn(const std::string& line)
             .filter = json["filter"].toString(),
             .logPath = json["log"].toString(),
             .copyPath = json["copy"].toString(),
-            .additions = {.paths = list("paths"), .classLoadLogs = list("classLoadLogs")},
+            .additions = {.paths = list("paths"),
+                          .classLoadLogs = list("classLoadLogs"),
+                          .profile = json["profile"].toString()},
             .follows = json["follows"].toBool(),
             .jvmProcess = json["jvmProcess"].toInteger(),
             .compilations = json["compilations"].toInteger(),
@@ -158,17 +161,20 @@ private:
 
 QByteArray lineOf(const ScriptRequest& request)
 {
-    const QJsonObject json{{"name", request.script.name},
-                           {"text", request.script.text},
-                           {"filter", request.filter},
-                           {"log", request.logPath},
-                           {"copy", request.copyPath},
-                           {"paths", QJsonArray::fromStringList(request.additions.paths)},
-                           {"classLoadLogs", QJsonArray::fromStringList(request.additions.classLoadLogs)},
-                           {"follows", request.follows},
-                           {"jvmProcess", qint64{request.jvmProcess}},
-                           {"compilations", qint64{request.compilations}},
-                           {"mostTables", request.mostTables}};
+    const QJsonObject json{
+        {"name", request.script.name},
+        {"text", request.script.text},
+        {"filter", request.filter},
+        {"log", request.logPath},
+        {"copy", request.copyPath},
+        {"paths", QJsonArray::fromStringList(request.additions.paths)},
+        {"classLoadLogs", QJsonArray::fromStringList(request.additions.classLoadLogs)},
+        // A pipe has been read already.
+        {"profile", QFileInfo(request.additions.profile).isFile() ? request.additions.profile : QString()},
+        {"follows", request.follows},
+        {"jvmProcess", qint64{request.jvmProcess}},
+        {"compilations", qint64{request.compilations}},
+        {"mostTables", request.mostTables}};
     return QJsonDocument(json).toJson(QJsonDocument::Compact) + '\n';
 }
 

@@ -4,6 +4,7 @@
 
 #include "app/window/running_controller.h"
 #include "app/window/script_job.h"
+#include "parsers/profile/profile_file.h"
 #include "views/code/code_page.h"
 #include "views/common/export_button.h"
 #include "views/common/progress_strip.h"
@@ -118,6 +119,7 @@ void MainWindow::connectActions()
 {
     const auto& actions = m_menus.actions();
     connect(actions.open, &QAction::triggered, &m_opening, &OpeningController::chooseLog);
+    connect(actions.addProfile, &QAction::triggered, &m_opening, &OpeningController::chooseProfile);
     connect(actions.reload, &QAction::triggered, &m_opening, &OpeningController::reload);
     connect(actions.editClassPath, &QAction::triggered, &m_opening, &OpeningController::editClassPath);
     connect(actions.follow, &QAction::toggled, &m_opening.loader(), &RunLoader::setFollowing);
@@ -247,10 +249,24 @@ void MainWindow::dragEnterEvent(QDragEnterEvent* event)
 void MainWindow::dropEvent(QDropEvent* event)
 {
     QStringList paths;
+    QStringList profiles;
+    QStringList logs;
     for (const QUrl& url : event->mimeData()->urls()) {
-        if (!holdsClasses(QFileInfo(url.toLocalFile())))
-            return openLog(url.toLocalFile());
-        paths += url.toLocalFile();
+        const auto path = url.toLocalFile();
+        if (holdsClasses(QFileInfo(path)))
+            paths += path;
+        else
+            (kindOfProfileFile(path) == ProfileKind::None ? logs : profiles) += path;
+    }
+    if (!logs.isEmpty())
+        return openLog(logs.front(), {}, {.profile = profiles.value(0)});
+    if (!profiles.isEmpty()) {
+        // Without a log to add it to, a JFR file opens alone.
+        const bool showsJfrAlone = m_run && m_run->log().format().isExcerpt && !m_opening.loader().isLoading();
+        const bool replacesJfr = showsJfrAlone && kindOfProfileFile(profiles.front()) == ProfileKind::Jfr;
+        if (!m_opening.hasOrAwaitsLog() || replacesJfr)
+            return openLog(profiles.front());
+        return m_opening.addProfile(profiles.front());
     }
     if (m_opening.hasOrAwaitsLog() && m_pages.tabs->currentPage() != m_pages.scan)
         m_opening.addToClassPath(paths);

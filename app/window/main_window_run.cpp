@@ -14,7 +14,7 @@
 #include "views/pages/page_tabs.h"
 #include "views/text/display_text.h"
 
-#include <fmt/core.h>
+#include <fmt/ranges.h>
 
 #include <QAction>
 #include <QFileInfo>
@@ -28,6 +28,8 @@ QString statusText(const JitLog& log)
 {
     const auto summary = summarise(log);
     const auto jdk = log.vm().javaVersion.empty() ? "" : "JDK " + log.vm().javaVersion + " · ";
+    if (log.format().isExcerpt)
+        return displayText(jdk + "a JFR file, without a log");
     return displayText(fmt::format("{}{} · {} by C1, {} by C2 · {}", jdk, counted(summary.nmethods, "nmethod"),
                                    grouped(summary.nmethodsByCompiler[toIndex(Compiler::C1)]),
                                    grouped(summary.nmethodsByCompiler[toIndex(Compiler::C2)]),
@@ -133,6 +135,15 @@ void MainWindow::showWarnings()
     offerComparison();
     for (const auto& warning : m_run->log().warnings())
         m_banners->add({.text = displayText(warning), .warns = true, .isDismissible = true});
+    if (m_run->inputs().hasProfileFile) {
+        const ProfileInfo& info = m_run->profile()->info();
+        for (const auto& warning : info.warnings)
+            m_banners->add({.text = displayText(warning), .warns = true, .isDismissible = true});
+        if (!info.notes.empty()) {
+            const auto notes = fmt::format("{}", fmt::join(info.notes, " "));
+            m_banners->add({.text = displayText(notes), .warns = !info.isOfSameRun, .isDismissible = true});
+        }
+    }
     constexpr std::size_t mostBanners = 3;
     const auto problems = m_run->classes().warnings();
     for (std::size_t i = 0; i < std::min(problems.size(), mostBanners); ++i) {

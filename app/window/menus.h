@@ -23,6 +23,7 @@ public:
     struct Actions
     {
         QAction* open = nullptr;
+        QAction* addProfile = nullptr;
         QAction* reload = nullptr;
         QAction* follow = nullptr;
         QAction* record = nullptr;

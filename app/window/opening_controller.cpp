@@ -43,7 +43,8 @@ void OpeningController::open(const QString& path, const QString& methodPattern, 
     m_loader.open(path == u"-" ? path : file.absoluteFilePath(),
                   {.paths = withoutDuplicates(additions.paths + stored.paths),
                    .classLoadLogs = withoutDuplicates(stored.classLoadLogs + additions.classLoadLogs),
-                   .sourcePaths = withoutDuplicates(additions.sourcePaths + stored.sourcePaths)});
+                   .sourcePaths = withoutDuplicates(additions.sourcePaths + stored.sourcePaths),
+                   .profile = additions.profile});
 }
 
 void OpeningController::chooseLog()
@@ -56,6 +57,27 @@ void OpeningController::chooseLog()
 void OpeningController::reload()
 {
     open(m_loader.shown().path, {}, m_loader.shown().additions);
+}
+
+void OpeningController::chooseProfile()
+{
+    const auto path = QFileDialog::getOpenFileName(&m_window, tr("Add a JFR File, perf's Text or Collapsed Stacks"),
+                                                   folderOfLog(m_loader.newest().path));
+    if (!path.isEmpty())
+        addProfile(path);
+}
+
+void OpeningController::addProfile(const QString& path)
+{
+    RunAdditions additions = m_loader.newest().additions;
+    // The same file may have other samples by now.
+    if (std::exchange(additions.profile, path) == path)
+        return open(m_loader.newest().path, {}, additions);
+    if (!m_loader.isLoading()) {
+        m_methodPattern.clear();
+        m_progress->setText(tr("Reading %1").arg(displayLines(QFileInfo(path).fileName())));
+    }
+    m_loader.changeClassPath(additions);
 }
 
 void OpeningController::editClassPath()
@@ -86,7 +108,10 @@ void OpeningController::addToClassPath(const QStringList& paths)
 
 void OpeningController::useClassPath(const QString& log, const RunAdditions& additions)
 {
-    m_settings.setClassPath(folderOfLog(log), additions);
+    // A profile is one log's, and the rest is remembered for the whole folder.
+    RunAdditions used = additions;
+    used.profile.clear();
+    m_settings.setClassPath(folderOfLog(log), used);
     // Another log can be on its way, or have opened behind the dialog.
     if (!hasOrAwaitsLog() || folderOfLog(log) != folderOfLog(m_loader.newest().path))
         return;
@@ -94,7 +119,8 @@ void OpeningController::useClassPath(const QString& log, const RunAdditions& add
         m_methodPattern.clear();
         m_progress->setText(tr("Opening the class path"));
     }
-    m_loader.changeClassPath(additions);
+    used.profile = m_loader.newest().additions.profile;
+    m_loader.changeClassPath(used);
 }
 
 } // namespace jitlens

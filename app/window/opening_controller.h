@@ -24,6 +24,9 @@ public:
     void open(const QString& path, const QString& methodPattern = {}, const RunAdditions& additions = {});
     void chooseLog();
     void reload();
+    void chooseProfile();
+    // To the newest log, in place of its samples. Another log does not get it.
+    void addProfile(const QString& path);
     void editClassPath();
     // Jars and folders.
     void addToClassPath(const QStringList& paths);

@@ -84,8 +84,12 @@ void RunLoader::startReading(const Source& source)
 void RunLoader::startChangingClassPath(OpenRun open)
 {
     open.source.additions = m_wanted.additions;
-    m_loading.start([this, open](BackgroundJob::Progress& /*progress*/) {
-        const SharedRun run = warmedUp(withClassPath(*open.run, open.source.additions));
+    m_loading.start([this, open](BackgroundJob::Progress& progress) {
+        const ReadOptions options{.progress = [&progress](std::uint64_t done, std::uint64_t total) {
+            return progress.report(static_cast<double>(std::min(done, total)),
+                                   static_cast<double>(std::max<std::uint64_t>(total, 1)));
+        }};
+        const SharedRun run = warmedUp(withClassPath(*open.run, open.source.additions, options));
         return [this, open, run] { take({open.source, run, open.reader}); };
     });
 }

@@ -55,7 +55,7 @@ void wordCall(const JitLog& log, const EventView& view, const Instruction* invok
     case EventKind::InlineSuccess:
         say(Mark::Inlined, "inlined", calleeWithGuard());
         annotation.inlined = call.inlined;
-        annotation.aside = counted(call.calleeBytes, "byte");
+        annotation.aside = log.format().isExcerpt ? "" : counted(call.calleeBytes, "byte");
         append(annotation.aside, reason);
         append(annotation.aside, call.isOnlyImplementation ? "the only implementation loaded" : "");
         break;

@@ -16,12 +16,14 @@ std::string_view compilerLabel(const Compilation& compilation)
 std::string compilationLabel(const Compilation& compilation)
 {
     auto label = fmt::format("#{} {}", compilation.compileId, compilerLabel(compilation));
-    if (compilation.compilerTraits().hasSeveralTiers)
+    if (compilation.compilerTraits().hasSeveralTiers && compilation.tier != Unknown)
         label += fmt::format(" tier {}", compilation.tier);
     if (compilation.kind == CompileKind::Osr)
         label += compilation.osrBci == Unknown ? ", OSR" : fmt::format(", OSR at bci {}", compilation.osrBci);
     if (compilation.outcome != Outcome::Succeeded)
         label += fmt::format(", {}", OutcomeNames[toIndex(compilation.outcome)]);
+    if (compilation.mayBeOfCaller)
+        label += " or inlined in it";
     if (compilation.run > 0)
         label += fmt::format(", JVM {}", compilation.run + 1);
     return label;

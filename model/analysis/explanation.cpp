@@ -46,7 +46,7 @@ void explainCall(const JitLog& log, const EventView& view, Explanation& explanat
         explanation.meaning = "The machine code has frames of this callee. Only a log tells why it was inlined.";
     } else if (const Reason* reason = inlineReason(log.text(view.event->reason), view.compilation->compiler)) {
         explanation.meaning = reason->meaning;
-        if (!reason->flag.empty())
+        if (!reason->flag.empty() && !log.format().isExcerpt)
             facts.emplace_back("Limit", limitText(limitOf(log, view)));
     }
     if (call.isOnlyImplementation) {

@@ -31,7 +31,7 @@ MethodIndex::MethodIndex(const JitLog& log)
 {
     for (std::size_t i = 0; i < log.methodCount(); ++i) {
         const auto id = toId<MethodId>(i);
-        if (const auto history = historyOf(log, id); history.wasHandedToCompiler()) {
+        if (const auto history = historyOf(log, id); history.isListed()) {
             const auto name = log.name(id);
             m_entries.push_back(
                 {id, history, !isJdkClass(name.holder), searchForm(name.holder + '.' + name.javaMember())});

@@ -180,7 +180,9 @@ std::string refusalText(const JitLog& log, const EventView& refusal)
 {
     const auto jvmWords = log.text(refusal.event->reason);
     const Reason* reason = inlineReason(jvmWords, refusal.compilation->compiler);
-    if (!reason || reason->brief.empty())
+    // JFR has none of the sizes and counts that the plain words quote.
+    if (!reason || reason->brief.empty()
+        || (log.format().isExcerpt && reason->brief.find('{') != std::string_view::npos))
         return std::string(jvmWords);
 
     const RefusalParts parts(log, refusal);

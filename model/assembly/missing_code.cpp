@@ -118,6 +118,9 @@ MissingCode whyCompilationHasNone(const AssemblyBuilder& builder, const MethodNa
 ListingCode machineCodeOf(const AssemblyBuilder& builder, const MethodName& method, std::optional<FrameRef> frame,
                           Syntax syntax)
 {
+    if (builder.log().format().isExcerpt)
+        return {
+            .missing = {.reason = "A JFR file holds no machine code. \"jitlens record\" keeps that of every method."}};
     if (!frame)
         return {.missing = {.reason = "This method was not compiled, so it has no machine code."}};
     if (frame->frame != FrameId::Root)

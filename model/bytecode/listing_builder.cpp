@@ -4,6 +4,7 @@
 #include "model/bytecode/opcodes.h"
 
 #include "model/bytecode/access_flags.h"
+#include "model/bytecode/sampled_inlining.h"
 #include "model/log/method_history.h"
 #include "model/text/wording.h"
 
@@ -36,6 +37,8 @@ std::string remarkOn(const Compilation& compilation, const JitLog& log)
     if (log.format().isOnlyCode)
         return "A call with no annotation may be inlined all the same: the machine code shows only the callees that "
                "left a position in it.";
+    if (log.format().isExcerpt && compilation.outcome == Outcome::Succeeded)
+        return compilation.decisions.events.empty() ? "The JFR file does not hold this compilation's decisions." : "";
     if (compilation.outcome == Outcome::Failed) {
         const auto reason = log.text(compilation.failure);
         if (compilation.failureCause == FailureCause::StaleTask)
@@ -67,6 +70,8 @@ std::string whyNeverCompiled(const JitLog& log, std::optional<MethodId> method, 
         return fmt::format("The JVM would not compile this method: {}.", ban);
     if (log.format().isOnlyCode)
         return "The agent's file has no code of this method, and cannot tell why. The log of a recorded run can.";
+    if (log.format().isExcerpt)
+        return "The JFR file names no compilation of this method, which may have been compiled all the same.";
     if (log.compilations().empty())
         return "The log has no compilation at all, as with -Xint or a very short run.";
     const auto* cutOff = log.format().marksItsEnd && !log.isClosed() ? " Or the log ends before it was compiled." : "";
@@ -167,6 +172,7 @@ Listing ListingBuilder::build(FrameRef frame) const
     }
     if (compilation.kind == CompileKind::NativeWrapper)
         return listing;
+    addSampledInlining(listing.notices, *m_log, logged.method);
 
     const auto events = eventsOf(frame, listing.notices);
     fillFromClassFile(listing, m_finder.find(frame));
@@ -242,6 +248,8 @@ Listing ListingBuilder::buildUncompiled(const MethodName& name, std::optional<Me
     else
         reason = whyNeverCompiled(*m_log, method, listing.bytes);
     listing.notices.insert(listing.notices.begin(), {Notice::Kind::Info, reason});
+    if (method)
+        addSampledInlining(listing.notices, *m_log, *method);
     return listing;
 }
 

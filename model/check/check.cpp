@@ -23,6 +23,8 @@ std::string whyNotCompiled(const JitLog& log, MethodId method)
     if (const auto ban = banOn(log, method); !ban.empty())
         return std::string(ban);
     const auto attempts = log.compilationsOf(method);
+    if (log.format().isExcerpt)
+        return "or the JFR file does not tell of it";
     if (log.format().isOnlyCode)
         return "the agent's file does not say why";
     if (attempts.empty())
@@ -81,6 +83,9 @@ Checker::Checker(const Run& run, std::optional<std::string> pattern, CheckCures 
 CheckResult Checker::start() const
 {
     CheckResult result;
+    if (log().format().isExcerpt)
+        result.failures.push_back(fmt::format(
+            "A JFR file has only some compilations, so it cannot tell. Record the run with {}.", m_cures.record));
     if (log().format().marksItsEnd && !log().isClosed())
         result.failures.emplace_back("The log is cut off or its JVM still runs, so later compilations may be missing. "
                                      "Record the run to its end.");

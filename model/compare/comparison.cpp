@@ -253,7 +253,10 @@ Diff Comparison::ofRuns(const MethodPattern& scope)
                             side == Old ? "old" : "new", m_finalCompiler == Compiler::C2 ? "C2" : "any compiler"));
         }
     }
-    Diff diff = walk.finish(methodChanges(*this, scope));
+    const bool hasExcerpt = log(Old).format().isExcerpt || log(New).format().isExcerpt;
+    if (hasExcerpt)
+        notes.emplace_back("A JFR file has only some compilations, so tiers and traps cannot be compared.");
+    Diff diff = walk.finish(hasExcerpt ? std::vector<Change>() : methodChanges(*this, scope));
     if (!log(Old).format().isOnlyCode && !log(New).format().isOnlyCode)
         diff.settings = settingChanges(log(Old).vm(), log(New).vm());
     diff.notes = std::move(notes);

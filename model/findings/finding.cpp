@@ -77,7 +77,7 @@ Finding findingOf(const Run& run, const Rule& rule, Diagnosis diagnosis)
 std::vector<Finding> findingsOf(RunPart& part, std::span<const Rule> rules)
 {
     // Every rule rests on decisions, traps or tasks.
-    if (part.log().format().isOnlyCode)
+    if (!part.log().format().tellsTasks())
         return {};
     Observations seen(part);
     const Heat* heat = part.heat().get();
@@ -101,7 +101,7 @@ std::vector<Finding> findingsOf(RunPart& part, std::span<const Rule> rules)
 std::string whyNoFinding(const RunPart& part)
 {
     if (const auto why = part.whySilentOn("refusal or trap to judge", Needs::TasksWithProfiles))
-        return part.log().format().isOnlyCode ? *why : "No findings. " + *why;
+        return part.log().format().tellsTasks() ? "No findings. " + *why : *why;
     return part.isNarrowed() ? "The filter leaves no finding." : "No findings: no rule finds fault with this run.";
 }
 

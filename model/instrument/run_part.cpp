@@ -55,6 +55,8 @@ std::string RunPart::whyNoSamples()
 
 std::string RunPart::whyNo(std::string_view thing) const
 {
+    if (m_log->format().isExcerpt && !isNarrowed())
+        return fmt::format("The JFR file holds no {}, though the run may have had some.", thing);
     return fmt::format("{} no {}.", isNarrowed() ? "The filter leaves" : "The log has", thing);
 }
 
@@ -69,6 +71,8 @@ std::optional<std::string> RunPart::whySilentOn(std::string_view thing, Needs ne
     const auto hasProfiles = [&](const Compilation& each) {
         return hasTask(each) && each.compilerTraits().logsProfiles;
     };
+    if (m_log->format().isExcerpt)
+        return fmt::format("This JFR file cannot tell of every {}. The log of a recorded run can.", thing);
     if (m_log->format().isOnlyCode)
         return fmt::format("The agent's file cannot tell of any {}. The log of a recorded run can.", thing);
     if (std::ranges::none_of(m_log->compilations(), hasTask))

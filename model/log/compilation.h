@@ -113,6 +113,8 @@ struct Compilation
     RetireCause retireCause = RetireCause::Unknown;
     // The earlier code of this name was still in use, so this is of a namesake from another class loader.
     bool isOfAnotherClass = false;
+    // Only a trap in the method tells of it, so it can be that of a caller which inlined the method.
+    bool mayBeOfCaller = false;
     // 0, unless a second JVM wrote to the same file.
     std::uint8_t run = 0;
 

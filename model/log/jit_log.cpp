@@ -33,6 +33,14 @@ JitLog::JitLog(LogContents contents)
                              for (const GivenUp& each : vmEvents().givenUp)
                                  add(each.method, &each);
                          }};
+    m_sampledByCaller = {methodCount(), [&](auto add) {
+                             for (const SampledInlining& each : m_contents.sampledInlining)
+                                 add(each.call.method, &each);
+                         }};
+    m_sampledByCallee = {methodCount(), [&](auto add) {
+                             for (const SampledInlining& each : m_contents.sampledInlining)
+                                 add(each.callee, &each);
+                         }};
     for (const Compilation& each : compilations()) {
         m_endTime = std::max({m_endTime, each.time(), each.finished, each.retired});
         if (each.isOfAnotherClass)

@@ -24,6 +24,17 @@ struct Method
     std::uint16_t accessFlags = 0;
     // A task defined it. Otherwise only its name is known, and perhaps its size.
     bool isDefined = false;
+    // Only a JFR file's log tells this: the method is in one of its stacks.
+    bool wasSampled = false;
+};
+
+// A call that a sample shows to be inlined, in some compilation that it does not name.
+struct SampledInlining
+{
+    Site call;
+    MethodId callee{};
+
+    auto operator<=>(const SampledInlining&) const = default;
 };
 
 // Where the JVM said it loaded a class from.
@@ -42,6 +53,7 @@ struct LogContents
     std::vector<Deopt> deopts;
     std::vector<Deopt> forcedDeopts;
     std::vector<ClassOrigin> classOrigins;
+    std::vector<SampledInlining> sampledInlining; // sorted
     VmEvents vmEvents;
     // The JVM has closed the log, so nothing more will come.
     bool isClosed = false;
@@ -83,6 +95,16 @@ public:
     bool holds(FrameRef ref) const;
     Frame frame(FrameRef ref) const { return compilation(ref.compilation).frame(ref.frame); }
 
+    // Only of a JFR file that is opened alone.
+    std::span<const SampledInlining* const> sampledInliningIn(MethodId caller) const
+    {
+        return m_sampledByCaller[caller];
+    }
+    std::span<const SampledInlining* const> sampledInliningOf(MethodId callee) const
+    {
+        return m_sampledByCallee[callee];
+    }
+
     const CodeRanking& ranking() const { return m_ranking; }
     std::span<const GivenUp* const> givenUpOn(MethodId method) const { return m_givenUpByMethod[method]; }
     // Several class loaders each defined a class of this name, and the JVM compiled more than one of them.
@@ -116,6 +138,8 @@ private:
     GroupIndex<CompilationId, const Deopt*> m_deoptsByCompilation;
     GroupIndex<CompilationId, const Deopt*> m_forcedByCompilation;
     GroupIndex<MethodId, const GivenUp*> m_givenUpByMethod;
+    GroupIndex<MethodId, const SampledInlining*> m_sampledByCaller;
+    GroupIndex<MethodId, const SampledInlining*> m_sampledByCallee;
     std::unordered_set<StringId> m_classesWithNamesakes;
     CodeRanking m_ranking;
 };

@@ -11,7 +11,14 @@ struct LogFormat
     bool marksItsEnd = false;
     // The code that was installed, and what its frames show to be inlined. Nothing of tasks, failures or retirements.
     bool isOnlyCode = false;
+    // JFR's: the compilations, verdicts and fired traps that a recording's settings and time span let in, with no
+    // sizes. That it lacks one tells nothing.
+    bool isExcerpt = false;
 
+    // Every task, whether it gave code or not.
+    bool tellsTasks() const { return !isOnlyCode && !isExcerpt; }
+    // Otherwise a count of 0 would be false.
+    bool countsDeopts() const { return tellsDeopts || tellsTasks(); }
     bool operator==(const LogFormat&) const = default;
 };
 

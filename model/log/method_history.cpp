@@ -72,6 +72,8 @@ MethodHistory historyOf(const JitLog& log, MethodId method)
 {
     MethodHistory history;
     history.best = bestCompilation(log, method);
+    history.wasSampled = log.method(method).wasSampled;
+    history.wasSampledInlined = !log.sampledInliningOf(method).empty();
     for (const CompilationId id : log.compilationsOf(method)) {
         ++history.compilations;
         history.reachedTopTier |= log.compilation(id).isTopTier() && log.compilation(id).outcome == Outcome::Succeeded;

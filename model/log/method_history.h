@@ -18,9 +18,13 @@ struct MethodHistory
     bool isOutdoneByCopy = false;
     // Compiled by C2 or Graal, on its own or inlined.
     bool reachedTopTier = false;
+    // Both only in a JFR file that is opened alone.
+    bool wasSampled = false;
+    bool wasSampledInlined = false;
 
     // False for a method that the log names only as a callee.
     bool wasHandedToCompiler() const { return compilations > 0 || inlinedCopies > 0; }
+    bool isListed() const { return wasHandedToCompiler() || wasSampled; }
 };
 
 MethodHistory historyOf(const JitLog& log, MethodId method);

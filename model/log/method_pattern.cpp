@@ -155,7 +155,7 @@ std::vector<MethodId> matchingMethods(const JitLog& log, std::string_view patter
     for (std::size_t i = 0; i < log.methodCount(); ++i) {
         const auto id = toId<MethodId>(i);
         if (auto name = log.name(id); matcher.matches(name))
-            (historyOf(log, id).wasHandedToCompiler() ? compiled : onlyCalled).emplace_back(std::move(name), id);
+            (historyOf(log, id).isListed() ? compiled : onlyCalled).emplace_back(std::move(name), id);
     }
     auto& matches = compiled.empty() ? onlyCalled : compiled;
     std::ranges::sort(matches);

@@ -64,7 +64,7 @@ Figures all(RunPart& part)
         .column(
             "deopts", "Deopts",
             [&log](Row row) {
-                return known(log.format().isOnlyCode ? Unknown : std::ssize(log.deoptsOf(log.idOf(*row))));
+                return known(!log.format().countsDeopts() ? Unknown : std::ssize(log.deoptsOf(log.idOf(*row))));
             },
             Unit::Count)
         .column("retired", "Retired", ifKnown(&Compilation::retired), Unit::Time);
@@ -152,7 +152,7 @@ Figures mostRecompiled(RunPart& part)
                 .column(
                     "deopts", "Deopts",
                     [&log](const Total& row) {
-                        return known(log.format().isOnlyCode ? Unknown : static_cast<std::int64_t>(row.deopts));
+                        return known(!log.format().countsDeopts() ? Unknown : static_cast<std::int64_t>(row.deopts));
                     },
                     Unit::Count)
                 .locate([&log](const Total& row) { return Location{log.name(row.method)}; })

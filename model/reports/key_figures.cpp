@@ -34,6 +34,14 @@ std::vector<KeyFigure> keyFigures(RunPart& part)
     const auto traps =
         std::ranges::count_if(log.deopts(), [&](const Deopt& each) { return part.selector().passes(log.view(each)); });
 
+    if (log.format().isExcerpt) {
+        std::vector<KeyFigure> told;
+        if (!log.compilations().empty())
+            told.push_back({grouped(compiled), "compilations", "that the file tells of"});
+        if (log.format().tellsDeopts)
+            told.push_back({grouped(traps), "traps fired", "while JFR recorded"});
+        return told;
+    }
     std::vector<KeyFigure> figures{
         {grouped(std::ssize(methods)), "methods compiled", grouped(std::ssize(topTier)) + " at tier 4"},
         {grouped(compiled), "compilations", grouped(failed) + " more stale or failed"}};

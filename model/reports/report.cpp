@@ -21,7 +21,8 @@ const std::vector<Report>& reports()
 {
     static const auto all = [] {
         std::vector<Report> list;
-        for (const auto& some : {compilationReports(), decisionReports(), deoptReports(), totalReports()})
+        for (const auto& some :
+             {compilationReports(), decisionReports(), deoptReports(), totalReports(), sampledSiteReports()})
             list.insert(list.end(), some.begin(), some.end());
         return list;
     }();

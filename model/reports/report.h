@@ -26,5 +26,6 @@ std::vector<Report> compilationReports();
 std::vector<Report> decisionReports();
 std::vector<Report> deoptReports();
 std::vector<Report> totalReports();
+std::vector<Report> sampledSiteReports();
 
 } // namespace jitlens

@@ -99,15 +99,18 @@ Figures packages(RunPart& part)
                 .column(
                     "methods", "Methods", [](const Total& row) { return row.methods.size(); }, Unit::Count)
                 .column("top_tier", "At tier 4", &Total::topTier, Unit::Count)
-                .column("native_bytes", "Native", &Total::nativeBytes, Unit::Bytes)
+                .column(
+                    "native_bytes", "Native",
+                    [&log](const Total& row) { return known(log.format().isExcerpt ? Unknown : row.nativeBytes); },
+                    Unit::Bytes)
                 .column(
                     "compile_ms", "Compile time",
-                    [&log](const Total& row) { return known(log.format().isOnlyCode ? NoTime : row.time); },
+                    [&log](const Total& row) { return known(log.format().tellsTasks() ? row.time : NoTime); },
                     Unit::Duration)
                 .column(
                     "deopts", "Deopts",
                     [&log](const Total& row) {
-                        return known(log.format().isOnlyCode ? Unknown : static_cast<std::int64_t>(row.deopts));
+                        return known(!log.format().countsDeopts() ? Unknown : static_cast<std::int64_t>(row.deopts));
                     },
                     Unit::Count)
                 .locate([&log](const Total& row) { return locationOf(log, *row.largest); })

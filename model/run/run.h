@@ -31,6 +31,8 @@ public:
         std::function<std::string(std::uint64_t offset, std::size_t length)> readBytes;
         std::shared_ptr<const AgentSource> agent;
         std::shared_ptr<const ProfileSource> profile;
+        // The profile is not the agent's, and has been read already.
+        bool hasProfileFile = false;
     };
 
     explicit Run(Inputs inputs);

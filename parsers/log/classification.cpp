@@ -76,6 +76,14 @@ FailureCause causeOfFailure(std::string_view failure)
     return std::ranges::any_of(TemporaryFailures, isInWords) ? FailureCause::Temporary : FailureCause::Other;
 }
 
+void setCause(Event& event, Cause cause, std::span<const std::string_view> strings)
+{
+    // An intrinsic's verdict has the same word as its trap.
+    event.cause = event.kind == EventKind::Intrinsic ? Cause::Other : cause;
+    if (auto* trap = std::get_if<TrapDetail>(&event.detail))
+        trap->effect = effectOfAction(strings[toIndex(trap->action)]);
+}
+
 class Classifier
 {
 public:
@@ -90,10 +98,7 @@ public:
         std::optional<Cause>& cause = m_causes[toIndex(event.reason)];
         if (!cause)
             cause = causeOf(text(event.reason));
-        // An intrinsic's verdict has the same word as its trap.
-        event.cause = event.kind == EventKind::Intrinsic ? Cause::Other : *cause;
-        if (auto* trap = std::get_if<TrapDetail>(&event.detail))
-            trap->effect = effectOfAction(text(trap->action));
+        setCause(event, *cause, m_strings);
     }
 
     void classify(Compilation& compilation) const
@@ -145,6 +150,11 @@ Assumption::Kind kindOfDependency(std::string_view type)
     if (type == "no_finalizable_subclasses")
         return NoFinalizer;
     return type == "call_site_target_value" ? CallSiteTarget : Other;
+}
+
+void classifyEvent(Event& event, const Symbols& symbols)
+{
+    setCause(event, causeOf(symbols.strings()[toIndex(event.reason)]), symbols.strings());
 }
 
 void classifyReasons(Batch& batch)

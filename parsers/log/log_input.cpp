@@ -32,7 +32,8 @@ public:
     }
 
     const QByteArray& head() const { return m_head; }
-    LogKind kind() const { return kindOfLog({m_head.constData(), static_cast<std::size_t>(m_head.size())}); }
+    std::string_view headText() const { return {m_head.constData(), static_cast<std::size_t>(m_head.size())}; }
+    LogKind kind() const { return kindOfLog(headText()); }
     bool isRecoded() const { return m_decoder.has_value(); }
     QByteArray next() { return decoded(m_stream.read(Limits::MiB)); }
 
@@ -91,7 +92,7 @@ void takeLogFromArchive(PackedStream& stream, LogInput& input, const ReadOptions
         const auto fileName = QFileInfo(QString::fromStdString(*entry)).fileName();
         const bool isThreadFile =
             kind == LogKind::LogPart && fileName.startsWith("hs_c") && input.threadFiles.size() < mostThreadFiles;
-        // A whole log wins over a part, that over an agent's file or printed lines, and those over other text.
+        // A whole log wins over a part, that over an agent's file, JFR or printed lines, and those over other text.
         const bool isBest = mayHoldCompilations(kind) && (!input.file || kind < input.kind);
         const auto copy = isBest || isThreadFile ? copyToTemporaryFile(text, stream, input.name, options) : nullptr;
         if (isThreadFile)
@@ -125,6 +126,23 @@ LogKind kindFurtherOn(const LogInput& input, const ReadOptions& options)
     refuseInput(input.name, input.kind);
 }
 
+void refuseIfNothingUnpacked(const PackedStream& stream, const LogInput& input)
+{
+    if (!input.file && !stream.problem().empty())
+        throw InputError(
+            fmt::format("{} cannot be unpacked: {}. Copy or pack it again.", input.name, stream.problem()));
+}
+
+void warnOfUnpacking(const PackedStream& stream, LogInput& input)
+{
+    if (!stream.problem().empty()) {
+        input.warnings.push_back(
+            fmt::format("The packed file is cut off or corrupt ({}). The {} that could be unpacked "
+                        "were read, but corrupt ones can be wrong. Copy or pack it again.",
+                        stream.problem(), counted(static_cast<std::int64_t>(input.file->size()), "byte")));
+    }
+}
+
 } // namespace
 
 LogInput openLogInput(const QString& path, const ReadOptions& options)
@@ -148,20 +166,50 @@ LogInput openLogInput(const QString& path, const ReadOptions& options)
                                       : std::make_shared<const InputFile>(path);
     }
 
-    if (!input.file && !stream.problem().empty())
-        throw InputError(
-            fmt::format("{} cannot be unpacked: {}. Copy or pack it again.", input.name, stream.problem()));
+    refuseIfNothingUnpacked(stream, input);
     if (!input.file)
         refuseInput(input.name, input.kind);
     if (input.kind > LogKind::PrintedText)
         input.kind = kindFurtherOn(input, options);
-    if (!stream.problem().empty()) {
-        input.warnings.push_back(
-            fmt::format("The packed file is cut off or corrupt ({}). The {} that could be unpacked "
-                        "were read, but corrupt ones can be wrong. Copy or pack it again.",
-                        stream.problem(), counted(static_cast<std::int64_t>(input.file->size()), "byte")));
-    }
+    warnOfUnpacking(stream, input);
     return input;
+}
+
+LogInput openOtherInput(const QString& path, const ReadOptions& options, const InputTest& test)
+{
+    const bool isStandardInput = path == u"-";
+    LogInput input{.name = isStandardInput ? "Standard input" : path.toStdString()};
+    PackedStream stream(path);
+    std::string refusedHead;
+    for (auto entry = stream.entryName(); entry; entry = stream.isArchive() ? stream.nextEntry() : std::nullopt) {
+        EntryText text(stream);
+        if (!test.accepts(text.headText())) {
+            refusedHead = text.headText();
+            continue;
+        }
+        if (input.file)
+            throw InputError(input.name + " holds several such files. Unpack it and give one of them.");
+        input.isCopy = isStandardInput || !QFileInfo(path).isFile() || stream.isCompressed() || stream.isArchive()
+                       || text.isRecoded();
+        input.file = input.isCopy ? copyToTemporaryFile(text, stream, input.name, options)
+                                  : std::make_shared<const InputFile>(path);
+    }
+    refuseIfNothingUnpacked(stream, input);
+    if (!input.file)
+        test.refuse(input.name, refusedHead);
+    warnOfUnpacking(stream, input);
+    return input;
+}
+
+std::optional<std::string> headOfInput(const QString& path)
+{
+    if (path == u"-" || !QFileInfo(path).isFile())
+        return std::nullopt;
+    PackedStream stream(path);
+    const EntryText text(stream);
+    if (stream.isArchive() || (text.head().isEmpty() && !stream.problem().empty()))
+        return std::nullopt;
+    return std::string(text.headText());
 }
 
 } // namespace jitlens

@@ -3,6 +3,7 @@
 #include "model/base/input_error.h"
 #include "model/log/vm_info.h"
 #include "parsers/agent/agent_file.h"
+#include "parsers/jfr/jfr_file.h"
 #include "parsers/log/printed_line.h"
 
 #include <fmt/core.h>
@@ -21,7 +22,7 @@ LogKind kindOfLog(std::string_view head)
         return LogKind::Empty;
     if (isAgentFile(head))
         return LogKind::AgentFile;
-    if (head.starts_with(std::string_view("FLR\0", 4)))
+    if (head.starts_with(JfrMagic))
         return LogKind::FlightRecording;
     if (holdsAny({"<hotspot_log "}) || start.starts_with(head))
         return LogKind::Log;
@@ -56,8 +57,6 @@ void refuseInput(std::string_view name, LogKind kind)
         refuseInput(name, "is a garbage collection log, not a compilation log");
     case LogKind::CrashReport:
         refuseInput(name, "is a JVM's crash report, not a compilation log");
-    case LogKind::FlightRecording:
-        refuseInput(name, "is a JFR recording, not a compilation log");
     default:
         refuseInput(name, "is not a compilation log");
     }

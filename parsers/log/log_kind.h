@@ -10,11 +10,11 @@ enum class LogKind : std::uint8_t {
     Log,
     LogPart, // a compiler thread's file, or a log without its beginning
     AgentFile,
+    FlightRecording,
     PrintedText, // -XX:+PrintCompilation or -Xlog:jit+compilation
     OtherText,   // it may still hold such lines further on
     GcLog,       // so may this
     CrashReport,
-    FlightRecording,
     Binary,
     Empty,
 };

@@ -1,6 +1,7 @@
 #include "parsers/log/log_reader.h"
 
 #include "parsers/log/agent_log.h"
+#include "parsers/log/jfr_log.h"
 #include "parsers/log/journal_reader.h"
 #include "parsers/log/log_warnings.h"
 #include "parsers/log/printed_line.h"
@@ -22,25 +23,26 @@ LogReader::LogReader(const QString& path, const ReadOptions& options)
 
 LoadedLog LogReader::read(const ReadOptions& options)
 {
-    if (m_input.kind == LogKind::AgentFile)
-        return readAgent(options);
+    if (isReadWhole())
+        return readWhole(options);
     readWhatIsNew(options);
     return m_isDone ? snapshot(std::move(m_assembler)) : snapshot(m_assembler);
 }
 
 LoadedLog LogReader::readLast(const ReadOptions& options) &&
 {
-    if (m_input.kind == LogKind::AgentFile)
-        return readAgent(options);
+    if (isReadWhole())
+        return readWhole(options);
     readWhatIsNew(options);
     return snapshot(std::move(m_assembler));
 }
 
-LoadedLog LogReader::readAgent(const ReadOptions& options)
+LoadedLog LogReader::readWhole(const ReadOptions& options)
 {
     m_sources.front().size = m_input.file->size();
     m_fingerprint = fingerprint(*m_input.file);
-    LogContents contents = readAgentAsLog(m_input, options);
+    LogContents contents =
+        m_input.kind == LogKind::AgentFile ? readAgentAsLog(m_input, options) : readJfrAsLog(m_input, options);
     contents.warnings.insert(contents.warnings.begin(), m_input.warnings.begin(), m_input.warnings.end());
     return {std::make_shared<const JitLog>(std::move(contents)),
             std::make_shared<JournalReader>(std::vector{m_input.file}),
@@ -109,7 +111,7 @@ LogReader::Change LogReader::change()
     const InputFile now(m_path);
     if (fingerprint(now) != m_fingerprint)
         return Change::Replaced;
-    if (m_input.kind == LogKind::AgentFile)
+    if (isReadWhole())
         return Change::None;
     // All that follows the mark of the end is the closing tag.
     constexpr std::uint64_t closingBytes = 32;

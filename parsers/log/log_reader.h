@@ -33,7 +33,9 @@ public:
 
 private:
     void readWhatIsNew(const ReadOptions& options);
-    LoadedLog readAgent(const ReadOptions& options);
+    // These are not followed as they grow.
+    bool isReadWhole() const { return m_input.kind == LogKind::AgentFile || m_input.kind == LogKind::FlightRecording; }
+    LoadedLog readWhole(const ReadOptions& options);
     void addThreadFiles();
     LoadedLog snapshot(LogAssembler assembler) const;
     std::string fingerprint(const InputFile& file) const;

@@ -19,4 +19,16 @@ struct Cancelled : std::exception
 {
 };
 
+inline void reportProgress(const ReadOptions& options, std::uint64_t done, std::uint64_t total)
+{
+    if (options.progress && !options.progress(done, total))
+        throw Cancelled();
+}
+
+// For a reader that goes through its file twice. The first pass is 0.
+inline std::function<void(std::uint64_t done)> progressOfPass(const ReadOptions& options, int pass, std::uint64_t size)
+{
+    return [&options, pass, size](std::uint64_t done) { reportProgress(options, pass * size + done, 2 * size); };
+}
+
 } // namespace jitlens

@@ -6,6 +6,12 @@
 namespace jitlens {
 namespace {
 
+// Back from an address, through the nmethods that may reach it.
+constexpr int MostNmethodSteps = 4096;
+
+} // namespace
+namespace {
+
 // x86's call with a displacement, or AArch64's bl.
 bool endsInDirectCall(std::string_view code, std::string_view cpu)
 {
@@ -28,12 +34,15 @@ std::vector<AgentPosition> positionsWithReturns(AgentCodeBody body, std::string_
 
 } // namespace
 
-CodeLocator::CodeLocator(const JitLog& log, const AgentCodeReader& agentCode, ProfileBuilder& builder)
+CodeLocator::CodeLocator(const JitLog& log, const AgentCodeReader& agentCode, ProfileBuilder& builder,
+                         const AssemblyBuilder* printedCode)
     : m_log(log)
     , m_file(agentCode.file())
     , m_stubs(m_file ? &agentCode.map() : nullptr)
     , m_builder(builder)
 {
+    if (printedCode)
+        m_printed.emplace(*printedCode, builder);
     listNmethods(agentCode);
     std::ranges::stable_sort(m_nmethods, {}, &Nmethod::start);
     std::uint64_t reach = 0;
@@ -77,20 +86,30 @@ const CodeLocator::Nmethod* CodeLocator::nmethodAround(std::uint64_t address, Mi
 {
     // The log's start and its stamps are both rounded.
     constexpr Millis rounding = 2;
-    constexpr int mostSteps = 4096;
     const auto rank = [&](const Nmethod& each) {
         const bool isLater = each.installed > time + rounding;
         return std::pair(isLater, isLater ? each.installed : -each.installed);
     };
     const Nmethod* best = nullptr;
     auto each = std::make_reverse_iterator(std::ranges::upper_bound(m_nmethods, address, {}, &Nmethod::start));
-    for (int step = 0; step < mostSteps && each != m_nmethods.rend() && each->reach > address; ++step, ++each) {
+    for (int step = 0; step < MostNmethodSteps && each != m_nmethods.rend() && each->reach > address; ++step, ++each) {
         const bool wasFreed =
             each->code && each->code->unloaded != 0 && clockTime(each->code->unloaded) + rounding < time;
         if (address < each->end && !wasFreed && (!best || rank(*each) < rank(*best)))
             best = &*each;
     }
     return best;
+}
+
+bool CodeLocator::wasUsedAgain(std::uint64_t address) const
+{
+    int count = 0;
+    auto each = std::make_reverse_iterator(std::ranges::upper_bound(m_nmethods, address, {}, &Nmethod::start));
+    for (int step = 0; step < MostNmethodSteps && each != m_nmethods.rend() && each->reach > address; ++step, ++each) {
+        if (address < each->end && ++count > 1)
+            return true;
+    }
+    return false;
 }
 
 SampledMethodId CodeLocator::methodOf(MethodKey key)
@@ -154,6 +173,9 @@ LocatedCode CodeLocator::inNmethod(const Nmethod& nmethod, std::uint64_t address
         }
         std::ranges::reverse(m_frames);
         spot.isCallOverhead = m_frames.size() == 1 && m_frames.front().bci == EntryBci;
+    } else if (m_printed && nmethod.compilation != CompilationId::None) {
+        m_printed->addFramesAt(nmethod.compilation, address, m_frames);
+        spot.isCallOverhead = m_frames.size() == 1 && m_frames.front().bci == EntryBci;
     }
     if (m_frames.empty())
         m_frames.push_back({.method = compiledMethodOf(nmethod), .tier = spot.where});
@@ -172,7 +194,8 @@ std::optional<LocatedCode> CodeLocator::locate(std::uint64_t address, Millis tim
 {
     if (const Nmethod* nmethod = nmethodAround(address, time))
         return inNmethod(*nmethod, address);
-    const auto agentTime = static_cast<AgentTime>(m_log.vm().startTime + time + 1) * 1000;
+    const auto agentTime =
+        time == AnyTime ? UINT64_MAX : static_cast<AgentTime>(m_log.vm().startTime + time + 1) * 1000;
     if (const AgentStub* stub = m_stubs ? m_stubs->stubAround(address, agentTime) : nullptr)
         return inStub(*stub);
     return std::nullopt;

@@ -92,6 +92,21 @@ StackId ProfileBuilder::frame(const StackFrame& frame)
     return toId<StackId>(internRecord(frame, m_contents.frames, m_frames));
 }
 
+StackId ProfileBuilder::stack(std::span<const StackFrame> frames)
+{
+    m_lastStack.resize(std::max(m_lastStack.size(), frames.size()), StackId::None);
+    StackId id = StackId::None;
+    for (std::size_t depth = 0; depth < frames.size(); ++depth) {
+        StackFrame each = frames[depth];
+        each.caller = id;
+        StackId& last = m_lastStack[depth];
+        if (last == StackId::None || m_contents.frames[toIndex(last)] != each)
+            last = frame(each);
+        id = last;
+    }
+    return id;
+}
+
 SpotId ProfileBuilder::spot(const Spot& spot)
 {
     return toId<SpotId>(internRecord(spot, m_contents.spots, m_spots));

@@ -24,6 +24,8 @@ public:
     // Without a descriptor, it joins the log's method only if that has no overload. Readers remember the result.
     SampledMethodId method(const MethodName& name);
     StackId frame(const StackFrame& frame);
+    // Of frames without callers, outermost first.
+    StackId stack(std::span<const StackFrame> frames);
     SpotId spot(const Spot& spot);
     ThreadId thread(const std::string& name);
     LabelId label(const std::string& text);
@@ -62,6 +64,8 @@ private:
     std::map<MethodName, SampledMethodId> m_methods;
     IdsOf<StackFrame> m_frames;
     IdsOf<Spot> m_spots;
+    // A stack mostly starts as the one before it does.
+    std::vector<StackId> m_lastStack;
     std::unordered_map<std::string, ThreadId> m_threads;
     std::unordered_map<std::string, LabelId> m_labels{{"", LabelId::None}};
 };

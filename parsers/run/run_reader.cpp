@@ -1,8 +1,10 @@
 #include "parsers/run/run_reader.h"
 
+#include "model/base/input_error.h"
 #include "parsers/assembly/agent_code_reader.h"
 #include "parsers/assembly/machine_code_reader.h"
 #include "parsers/profile/agent_profile.h"
+#include "parsers/profile/profile_file.h"
 #include "parsers/source/source_path.h"
 
 #include <QDateTime>
@@ -49,6 +51,51 @@ Run::Inputs inputsOf(const QString& path, const LoadedLog& loaded)
             .profile = std::make_shared<AgentProfile>(loaded.log, code)};
 }
 
+using ProfileInput = std::optional<FileProfile::Source>;
+
+ProfileInput profileInputOf(const RunAdditions& additions, const ReadOptions& options)
+{
+    if (additions.profile.isEmpty())
+        return std::nullopt;
+    return FileProfile::Source{additions.profile, openProfileInput(additions.profile, options)};
+}
+
+ProfileInput profileInputOf(const Run& run)
+{
+    const auto* file = dynamic_cast<const FileProfile*>(run.inputs().profile.get());
+    return file ? ProfileInput(file->source()) : std::nullopt;
+}
+
+Run::Inputs withProfile(Run::Inputs inputs, const ProfileInput& source, const ReadOptions& options)
+{
+    if (source) {
+        const auto code = std::dynamic_pointer_cast<const AgentCodeReader>(inputs.machineCode);
+        inputs.profile = std::make_shared<FileProfile>(*source, inputs.log, code, options);
+        inputs.hasProfileFile = true;
+    }
+    return inputs;
+}
+
+Run::Inputs inputsOf(const QString& path, const LoadedLog& loaded, ProfileInput profile, const ReadOptions& options)
+{
+    // A JFR file is its own profile.
+    if (!profile && loaded.log->format().isExcerpt)
+        profile = FileProfile::Source{.input = {.file = loaded.file, .name = path.toStdString()}};
+    return withProfile(inputsOf(path, loaded), profile, options);
+}
+
+LogReader logReaderOf(const QString& path, const ReadOptions& options)
+try {
+    return LogReader(path, options);
+} catch (const InputError&) {
+    const ProfileKind kind = kindOfProfileFile(path);
+    if (kind != ProfileKind::PerfText && kind != ProfileKind::PerfData)
+        throw;
+    throw InputError(path.toStdString()
+                     + " has perf's samples, which need the log of their run. Open that, and add them "
+                       "with --profile or File > Add Profile.");
+}
+
 SharedRun runWithClasses(Run::Inputs inputs, const RunAdditions& additions)
 {
     const auto folder = QFileInfo(QString::fromStdString(inputs.path)).absolutePath();
@@ -70,28 +117,35 @@ bool mayHaveNewPlaces(const JitLog& earlier, const JitLog& later, const RunAddit
 
 SharedRun openRun(const QString& path, const RunAdditions& additions, const ReadOptions& options)
 {
-    return runWithClasses(inputsOf(path, loadLog(path, options)), additions);
+    // First, so that a wrong file is refused before a long log is read.
+    const ProfileInput profile = profileInputOf(additions, options);
+    const LoadedLog loaded = logReaderOf(path, options).readLast(options);
+    return runWithClasses(inputsOf(path, loaded, profile, options), additions);
 }
 
-SharedRun withClassPath(const Run& run, const RunAdditions& additions)
+SharedRun withClassPath(const Run& run, const RunAdditions& additions, const ReadOptions& options)
 {
-    return runWithClasses(run.inputs(), additions);
+    const ProfileInput current = profileInputOf(run);
+    if (current && current->path == additions.profile)
+        return runWithClasses(run.inputs(), additions);
+    return runWithClasses(withProfile(run.inputs(), profileInputOf(additions, options), options), additions);
 }
 
 RunReader::RunReader(const QString& path, const ReadOptions& options)
     : m_path(path)
-    , m_reader(path, options)
+    , m_reader(logReaderOf(path, options))
 {
 }
 
 SharedRun RunReader::read(const RunAdditions& additions, const ReadOptions& options)
 {
-    return runWithClasses(inputsOf(m_path, m_reader.read(options)), additions);
+    const ProfileInput profile = profileInputOf(additions, options);
+    return runWithClasses(inputsOf(m_path, m_reader.read(options), profile, options), additions);
 }
 
 SharedRun RunReader::readOn(const Run& earlier, const RunAdditions& additions)
 {
-    Run::Inputs inputs = inputsOf(m_path, m_reader.read());
+    Run::Inputs inputs = inputsOf(m_path, m_reader.read(), profileInputOf(earlier), {});
     inputs.classes = earlier.inputs().classes;
     if (mayHaveNewPlaces(earlier.log(), *inputs.log, additions))
         inputs.classes = classPathOf(inputs, additions);

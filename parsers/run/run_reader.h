@@ -8,8 +8,8 @@
 namespace jitlens {
 
 SharedRun openRun(const QString& path, const RunAdditions& additions = {}, const ReadOptions& options = {});
-// The same log with other classes and sources.
-SharedRun withClassPath(const Run& run, const RunAdditions& additions);
+// The same log with other classes and sources, and with the profile that the additions name, if they name one.
+SharedRun withClassPath(const Run& run, const RunAdditions& additions, const ReadOptions& options = {});
 
 // Opens a run, and then follows what its JVM adds. One thread uses it at a time.
 class RunReader

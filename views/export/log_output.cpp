@@ -13,6 +13,17 @@ namespace {
 
 using namespace std::string_view_literals;
 
+// A JFR file's counts are not the run's, so they have none of its names, but for the traps that it was told to record.
+Json excerptToJson(const JitLog& log)
+{
+    Json json{{"jvm", toJson(log.vm())}};
+    if (!log.compilations().empty())
+        json["recorded_compilations"] = log.compilations().size();
+    if (log.format().tellsDeopts)
+        json["deopts"] = log.deopts().size();
+    return json;
+}
+
 Json toJson(const JitLog& log, const LogSummary& summary, const AgentSummary& agent)
 {
     Json events = Json::object();
@@ -36,6 +47,8 @@ Json toJson(const JitLog& log, const LogSummary& summary, const AgentSummary& ag
             json.erase(unknown);
         json["events"] = {{"inline_success", summary.events[toIndex(EventKind::InlineSuccess)]}};
     }
+    if (log.format().isExcerpt)
+        json = excerptToJson(log);
     if (!agent.path.empty())
         json["agent_file"] = agent.path;
     if (agent.samples)
@@ -65,26 +78,35 @@ void writeTextSummary(std::ostream& out, const JitLog& log, const LogSummary& su
     field("Agent", agent.path);
     field("Last event", log.endTime() == 0 ? "" : seconds(log.endTime()));
 
-    out << "\nCompilations\n";
-    count("methods compiled", summary.compiledMethods, true);
-    count("nmethods installed", summary.nmethods, true);
-    for (std::size_t i = toIndex(Compiler::None) + 1; i < Compilers.size(); ++i) {
-        const CompilerTraits& compiler = Compilers[i];
-        count(fmt::format("  by {}{}", compiler.label, compiler.logsInlining ? "" : ", which logs no decisions"),
-              summary.nmethodsByCompiler[i]);
-    }
-    count("  as native wrappers", summary.nmethodsByCompiler[toIndex(Compiler::None)]);
-    count("tasks finished", summary.tasks, tellsTasks);
-    count("  failed or dropped", summary.failedTasks);
-    count("tasks unfinished, cut off or damaged", summary.unfinishedTasks);
-    if (log.format().tellsDeopts)
-        count("deoptimisations", summary.deoptimisations, true);
+    if (log.format().isExcerpt) {
+        if (!log.compilations().empty())
+            out << "\nIn the file\n";
+        count("compilations", std::ssize(log.compilations()));
+        count("calls inlined", summary.events[toIndex(EventKind::InlineSuccess)]);
+        count("calls refused", summary.events[toIndex(EventKind::InlineFail)]);
+        count("traps fired", std::ssize(log.deopts()));
+    } else {
+        out << "\nCompilations\n";
+        count("methods compiled", summary.compiledMethods, true);
+        count("nmethods installed", summary.nmethods, true);
+        for (std::size_t i = toIndex(Compiler::None) + 1; i < Compilers.size(); ++i) {
+            const CompilerTraits& compiler = Compilers[i];
+            count(fmt::format("  by {}{}", compiler.label, compiler.logsInlining ? "" : ", which logs no decisions"),
+                  summary.nmethodsByCompiler[i]);
+        }
+        count("  as native wrappers", summary.nmethodsByCompiler[toIndex(Compiler::None)]);
+        count("tasks finished", summary.tasks, tellsTasks);
+        count("  failed or dropped", summary.failedTasks);
+        count("tasks unfinished, cut off or damaged", summary.unfinishedTasks);
+        if (log.format().tellsDeopts)
+            count("deoptimisations", summary.deoptimisations, true);
 
-    out << "\nEvents\n";
-    for (std::size_t kind = 0; kind < summary.events.size(); ++kind)
-        count(EventKindNames[kind], summary.events[kind], tellsTasks && kind <= toIndex(EventKind::InlineFail));
-    count("more were overruled", summary.overruled);
-    count("more have no certain site, and are left out", summary.unplaced);
+        out << "\nEvents\n";
+        for (std::size_t kind = 0; kind < summary.events.size(); ++kind)
+            count(EventKindNames[kind], summary.events[kind], tellsTasks && kind <= toIndex(EventKind::InlineFail));
+        count("more were overruled", summary.overruled);
+        count("more have no certain site, and are left out", summary.unplaced);
+    }
 
     if (agent.samples || agent.allocationSamples)
         out << "\nSamples\n";
@@ -103,7 +125,12 @@ Json toJson(const JitLog& log, MethodId method)
     }
     json["compilations"] = history.compilations;
     json["inlined"] = history.inlinedCopies;
-    if (!log.format().isOnlyCode) {
+    if (log.format().isExcerpt) {
+        for (const char* unknown : {"bytes", "compilations", "inlined"})
+            json.erase(unknown);
+        json["seen_inlined"] = history.wasSampledInlined || history.inlinedCopies > 0;
+    }
+    if (log.format().countsDeopts()) {
         json["deopts"] = history.deopts;
         json["deoptimisations"] = history.deoptimisations;
     }
@@ -118,12 +145,16 @@ void writeTextMethods(std::ostream& out, const JitLog& log, const std::vector<Me
         const auto history = historyOf(log, method);
         const auto name = log.name(method);
         std::string best = history.inlinedCopies > 0 ? "only inlined" : "not compiled";
+        if (log.format().isExcerpt)
+            best = history.wasSampledInlined || history.inlinedCopies > 0 ? "seen inlined" : "sampled";
+        const auto ifTold = [&](int number) { return log.format().isExcerpt ? "?" : std::to_string(number); };
         if (history.isOutdoneByCopy)
             best = "inlined by C2";
         else if (history.best)
             best = compilationLabel(log.compilation(*history.best));
-        fmt::print(out, layout, best.substr(0, best.find(" at bci")), log.method(method).bytes, history.compilations,
-                   history.inlinedCopies, log.format().isOnlyCode ? "?" : std::to_string(history.deoptimisations),
+        fmt::print(out, layout, best.substr(0, best.find(" at bci")), ifTold(log.method(method).bytes),
+                   ifTold(history.compilations), ifTold(history.inlinedCopies),
+                   log.format().countsDeopts() ? std::to_string(history.deoptimisations) : "?",
                    printable(name.holder + '.' + name.javaMember()));
     }
 }

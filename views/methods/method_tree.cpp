@@ -33,6 +33,8 @@ std::vector<TextRun> badgesOf(const JitLog& log, const MethodHistory& history)
     } else if (history.best) {
         const Compilation& best = log.compilation(*history.best);
         badges.push_back({std::string(compilerLabel(best)), inkOfCompiler(best.compiler), true});
+    } else if (history.wasSampled && history.inlinedCopies == 0) {
+        badges.push_back({history.wasSampledInlined ? "inlined" : "sampled", Ink::Dim, true});
     } else {
         badges.push_back({history.inlinedCopies > 0 ? "inlined" : "no code", Ink::Dim, true});
     }
@@ -211,7 +213,7 @@ void MethodTree::addUncompiled(int offer)
             names.insert({className, method.name, method.descriptor});
     }
     for (const MethodId method : log.methodsOfClass(holder)) {
-        if (historyOf(log, method).wasHandedToCompiler())
+        if (historyOf(log, method).isListed())
             names.erase(log.name(method));
         else
             names.insert(log.name(method));
