@@ -108,7 +108,9 @@ private:
         }
         const auto word = [&](std::size_t index) { return qFromBigEndian<quint64>(header.data() + 8 * index); };
         const std::uint64_t size = word(1);
-        const bool isCut = size <= JfrHeaderBytes || size > m_size - offset;
+        // From JDK 14 on, the JVM clears this byte when it finishes the chunk.
+        const bool isBeingWritten = header[64] != 0;
+        const bool isCut = isBeingWritten || size <= JfrHeaderBytes || size > m_size - offset;
         return JfrChunk{.firstRecord = offset + JfrHeaderBytes,
                         .end = isCut ? m_size : offset + size,
                         .lastCheckpoint = offset + word(2),

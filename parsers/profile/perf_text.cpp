@@ -88,8 +88,13 @@ void readPerfEvent(std::string_view text, PerfHeading& heading)
     auto rest = text;
     auto word = takeFirstWord(rest);
     if (std::uint64_t period = 0; readPerfNumber(word, period)) {
-        heading.period = period;
+        const auto afterPeriod = rest;
         word = takeFirstWord(rest);
+        // Otherwise the number is an address.
+        if (std::uint64_t address = 0; word.empty() || word.ends_with(':') || readPerfNumber(word, address, 16)) {
+            heading.period = period;
+            text = afterPeriod;
+        }
     }
     if (word.ends_with(':'))
         heading.event = plainPerfEvent(word);

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Runs one fuzzer. Its corpus and what it finds stay in the build folder.
-# Usage: run.sh BUILD_FOLDER log|class_file|jdk_image|agent_file SECONDS
+# Usage: run.sh BUILD_FOLDER log|class_file|jdk_image|agent_file|profile SECONDS
 set -euo pipefail
 
 samples=$(cd "$(dirname "$0")/../../sample-logs" && pwd)
@@ -42,6 +42,22 @@ seed_agent_file() {
     cp "$samples"/../tests/fixtures/agent-version-1.agent .
 }
 
+seed_profile() {
+    local fixtures=$samples/../tests/fixtures
+    cp "$fixtures/perf/run.log" ../perf-run.log
+    { grep '^#' "$fixtures/perf/script.txt"; tail -n 60 "$fixtures/perf/script.txt"; } >perf
+    printf '%s\n' '[main tid=4];Profiled.run_[0];a/B.c(I)V_[j];Profiled.mix:7_[i];itable stub 30' 'La/B:::c;read_[k] 2' >collapsed
+    local events=+jdk.ExecutionSample#enabled=true,+jdk.ExecutionSample#period=20ms each
+    for each in JVMInformation Compilation CompilerInlining Deoptimization ObjectAllocationSample; do
+        events+=",+jdk.$each#enabled=true"
+    done
+    javac -d .. "$fixtures/java/Profiled.java"
+    java "-XX:StartFlightRecording=filename=run.jfr,settings=none,$events" -cp .. Profiled 200
+    # JFR's description of its types alone takes 100 KB.
+    longest=262144
+}
+
+longest=12288
 "seed_$name"
 # qUncompress reports each corrupt stream on standard error.
-QT_LOGGING_RULES='default.warning=false' "../fuzz_$name" -max_total_time="$3" -max_len=12288 -timeout=10 -artifact_prefix=../ .
+QT_LOGGING_RULES='default.warning=false' "../fuzz_$name" -max_total_time="$3" -max_len="$longest" -timeout=10 -artifact_prefix=../ .
