@@ -7,7 +7,7 @@ namespace jitlens::agent {
 // "interval=4,limit=1024,seconds=10,file=app-%p.agent"
 struct Options
 {
-    int intervalMillis = 4;
+    int intervalMillis = 8;
     int limitMegabytes = 1024;
     int seconds = 10;
     char file[PATH_MAX] = "";

@@ -21,10 +21,19 @@ ExitStatus runRecord(Invocation& call)
 {
     constexpr int pollMilliseconds = 200;
     const auto& arguments = call.arguments();
+    constexpr int longestInterval = 60'000;
+    const auto interval = call.number("interval");
+    if (interval > longestInterval)
+        throw InputError(fmt::format("--interval takes at most {} milliseconds.", longestInterval));
     // From here on, a signal must not leave the recording half made.
     SignalRelay relay;
-    Recorder recorder({arguments.positionalArguments(), QDir::currentPath(), arguments.value("output"),
-                       arguments.values("asm"), arguments.isSet("force"), !arguments.isSet("no-agent")});
+    Recorder recorder({.command = arguments.positionalArguments(),
+                       .workingFolder = QDir::currentPath(),
+                       .log = arguments.value("output"),
+                       .assemblyPatterns = arguments.values("asm"),
+                       .overwrites = arguments.isSet("force"),
+                       .loadsAgent = !arguments.isSet("no-agent"),
+                       .intervalMillis = interval});
     warn(call, recorder.warnings());
 
     QProcess process;
@@ -65,6 +74,7 @@ Command recordCommand()
         .purpose = "Run a command, and record each JVM that it starts.",
         .options = {{{"o", "output"}, "The first JVM's log; by default jit-1.log, jit-2.log and so on.", "LOG"},
                     {"asm", "Have the JVM print matching methods' code, with its comments. Can be repeated.", "METHOD"},
+                    {"interval", "Milliseconds of CPU time between samples; 8 by default, and 0 for none.", "MS"},
                     {"no-agent", "Do not load the agent, which keeps machine code, classes and samples."},
                     {"force", "Replace an earlier recording of that name."}},
         .run = runRecord,

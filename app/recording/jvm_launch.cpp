@@ -95,7 +95,7 @@ QStringList JvmLaunch::foreseenJavas() const
     return javas;
 }
 
-void JvmLaunch::loadAgent(const RecordingFolder& folder)
+void JvmLaunch::loadAgent(const RecordingFolder& folder, std::optional<int> intervalMillis)
 {
     auto library = agentLibrary();
     // For the JVM, the path ends at the first one.
@@ -111,7 +111,8 @@ void JvmLaunch::loadAgent(const RecordingFolder& folder)
     }
     for (const auto& java : foreseenJavas())
         tryAgentIn(java, library, folder.path);
-    m_agentFlag = "-agentpath:" + library + u'=' + agentFileOption(folder.path, "%p.agent");
+    const QString interval = intervalMillis ? QStringLiteral("interval=%1,").arg(*intervalMillis) : QString();
+    m_agentFlag = "-agentpath:" + library + u'=' + interval + agentFileOption(folder.path, "%p.agent");
 }
 
 void JvmLaunch::recordInto(const RecordingFolder& folder)

@@ -19,7 +19,7 @@ public:
     JvmLaunch(const QStringList& command, const QString& workingFolder);
 
     // Before the others. Throws InputError, and changes nothing, if a JVM would die of it.
-    void loadAgent(const RecordingFolder& folder);
+    void loadAgent(const RecordingFolder& folder, std::optional<int> intervalMillis);
     bool loadsAgent() const { return !m_agentFlag.isEmpty(); }
     void recordInto(const RecordingFolder& folder);
     void printMachineCode(const QStringList& methodPatterns);

@@ -2,6 +2,8 @@
 
 #include <QStringList>
 
+#include <optional>
+
 namespace jitlens {
 
 struct RecordRequest
@@ -16,6 +18,8 @@ struct RecordRequest
     bool loadsAgent = true;
     // For each JVM, after its own.
     QStringList addedOptions;
+    // Between the agent's samples, in place of its default.
+    std::optional<int> intervalMillis;
 };
 
 struct RecordedJvm

@@ -59,7 +59,7 @@ Recorder::Recorder(const RecordRequest& request)
     m_folder.create();
 
     if (request.loadsAgent)
-        loadAgent();
+        loadAgent(request.intervalMillis);
     m_launch.recordInto(m_folder);
     if (m_wantsMachineCode)
         m_launch.printMachineCode(request.assemblyPatterns);
@@ -78,9 +78,9 @@ Recorder::Recorder(const RecordRequest& request)
     }
 }
 
-void Recorder::loadAgent()
+void Recorder::loadAgent(std::optional<int> intervalMillis)
 try {
-    m_launch.loadAgent(m_folder);
+    m_launch.loadAgent(m_folder, intervalMillis);
 } catch (const InputError& error) {
     m_warnings += QString::fromUtf8(error.what()) + " The command runs without the agent, as with --no-agent.";
 }

@@ -23,7 +23,7 @@ public:
     RecordResult finish(const QString& processFolder = "/proc");
 
 private:
-    void loadAgent();
+    void loadAgent(std::optional<int> intervalMillis);
     void collectLambdas();
     RecordedJvm keepWhatRan(const QString& log, QStringList& warnings);
 

@@ -242,6 +242,40 @@ private slots:
         QVERIFY(!user.find<QPushButton>("runSandbox").isEnabled());
     }
 
+    void aFindingsFlagsAreTriedAndCompared_data()
+    {
+        QTest::addColumn<bool>("isRecording");
+        QTest::newRow("a recording") << true;
+        QTest::newRow("a plain log") << false;
+    }
+
+    void aFindingsFlagsAreTriedAndCompared()
+    {
+        QFETCH(bool, isRecording);
+        const Workspace scratch;
+        const Jdk jdk = jdksFrom(17).front();
+        scratch.run("cp", {"-r", sourcePath("sample-logs/classes"), "."});
+        const QStringList tour{"-Xbatch", "-cp", "classes", "demo.Tour"};
+        if (isRecording)
+            scratch.jitlens(QStringList{"record", "--no-agent", "-o", "old.log", jdk.home + "/bin/java"} + tour);
+        WindowDriver user;
+        user.open(isRecording ? scratch.path("old.log") : scratch.record(jdk, tour));
+        user.showPage("findings");
+        auto& list = *user.find<QWidget>("findings").findChild<QListView*>();
+        list.setCurrentIndex(indexWith(list, "Hash.scramble is too big"));
+        user.find<QPushButton>("tryFlags").click();
+
+        // Nothing runs before the user has seen it.
+        const QString shown = user.find<OutputPane>("runOutput").toPlainText();
+        VERIFY_CONTAINS(shown, "-cp classes demo.Tour");
+        VERIFY_CONTAINS(shown, "-XX:CompileCommand=inline,demo.Hash::scramble");
+        QVERIFY(!user.find<QPushButton>("stopRun").isEnabled());
+        user.whileLoading([&] { user.find<QPushButton>("startRun").click(); });
+        VERIFY_SOON(user.find<QWidget>("compare").isVisible());
+        OpenLog tried(q(user.window.run()->path()));
+        VERIFY_CONTAINS(annotationsOf(*tried.log, tried.listing("Tour::score")), "inlined Hash.scramble");
+    }
+
     void runRecordsACommandWithLiveOutputAndListsItsForks()
     {
         const Workspace scratch;

@@ -17,24 +17,29 @@ steady() {
     shift
     taskset -c 0 "$jdk/bin/java" -XX:+UseG1GC -Xms128m -Xmx128m -XX:+AlwaysPreTouch -Xbatch \
         -XX:+UnlockDiagnosticVMOptions -XX:+LogCompilation -XX:LogFile="$name.log" "$@" \
-        Steady $((start + 7)) $((start + 15)) >>"$name.runs"
+        Steady $((start + 14)) $((start + 22)) >>"$name.runs"
 }
 
 # The median and the range of a name's times, each against the run with logging alone beside it.
 against_logging() {
     paste logging.runs "$1.runs" | awk '{ print 100 * ($2 / $1 - 1) }' | sort -g |
-        awk '{ values[NR] = $1 } END { printf "%+.1f%% (%+.1f to %+.1f)", values[(NR + 1) / 2], values[1], values[NR] }'
+        awk '{ values[NR] = $1 } END { printf "%+.1f%% (%+.1f to %+.1f)", (values[NR / 2] + values[NR / 2 + 1]) / 2, values[1], values[NR] }'
 }
 
 for jdk in "${jdks[@]}"; do
     "$jdk/bin/javac" -d . "$here/Steady.java"
     rm -f ./*.runs
-    for _ in {1..7}; do
-        # They share one core for the same seconds, so that whatever slows the machine slows all three alike.
+    for round in {0..5}; do
+        # They share one core for the same seconds, so that whatever slows the machine slows all three alike. They take
+        # turns to start first, which alone makes a difference.
         start=$EPOCHSECONDS
-        steady logging &
-        steady control &
-        steady agent "-agentpath:$agent=file=steady.agent" &
+        for turn in 0 1 2; do
+            case $(((round + turn) % 3)) in
+            0) steady logging & ;;
+            1) steady control & ;;
+            2) steady agent "-agentpath:$agent=file=steady.agent" & ;;
+            esac
+        done
         wait
     done
     echo "$jdk: the agent adds $(against_logging agent), at most 3%; logging again $(against_logging control)"
