@@ -90,8 +90,8 @@ private slots:
         QTest::newRow("calls") << "tariff=6 rules=60 plugin=200"
                                << QStringList{"handle_not_constant shop.Plugin", "megamorphic_call shop.Rules",
                                               "stuck_below_top_tier shop.Tariff"};
-        QTest::newRow("traps") << "total=12 zones=40 rounding=500"
-                               << QStringList{"callee_too_big shop.Rounding", "hot_throw shop.Zones",
+        QTest::newRow("traps") << "total=12 layers=600 rounding=400"
+                               << QStringList{"callee_too_big shop.Rounding", "inlining_too_deep shop.Layers",
                                               "repeated_deopt shop.Total"};
     }
 
@@ -104,12 +104,12 @@ private slots:
         const Finished built = folder.run(sourcePath("tests/bench/build-service.sh"), {folder.path()});
         QVERIFY2(built.status == 0, qPrintable(built.err));
         QStringList arguments{"-cp", built.out.trimmed()};
-        for (const auto& size : ("tariff=0 rules=1 plugin=1 total=0 zones=0 rounding=1 " + sizes).split(u' '))
+        for (const auto& size : ("tariff=0 rules=1 plugin=1 total=0 layers=1 rounding=1 " + sizes).split(u' '))
             arguments += "-D" + size;
         if (jdksFrom(RequiredJdk).front().feature() > 21 && expected.last().startsWith("repeated_deopt"))
             QSKIP("This JDK's multiplyExact does not trap.");
 
-        const Json findings = findingsOfRecording(folder, arguments << "shop.Service" << "50000")["findings"];
+        const Json findings = findingsOfRecording(folder, arguments << "shop.Service" << "40000")["findings"];
         QStringList first;
         for (std::size_t i = 0; i < 3; ++i) {
             first += q(findings[i]["rule"].get<std::string>()) + u' '
