@@ -130,7 +130,7 @@ std::string placeText(const JitLog& log, FrameRef frame)
 std::string frameContext(const JitLog& log, std::optional<FrameRef> frame)
 {
     if (!frame)
-        return "not compiled";
+        return log.format().isExcerpt ? "no compilation known" : "not compiled";
     const Compilation& compilation = log.compilation(frame->compilation);
     const auto path = inlinePath(compilation.decisions.frames, frame->frame);
     return compilationLabel(compilation) + (path.empty() ? "" : ", inlined at " + pathText(log, path));

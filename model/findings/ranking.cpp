@@ -89,7 +89,7 @@ std::string costText(const Finding& finding)
 std::string verdictOn(const std::vector<Finding>& findings, RunPart& part)
 {
     const Heat* heat = part.heat().get();
-    if (!heat)
+    if (!heat || part.log().format().isExcerpt)
         return {};
     const std::int64_t base = heat->javaSamples();
     if (base < SamplesForRanking) {

@@ -34,6 +34,12 @@ auto ifKnown(Field field)
     return [field](Row row) { return known(std::invoke(field, row)); };
 }
 
+// A JFR file does not tell it.
+int bytecodeSizeOf(Row row)
+{
+    return row->bytes == 0 && row->kind != CompileKind::NativeWrapper ? Unknown : row->bytes;
+}
+
 TableOf<Row>& identify(TableOf<Row>& table, const JitLog& log)
 {
     return table.column("method", "Method", [&log](Row row) { return log.name(row->method); })
@@ -46,7 +52,7 @@ TableOf<Row>& identify(TableOf<Row>& table, const JitLog& log)
 
 TableOf<Row>& addSizes(TableOf<Row>& table)
 {
-    return table.column("bytes", "Bytecode", &Compilation::bytes, Unit::Bytes)
+    return table.column("bytes", "Bytecode", ifKnown(bytecodeSizeOf), Unit::Bytes)
         .column("inlined_bytes", "Inlined", &Compilation::inlinedBytes, Unit::Bytes);
 }
 
@@ -95,7 +101,7 @@ Figures largestBytecode(RunPart& part)
     Rows rows = oneForEachMethod(part);
     std::ranges::stable_sort(rows, [](Row left, Row right) { return left->bytes > right->bytes; });
     TableOf table(std::move(rows));
-    table.bar("bytes", "Bytecode", &Compilation::bytes, Unit::Bytes);
+    table.bar("bytes", "Bytecode", ifKnown(bytecodeSizeOf), Unit::Bytes);
     identify(table, part.log()).column("native_bytes", "Native", ifKnown(&Compilation::nativeBytes), Unit::Bytes);
     return {table.table("Methods that were compiled on their own. A scan of the classes finds the others too.",
                         part.whyNo("compilation"))};
@@ -224,7 +230,7 @@ std::vector<Report> compilationReports()
          [](RunPart& part) { return distribution(part, finishedTasks(part), &Compilation::duration, Unit::Duration); }},
         {"bytecode-size", "Histograms", "Bytecode size",
          [](RunPart& part) {
-             return distribution(part, oneForEachMethod(part), &Compilation::bytes, Unit::Bytes, "method");
+             return distribution(part, oneForEachMethod(part), bytecodeSizeOf, Unit::Bytes, "method");
          }},
         {"native-size", "Histograms", "Native size",
          [](RunPart& part) { return distribution(part, part.compilations(), &Compilation::nativeBytes, Unit::Bytes); }},

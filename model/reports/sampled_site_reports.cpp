@@ -118,14 +118,17 @@ Figures sampledCalls(RunPart& part)
     using Row = SampledCallRow;
     const auto& heat = part.heat();
     // The agent sees what was inlined only in the code that was running, so it would never show a call.
-    const bool tellsCalls = heat && heat->profile().info().format != "agent";
+    const bool isAgents = heat && heat->profile().info().format == "agent";
+    const bool tellsCalls = heat && !isAgents && std::ranges::any_of(heat->profile().frames(), &StackFrame::isInlined);
+    std::string whyEmpty = part.whyNoSamples();
+    if (isAgents)
+        whyEmpty = "This report is for a JFR file or another profile. The log tells exactly what was inlined.";
+    else if (heat && !tellsCalls)
+        whyEmpty = "This profile marks no frame as inlined, so it cannot tell. The JFR of JDK 8 and 11 never does.";
     TableOf table(tellsCalls ? sampledCallRows(part, *heat) : std::vector<Row>());
     table.bar("inlined_samples", "Inlined", &Row::inlined).bar("called_samples", "Called", &Row::called);
     addSampledSite(table).column("callee", "Callee", &Row::callee);
-    return {table.table("The samples in each callee of compiled code, by whether it was inlined there.",
-                        heat && !tellsCalls ? "This report is for a JFR file or another profile. The log tells exactly "
-                                              "what was inlined."
-                                            : part.whyNoSamples())};
+    return {table.table("The samples in each callee of compiled code, by whether it was inlined there.", whyEmpty)};
 }
 
 } // namespace

@@ -252,7 +252,7 @@ private:
         auto& warnings = m_contents.warnings;
         warnings.push_back(fmt::format(
             "This is a JFR file alone. It has samples, and only those compilations and fired traps that its settings "
-            "let in. Its bytecode is that of the class files here, unchecked. For reasons, findings and machine code, "
+            "let in. Its bytecode is that of the class files here, unchecked. For findings and machine code, "
             "open the log of a run with \"jitlens record\" or {}.",
             LoggingFlags));
         if (m_survey.hasSeveralJvms)
