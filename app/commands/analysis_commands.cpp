@@ -100,11 +100,13 @@ ExitStatus runReport(Invocation& call)
     if (!report)
         return ExitStatus::Done;
     const ReportRequest request{*report, call.filter()};
-    if (call.reportIfUnmatched(request.filter))
+    if (call.reportIfUnmatched(termsThatLogMustMatch(call.run(), request)))
         return ExitStatus::NoMatch;
     const ReportResult result = queryReport(call.run(), request);
     call.warnOfClassPath(call.run().classes());
     writeFigures(call, result.figures);
+    if (const auto profile = report->group == ProfileGroup ? call.run().profile() : nullptr)
+        call.warn(profile->info().warnings);
     call.warn(result.warnings);
     return ExitStatus::Done;
 }

@@ -15,7 +15,10 @@ ExitStatus runSummary(Invocation& call)
     const JitLog& log = call.run().log();
     const AgentSummary agent = call.run().agentSummary();
     call.warn(agent.warnings);
-    call.output([&](std::ostream& out) { writeSummary(out, call.dataFormat(), log, agent); });
+    const auto profile = call.run().profile();
+    if (profile)
+        call.warn(profile->info().warnings);
+    call.output([&](std::ostream& out) { writeSummary(out, call.dataFormat(), log, agent, profile.get()); });
     return ExitStatus::Done;
 }
 

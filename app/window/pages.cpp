@@ -9,6 +9,7 @@
 #include "views/findings/findings_page.h"
 #include "views/overview/overview_page.h"
 #include "views/pages/page_tabs.h"
+#include "views/profile/profile_page.h"
 #include "views/reports/reports_page.h"
 #include "views/sandbox/sandbox_page.h"
 #include "views/scan/scan_page.h"
@@ -35,17 +36,18 @@ Pages createPages(Navigation& navigation, QAction* exportListing, QAction* editC
     QObject::connect(overview, &OverviewPage::allFindingsRequested, tabs,
                      [tabs, findings] { tabs->showPage(findings); });
 
-    tabs->add(overview, "overview", QObject::tr("Overview"));
-    tabs->add(code, "code", QObject::tr("Code"));
-    tabs->add(findings, "findings", QObject::tr("Findings"));
-    tabs->add(new DeoptsPage, "deopts", QObject::tr("Deopts"));
-    tabs->add(new TimelinePage, "timeline", QObject::tr("Timeline"));
-    tabs->add(new CodeCachePage, "codeCache", QObject::tr("Code cache"));
-    tabs->add(new ReportsPage, "reports", QObject::tr("Reports"));
-    tabs->add(pages.scan, "scan", QObject::tr("Scan"), PageTabs::Shown::Always);
-    tabs->add(pages.scripts, "scripts", QObject::tr("Scripts"));
-    tabs->add(pages.compare, "compare", QObject::tr("Compare"));
-    tabs->add(pages.sandbox, "sandbox", QObject::tr("Sandbox"), PageTabs::Shown::Always);
+    tabs->add(overview, "overview", QObject::tr("Overview"), '1');
+    tabs->add(code, "code", QObject::tr("Code"), '2');
+    tabs->add(findings, "findings", QObject::tr("Findings"), '3');
+    tabs->add(new ProfilePage, "profile", QObject::tr("Profile"), 'P');
+    tabs->add(new DeoptsPage, "deopts", QObject::tr("Deopts"), '4');
+    tabs->add(new TimelinePage, "timeline", QObject::tr("Timeline"), '5');
+    tabs->add(new CodeCachePage, "codeCache", QObject::tr("Code cache"), '6');
+    tabs->add(new ReportsPage, "reports", QObject::tr("Reports"), '7');
+    tabs->add(pages.scan, "scan", QObject::tr("Scan"), '8', PageTabs::Shown::Always);
+    tabs->add(pages.scripts, "scripts", QObject::tr("Scripts"), '9');
+    tabs->add(pages.compare, "compare", QObject::tr("Compare"), '0');
+    tabs->add(pages.sandbox, "sandbox", QObject::tr("Sandbox"), 'S', PageTabs::Shown::Always);
     return pages;
 }
 

@@ -1,6 +1,7 @@
 #include "model/chart/chart.h"
 
 #include <algorithm>
+#include <numeric>
 
 namespace jitlens {
 
@@ -32,6 +33,11 @@ std::optional<std::int64_t> Series::at(std::int64_t x) const
 {
     const auto after = std::ranges::partition_point(points, [&](auto each) { return each.first <= x; });
     return after == points.begin() ? std::nullopt : std::optional(std::prev(after)->second);
+}
+
+std::int64_t Moment::total() const
+{
+    return std::accumulate(samples.begin(), samples.end(), std::int64_t{0});
 }
 
 void Track::sortSpans()

@@ -1,12 +1,15 @@
 #pragma once
 
 #include "model/instrument/filter.h"
+#include "model/profile/where.h"
 #include "model/table/table.h"
 
 namespace jitlens {
 
 // A colour by its meaning. The tiers come first, so that a tier's number is its hue.
 enum class Hue : std::uint8_t { Native, Tier1, Tier2, Tier3, Tier4, Deopt, Trouble, Retired, Plain, Marker };
+
+class FlameGraph;
 
 Hue hueOf(const Compilation& compilation);
 std::string_view nameOfTier(Hue tier);
@@ -22,6 +25,16 @@ struct Series
     static Series sumOf(std::string name, Hue hue, std::vector<std::pair<std::int64_t, std::int64_t>> changes);
     // Nothing before the first point.
     std::optional<std::int64_t> at(std::int64_t x) const;
+};
+
+// The samples of one stretch of time, by what their threads were running.
+struct Moment
+{
+    Millis from = 0;
+    Millis to = 0; // the next one's start
+    std::array<std::int64_t, WhereNames.size()> samples{};
+
+    std::int64_t total() const;
 };
 
 // A bar, or with no width a tick.
@@ -49,6 +62,8 @@ struct Track
     std::vector<Span> spans; // by from
     std::function<std::vector<std::string>(std::size_t item)> describe;
     std::function<Location(std::size_t item)> locate;
+    // A plot stacks them, and has a legend of its own for them.
+    std::vector<Moment> moments; // by from
 
     void sortSpans();
 };
@@ -73,6 +88,8 @@ struct Chart
     std::vector<Track> tracks;
     std::vector<Marker> markers;
     std::vector<std::pair<std::string, Hue>> legend;
+    // In place of tracks.
+    std::shared_ptr<const FlameGraph> flame;
     // What the tracks' functions refer to.
     std::shared_ptr<const void> storage;
 

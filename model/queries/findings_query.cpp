@@ -1,6 +1,7 @@
 #include "model/queries/findings_query.h"
 
 #include "model/reports/code_cache.h"
+#include "model/reports/flame.h"
 #include "model/reports/timeline.h"
 
 namespace jitlens {
@@ -13,10 +14,13 @@ FindingsResult queryFindings(const Run& run, const FindingsRequest& request)
         .findings = findingsOf(part), .whyEmpty = whyNoFinding(part), .isNarrowed = part.isNarrowed()};
     if (request.context != Context::None) {
         const bool isFull = request.context == Context::Full;
+        result.timeSpent = timeSpentIn(part);
         result.figures = keyFigures(part);
         result.charts.push_back(timeline(part, isFull ? TimelineDetail::Full : TimelineDetail::Brief));
-        if (isFull)
+        if (isFull) {
+            result.charts.push_back(flameChart(part, sampledCodeOf(part)));
             result.charts.push_back(codeCacheUse(part));
+        }
     }
     result.warnings = part.probes().warnings();
     return result;

@@ -3,6 +3,7 @@
 #include "model/chart/chart.h"
 #include "model/findings/finding.h"
 #include "model/reports/key_figures.h"
+#include "model/reports/time_spent.h"
 
 namespace jitlens {
 
@@ -18,8 +19,9 @@ struct FindingsResult
     std::vector<Finding> findings;
     std::string whyEmpty;
     bool isNarrowed = false;
+    std::optional<TimeSpent> timeSpent;
     std::vector<KeyFigure> figures;
-    // The timeline and, in full, the code cache's use.
+    // The timeline and, in full, the flame graph and the code cache's use.
     std::vector<Chart> charts;
     std::vector<std::string> warnings;
 };

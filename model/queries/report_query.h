@@ -17,6 +17,9 @@ struct ReportResult
 };
 
 ReportResult queryReport(const Run& run, const ReportRequest& request);
+// The filter without the method patterns that the report's samples match. The log does not name what was never
+// compiled.
+Filter termsThatLogMustMatch(const Run& run, const ReportRequest& request);
 
 Chart queryTimeline(const Run& run, const Filter& filter);
 

@@ -8,7 +8,8 @@ Figures Report::figures(RunPart& part) const
 {
     Figures result = make(part);
     result.table.title = title;
-    result.table.warnings = part.log().warnings();
+    const auto& warnings = part.log().warnings();
+    result.table.warnings.insert(result.table.warnings.begin(), warnings.begin(), warnings.end());
     result.table.storage = part.sharedLog();
     if (result.chart) {
         result.chart->title = title;
@@ -21,7 +22,8 @@ const std::vector<Report>& reports()
 {
     static const auto all = [] {
         std::vector<Report> list;
-        for (const auto& some : {compilationReports(), decisionReports(), deoptReports(), totalReports()})
+        for (const auto& some :
+             {compilationReports(), decisionReports(), deoptReports(), totalReports(), profileReports()})
             list.insert(list.end(), some.begin(), some.end());
         return list;
     }();

@@ -16,6 +16,9 @@ struct Report
     Figures figures(RunPart& part) const;
 };
 
+// That of the reports on samples.
+constexpr std::string_view ProfileGroup = "Profile";
+
 // In the order of a menu.
 const std::vector<Report>& reports();
 // Null if there is none.
@@ -26,5 +29,6 @@ std::vector<Report> compilationReports();
 std::vector<Report> decisionReports();
 std::vector<Report> deoptReports();
 std::vector<Report> totalReports();
+std::vector<Report> profileReports();
 
 } // namespace jitlens

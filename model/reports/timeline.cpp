@@ -2,6 +2,7 @@
 
 #include "model/analysis/annotation.h"
 #include "model/analysis/compilation_text.h"
+#include "model/reports/time_split.h"
 #include "model/text/wording.h"
 
 #include <fmt/core.h>
@@ -155,9 +156,20 @@ Chart timeline(RunPart& part, TimelineDetail detail)
     const JitLog& log = part.log();
     const auto compilations = atAnyTime(part);
     Chart chart{.title = "Timeline", .xRange = {0, log.endTime() + 1}, .storage = part.sharedLog()};
-    chart.tracks.push_back(compiledByTier(compilations));
-    if (chart.tracks.back().series.empty())
+    if (Track compiled = compiledByTier(compilations); !compiled.series.empty())
+        chart.tracks.push_back(std::move(compiled));
+    const bool hasCompilations = !chart.tracks.empty();
+    if (Track split = splitTrack(part); !split.moments.empty()) {
+        chart.xRange.to = std::max(chart.xRange.to, split.moments.back().to);
+        chart.tracks.push_back(std::move(split));
+    }
+    if (chart.tracks.empty())
         return {.title = chart.title, .whyEmpty = part.whyNo("finished compilation with a time")};
+    if (!hasCompilations) {
+        if (Track deopts = deoptLane(part); !deopts.spans.empty())
+            chart.tracks.push_back(std::move(deopts));
+        return chart;
+    }
     if (detail == TimelineDetail::Full) {
         if (Track waiting = queues(compilations); !waiting.series.empty())
             chart.tracks.push_back(std::move(waiting));

@@ -151,7 +151,7 @@ private slots:
                 RunPart part(run, {});
                 const auto [table, chart] = report.figures(part);
                 QVERIFY2(table.rowCount > 0 || table.whyEmpty.ends_with('.'), table.title.c_str());
-                QVERIFY2(chart || table.location, table.title.c_str());
+                QVERIFY2(chart || table.location || report.group == ProfileGroup, table.title.c_str());
                 const auto isSound = [&](const std::optional<Location>& location) {
                     return !location
                            || (log->findMethod(location->method) && (!location->frame || log->holds(*location->frame)));

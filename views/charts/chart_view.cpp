@@ -1,5 +1,6 @@
 #include "views/charts/chart_view.h"
 
+#include "model/profile/heat.h"
 #include "model/text/wording.h"
 #include "views/common/theme.h"
 #include "views/text/display_text.h"
@@ -12,6 +13,24 @@
 #include <cmath>
 
 namespace jitlens {
+namespace {
+
+std::vector<std::string> linesOfMomentAt(const Track& track, Millis time)
+{
+    const auto moment = std::ranges::upper_bound(track.moments, time, {}, &Moment::to);
+    if (moment == track.moments.end() || time < moment->from)
+        return {};
+    std::vector lines{counted(moment->total(), "sample") + " from " + seconds(moment->from) + " to "
+                      + seconds(moment->to)};
+    for (std::size_t i = 0; i < WhereLabels.size(); ++i) {
+        if (moment->samples[i] > 0)
+            lines.push_back(std::string(WhereLabels[i]) + ": "
+                            + shareAndCountText(moment->samples[i], moment->total()));
+    }
+    return lines;
+}
+
+} // namespace
 
 ChartView::ChartView()
 {
@@ -88,9 +107,11 @@ std::vector<std::string> ChartView::linesAt(QPoint point) const
     const Track* track = layout.trackAt(point);
     if (const Span* span = layout.spanAt(point))
         return track->describe(span->item);
+    const auto x = std::llround(layout.xAt(point.x()));
+    if (track && !track->moments.empty())
+        return linesOfMomentAt(*track, x);
     if (!track || track->series.empty())
         return {};
-    const auto x = std::llround(layout.xAt(point.x()));
     std::vector lines{track->title + " at " + cellText(std::int64_t{x}, m_chart->xUnit)};
     for (const Series& series : track->series) {
         if (const auto value = series.at(x))

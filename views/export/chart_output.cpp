@@ -9,32 +9,40 @@
 #include <QSvgGenerator>
 
 namespace jitlens {
+namespace {
 
-void writeChart(std::ostream& out, ChartFormat format, const Chart& chart, std::optional<Viewport> view)
+constexpr int PictureWidth = 1200;
+constexpr int PictureMargin = 12;
+
+QFont pictureFont()
 {
-    constexpr int width = 1200;
-    constexpr int leastHeight = 300;
-    constexpr int margin = 12;
     QFont font;
     font.setPixelSize(13);
+    return font;
+}
+
+QColor pictureColor(Ink ink)
+{
+    return colorIn(false, ink);
+}
+
+void writePicture(std::ostream& out, ChartFormat format, const std::string& title, int height,
+                  const std::function<void(QPainter&)>& paint)
+{
     const int titleHeight = format == ChartFormat::InlineSvg ? 0 : 32;
-    const QSize size(width, std::max(ChartPainter::leastHeight(chart, font) * 5 / 4, leastHeight));
-    const QRect whole(0, 0, width, size.height() + titleHeight);
-    const auto light = [](Ink ink) { return colorIn(false, ink); };
+    const QRect whole(0, 0, PictureWidth, height + titleHeight);
     const auto paintOn = [&](QPaintDevice& device) {
         QPainter painter(&device);
-        painter.fillRect(whole, light(Ink::Base));
-        QFont bold = font;
+        painter.fillRect(whole, pictureColor(Ink::Base));
+        QFont bold = pictureFont();
         bold.setBold(true);
         painter.setFont(bold);
-        painter.setPen(light(Ink::Text));
+        painter.setPen(pictureColor(Ink::Text));
         if (titleHeight > 0)
-            painter.drawText(margin, titleHeight - margin, displayText(chart.title));
+            painter.drawText(PictureMargin, titleHeight - PictureMargin, displayText(title));
         painter.translate(0, titleHeight);
-        painter.setFont(font);
-        if (chart.tracks.empty())
-            painter.drawText(margin, 2 * margin, displayText(chart.whyEmpty));
-        ChartPainter(chart, size, font, view.value_or(Viewport::of(chart))).paint(painter, light);
+        painter.setFont(pictureFont());
+        paint(painter);
     };
 
     QBuffer bytes;
@@ -48,11 +56,47 @@ void writeChart(std::ostream& out, ChartFormat format, const Chart& chart, std::
         QSvgGenerator svg;
         svg.setOutputDevice(&bytes);
         svg.setViewBox(whole);
-        svg.setTitle(displayText(chart.title));
+        svg.setTitle(displayText(title));
         svg.setDescription(" ");
         paintOn(svg);
     }
     out << bytes.data().mid(format == ChartFormat::InlineSvg ? bytes.data().indexOf("<svg") : 0).toStdString();
+}
+
+} // namespace
+
+void writeChart(std::ostream& out, ChartFormat format, const Chart& chart, std::optional<Viewport> view)
+{
+    if (chart.flame)
+        return writeFlameGraph(out, format, chart, FlameFocus::on(*chart.flame));
+    constexpr int leastHeight = 300;
+    const QSize size(PictureWidth, std::max(ChartPainter::leastHeight(chart, pictureFont()) * 5 / 4, leastHeight));
+    writePicture(out, format, chart.title, size.height(), [&](QPainter& painter) {
+        if (chart.tracks.empty())
+            painter.drawText(PictureMargin, 2 * PictureMargin, displayText(chart.whyEmpty));
+        ChartPainter(chart, size, pictureFont(), view.value_or(Viewport::of(chart))).paint(painter, pictureColor);
+    });
+}
+
+void writeFlameGraph(std::ostream& out, ChartFormat format, const Chart& chart, const FlameFocus& focus)
+{
+    constexpr int mostRows = 256;
+    const FlamePainter flame(*chart.flame, focus, PictureWidth - 2 * PictureMargin, pictureFont());
+    const int row = flame.rowHeight();
+    // What was zoomed into must be in the picture.
+    const int top = std::max(static_cast<int>(chart.flame->node(focus.zoomed).depth) - mostRows / 2, 0) * row;
+    const int height = std::min(flame.height() - top, mostRows * row);
+    QString note = displayText(chart.flame->describe(focus.zoomed).at(1) + ". " + chart.note);
+    if (height < flame.height())
+        note += QObject::tr(" Only %1 rows are drawn.").arg(height / row);
+    const int headHeight = 2 * row + PictureMargin;
+    writePicture(out, format, chart.title, headHeight + height + PictureMargin, [&](QPainter& painter) {
+        painter.translate(PictureMargin, 0);
+        flame.paintLegend(painter, pictureColor);
+        painter.drawText(0, 2 * row, note);
+        painter.translate(0, headHeight - top);
+        flame.paint(painter, pictureColor, flame.boxesBetween(top, top + height - 1));
+    });
 }
 
 } // namespace jitlens

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "views/paint/chart_painter.h"
+#include "views/paint/flame_painter.h"
 
 #include <ostream>
 
@@ -14,5 +14,7 @@ enum class ChartFormat : std::uint8_t {
 
 // In the light colours. Fonts take a QGuiApplication.
 void writeChart(std::ostream& out, ChartFormat format, const Chart& chart, std::optional<Viewport> view = {});
+// The chart must have one.
+void writeFlameGraph(std::ostream& out, ChartFormat format, const Chart& chart, const FlameFocus& focus);
 
 } // namespace jitlens

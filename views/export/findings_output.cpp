@@ -6,6 +6,7 @@
 #include "views/export/html_page.h"
 #include "views/export/json_output.h"
 #include "views/export/terminal_text.h"
+#include "views/export/time_spent_html.h"
 
 #include <fmt/ostream.h>
 
@@ -111,7 +112,7 @@ void writeHtmlRun(std::ostream& out, const JitLog& log, const FindingsResult& re
 void writeHtmlCharts(std::ostream& out, const std::vector<Chart>& charts)
 {
     for (const Chart& chart : charts) {
-        if (chart.tracks.empty())
+        if (chart.tracks.empty() && !chart.flame)
             continue;
         fmt::print(out, "<section class=chart><div class=head><h2>{}</h2></div>\n", chart.title);
         writeChart(out, ChartFormat::InlineSvg, chart);
@@ -138,6 +139,8 @@ void writeFindings(std::ostream& out, ListingFormat format, const Run& run, cons
         remark = fmt::format("These are the first {} of {}.", shown, counted(std::ssize(findings), "finding"));
     if (format == ListingFormat::Html) {
         writeHtmlTop(out, log, "Findings", run.fileName());
+        if (result.timeSpent)
+            writeHtmlTimeSpent(out, *result.timeSpent);
         writeHtmlRun(out, log, result);
         fmt::print(
             out, "<section><div class=head><h2>Findings <small class=dim>{}</small></h2></div>\n<ol class=findings>\n",

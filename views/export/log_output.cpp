@@ -13,7 +13,25 @@ namespace {
 
 using namespace std::string_view_literals;
 
-Json toJson(const JitLog& log, const LogSummary& summary, const AgentSummary& agent)
+// The profile's, which need not be the agent's.
+std::optional<std::int64_t> samplesInSummary(const AgentSummary& agent, const Profile* profile)
+{
+    if (!profile || profile->samples().empty())
+        return agent.samples;
+    std::int64_t samples = 0;
+    for (const Sample& sample : profile->samples())
+        samples += sample.count;
+    return samples;
+}
+
+std::optional<std::int64_t> allocationsInSummary(const AgentSummary& agent, const Profile* profile)
+{
+    if (!profile || profile->allocations().empty())
+        return agent.allocationSamples;
+    return std::ssize(profile->allocations());
+}
+
+Json toJson(const JitLog& log, const LogSummary& summary, const AgentSummary& agent, const Profile* profile)
 {
     Json events = Json::object();
     for (std::size_t kind = 0; kind < summary.events.size(); ++kind)
@@ -38,17 +56,26 @@ Json toJson(const JitLog& log, const LogSummary& summary, const AgentSummary& ag
     }
     if (!agent.path.empty())
         json["agent_file"] = agent.path;
-    if (agent.samples)
-        json["samples"] = *agent.samples;
-    if (agent.allocationSamples)
-        json["allocation_samples"] = *agent.allocationSamples;
+    if (const auto samples = samplesInSummary(agent, profile))
+        json["samples"] = *samples;
+    if (const auto allocations = allocationsInSummary(agent, profile))
+        json["allocation_samples"] = *allocations;
     json["warnings"] = log.warnings();
     for (const auto& warning : agent.warnings)
         json["warnings"].push_back(warning);
+    if (profile) {
+        const ProfileInfo& info = profile->info();
+        json["profile"] = {{"file", info.path}, {"format", info.format}, {"notes", info.notes}};
+        if (!info.event.empty())
+            json["profile"]["event"] = info.event;
+        for (const auto& warning : info.warnings)
+            json["warnings"].push_back(warning);
+    }
     return json;
 }
 
-void writeTextSummary(std::ostream& out, const JitLog& log, const LogSummary& summary, const AgentSummary& agent)
+void writeTextSummary(std::ostream& out, const JitLog& log, const LogSummary& summary, const AgentSummary& agent,
+                      const Profile* profile)
 {
     const bool tellsTasks = !log.format().isOnlyCode;
     const auto field = [&](std::string_view label, const std::string& value) {
@@ -63,6 +90,8 @@ void writeTextSummary(std::ostream& out, const JitLog& log, const LogSummary& su
     field("Arguments", log.vm().arguments);
     field("Command", log.vm().command);
     field("Agent", agent.path);
+    const ProfileInfo info = profile ? profile->info() : ProfileInfo();
+    field("Profile", info.format == "agent" ? "" : info.path);
     field("Last event", log.endTime() == 0 ? "" : seconds(log.endTime()));
 
     out << "\nCompilations\n";
@@ -86,11 +115,16 @@ void writeTextSummary(std::ostream& out, const JitLog& log, const LogSummary& su
     count("more were overruled", summary.overruled);
     count("more have no certain site, and are left out", summary.unplaced);
 
-    if (agent.samples || agent.allocationSamples)
+    const auto samples = samplesInSummary(agent, profile);
+    const auto allocations = allocationsInSummary(agent, profile);
+    if (samples || allocations)
         out << "\nSamples\n";
-    count("samples of CPU time", agent.samples.value_or(0), agent.samples.has_value());
-    count("more found no room, and were lost", agent.lostSamples);
-    count("samples of allocations", agent.allocationSamples.value_or(0));
+    count("samples of " + (info.event.empty() ? "CPU time" : printable(info.event)), samples.value_or(0),
+          samples.has_value());
+    count("more found no room, and were lost", !profile || info.format == "agent" ? agent.lostSamples : 0);
+    count("samples of allocations", allocations.value_or(0));
+    for (const std::string& note : info.notes)
+        out << printable(note) << '\n';
 }
 
 Json toJson(const JitLog& log, MethodId method)
@@ -130,12 +164,13 @@ void writeTextMethods(std::ostream& out, const JitLog& log, const std::vector<Me
 
 } // namespace
 
-void writeSummary(std::ostream& out, DataFormat format, const JitLog& log, const AgentSummary& agent)
+void writeSummary(std::ostream& out, DataFormat format, const JitLog& log, const AgentSummary& agent,
+                  const Profile* profile)
 {
     if (format == DataFormat::Json)
-        out << dump(toJson(log, summarise(log), agent), 2) << '\n';
+        out << dump(toJson(log, summarise(log), agent, profile), 2) << '\n';
     else
-        writeTextSummary(out, log, summarise(log), agent);
+        writeTextSummary(out, log, summarise(log), agent, profile);
 }
 
 void writeMethods(std::ostream& out, DataFormat format, const JitLog& log, const std::vector<MethodId>& methods)

@@ -8,7 +8,8 @@
 // What the summary, methods and events commands print.
 namespace jitlens {
 
-void writeSummary(std::ostream& out, DataFormat format, const JitLog& log, const AgentSummary& agent = {});
+void writeSummary(std::ostream& out, DataFormat format, const JitLog& log, const AgentSummary& agent = {},
+                  const Profile* profile = nullptr);
 void writeMethods(std::ostream& out, DataFormat format, const JitLog& log, const std::vector<MethodId>& methods);
 // JSON is one object on each line. Gives the query's warnings.
 std::vector<std::string> writeEvents(std::ostream& out, DataFormat format, const Run& run,

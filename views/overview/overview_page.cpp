@@ -5,6 +5,7 @@
 #include "views/charts/chart_view.h"
 #include "views/common/widgets.h"
 #include "views/findings/finding_list.h"
+#include "views/overview/time_card.h"
 #include "views/text/display_text.h"
 
 #include <QBoxLayout>
@@ -15,7 +16,8 @@
 namespace jitlens {
 
 OverviewPage::OverviewPage()
-    : m_figures(new QHBoxLayout)
+    : m_timeSpent(new TimeCard)
+    , m_figures(new QHBoxLayout)
     , m_findings(new FindingList)
     , m_whyNoFinding(plainLabel({}, true))
     , m_allFindings(linkButton({}))
@@ -40,6 +42,7 @@ OverviewPage::OverviewPage()
     auto* cards = new QVBoxLayout(content);
     cards->setContentsMargins(12, 12, 12, 12);
     cards->setSpacing(10);
+    cards->addWidget(m_timeSpent);
     cards->addLayout(m_figures);
     cards->addWidget(card(tr("Top findings"), {}, findings));
     cards->addWidget(card(tr("Timeline"), {}, chart), 1);
@@ -53,6 +56,7 @@ OverviewPage::OverviewPage()
     setFocusProxy(m_findings);
     showFindings({}, {});
 
+    connect(m_timeSpent, &TimeCard::locationChosen, this, &Page::locationChosen);
     connect(m_findings, &FindingList::locationChosen, this, &Page::locationChosen);
     // There are no details to select a row for.
     connect(m_findings, &QListView::clicked, m_findings, &QListView::activated);
@@ -65,6 +69,7 @@ Page::Work OverviewPage::work()
 {
     return [this, scope = scope()]() -> Show {
         return [this, scope, result = queryFindings(*scope.run, {scope.filter, FindingsRequest::Context::Brief})] {
+            m_timeSpent->setTimeSpent(result.timeSpent);
             showFigures(result.figures);
             showFindings(result.findings, result.whyEmpty);
             m_timeline->setChart(result.charts.front());
@@ -76,6 +81,7 @@ Page::Work OverviewPage::work()
 
 void OverviewPage::clear()
 {
+    m_timeSpent->setTimeSpent({});
     showFigures({});
     showFindings({}, {});
     m_timeline->setChart({});

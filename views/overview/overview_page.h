@@ -12,9 +12,10 @@ namespace jitlens {
 
 class ChartView;
 class FindingList;
+class TimeCard;
 struct Finding;
 
-// Where a log opens: its key figures, its top findings, a small timeline and its JVM.
+// Where a log opens: where its time goes, its key figures, its top findings, a small timeline and its JVM.
 class OverviewPage : public Page
 {
     Q_OBJECT
@@ -35,6 +36,7 @@ private:
     void clearFacts();
     void showFacts(const JitLog& log);
 
+    TimeCard* m_timeSpent;
     QHBoxLayout* m_figures;
     FindingList* m_findings;
     QLabel* m_whyNoFinding;

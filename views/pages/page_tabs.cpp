@@ -30,7 +30,7 @@ PageTabs::PageTabs(Navigation& navigation, QWidget* codePage)
     connect(&navigation, &Navigation::moved, this, &PageTabs::followNavigation);
 }
 
-void PageTabs::add(QWidget* page, const char* name, const QString& title, Shown shown)
+void PageTabs::add(QWidget* page, const char* name, const QString& title, char key, Shown shown)
 {
     page->setObjectName(name);
     m_stack->addWidget(page);
@@ -38,8 +38,7 @@ void PageTabs::add(QWidget* page, const char* name, const QString& title, Shown 
     m_tabs->setTabEnabled(index, shown == Shown::Always);
     auto* action = new QAction(title, this);
     action->setObjectName(QStringLiteral("show_") + name);
-    constexpr int digits = 10;
-    action->setShortcut(tr("Ctrl+Alt+%1").arg(index < digits ? QString::number((index + 1) % digits) : title.left(1)));
+    action->setShortcut(tr("Ctrl+Alt+%1").arg(QLatin1Char(key)));
     action->setEnabled(shown == Shown::Always);
     connect(action, &QAction::triggered, this, [this, page] { showPage(page); });
     m_actions += action;

@@ -20,8 +20,8 @@ public:
 
     PageTabs(Navigation& navigation, QWidget* codePage);
 
-    // The Code page too, at its place.
-    void add(QWidget* page, const char* name, const QString& title, Shown shown = Shown::WithLog);
+    // The Code page too, at its place. The key, with Ctrl+Alt, shows it.
+    void add(QWidget* page, const char* name, const QString& title, char key, Shown shown = Shown::WithLog);
     // One for each page, which shows it.
     const QList<QAction*>& pageActions() const { return m_actions; }
     FilterBar& filterBar() const { return *m_filter; }

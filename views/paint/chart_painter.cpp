@@ -1,6 +1,7 @@
 #include "views/paint/chart_painter.h"
 
 #include "model/text/wording.h"
+#include "views/paint/where_look.h"
 #include "views/text/display_text.h"
 
 #include <fmt/core.h>
@@ -105,10 +106,12 @@ ChartPainter::ChartPainter(const Chart& chart, QSize size, const QFont& font, Vi
 
 ChartPainter::Scale ChartPainter::scaleOf(const Track& track, int height, int lineHeight)
 {
-    std::int64_t least = track.spans.empty() ? INT64_MAX : 0;
+    std::int64_t least = track.spans.empty() && track.moments.empty() ? INT64_MAX : 0;
     std::int64_t most = 4;
     for (const Span& span : track.spans)
         most = std::max(most, span.value);
+    for (const Moment& moment : track.moments)
+        most = std::max(most, moment.total());
     for (const Series& series : track.series) {
         for (const auto& [x, value] : series.points) {
             least = std::min(least, value);
@@ -182,6 +185,7 @@ void ChartPainter::paint(QPainter& painter, const Palette& palette) const
     paintXAxis(painter, palette);
     for (const Track& track : m_chart.tracks) {
         paintSpans(painter, palette, track);
+        paintMoments(painter, palette, track);
         for (const Series& series : track.series)
             paintSeries(painter, palette(inkOf(series.hue)), rowOf(track), series);
     }
@@ -190,20 +194,62 @@ void ChartPainter::paint(QPainter& painter, const Palette& palette) const
 
 void ChartPainter::paintLegend(QPainter& painter, const Palette& palette) const
 {
+    Swatches swatches;
+    for (const auto& [name, hue] : m_chart.legend)
+        swatches.emplace_back(displayText(name), inkOf(hue));
+    paintSwatches(painter, palette, swatches, 2 * Gap);
+}
+
+int ChartPainter::widthOfSwatch(const QString& name) const
+{
+    return m_metrics.height() / 2 + 1 + Gap + m_metrics.horizontalAdvance(name) + Margin;
+}
+
+void ChartPainter::paintSwatches(QPainter& painter, const Palette& palette, const Swatches& swatches, int top) const
+{
     const int line = m_metrics.height();
     const int swatch = line / 2 + 1;
-    const auto widthOf = [&](const std::string& name) {
-        return swatch + Gap + m_metrics.horizontalAdvance(displayText(name)) + Margin;
-    };
     int left = m_area.right() + Margin;
-    for (const auto& [name, hue] : m_chart.legend)
-        left -= widthOf(name);
+    for (const auto& [name, ink] : swatches)
+        left -= widthOfSwatch(name);
     painter.setPen(palette(Ink::Dim));
-    for (const auto& [name, hue] : m_chart.legend) {
-        painter.fillRect(left, 2 * Gap + (line - swatch) / 2, swatch, swatch, palette(inkOf(hue)));
-        painter.drawText(left + swatch + Gap, 2 * Gap + m_metrics.ascent(), displayText(name));
-        left += widthOf(name);
+    for (const auto& [name, ink] : swatches) {
+        painter.fillRect(left, top + (line - swatch) / 2, swatch, swatch, palette(ink));
+        painter.drawText(left + swatch + Gap, top + m_metrics.ascent(), name);
+        left += widthOfSwatch(name);
     }
+}
+
+void ChartPainter::paintMoments(QPainter& painter, const Palette& palette, const Track& track) const
+{
+    const Row& row = rowOf(track);
+    const auto columnOf = [&](Millis time) { return qRound(pixelOf(static_cast<double>(time))); };
+    std::vector<std::int64_t> heights(track.moments.size());
+    int legendRoom = row.box.width() - m_metrics.horizontalAdvance(displayText(track.title));
+    Swatches swatches;
+    for (std::size_t where = 0; where < WhereLooks.size(); ++where) {
+        QList<QRect> bars;
+        for (std::size_t i = 0; i < heights.size(); ++i) {
+            const Moment& moment = track.moments[i];
+            const int bottom = qRound(row.pixelOf(static_cast<double>(heights[i])));
+            heights[i] += moment.samples[where];
+            const int top = qRound(row.pixelOf(static_cast<double>(heights[i])));
+            const QRect bar(columnOf(moment.from), top, columnOf(moment.to) - columnOf(moment.from), bottom - top);
+            if (!bar.isEmpty() && bar.intersects(row.box))
+                bars += bar & row.box;
+        }
+        if (bars.isEmpty())
+            continue;
+        painter.setPen(Qt::NoPen);
+        painter.setBrush(palette(WhereLooks[where].ink));
+        painter.drawRects(bars);
+        painter.setBrush(Qt::NoBrush);
+        const auto word = displayText(WhereLooks[where].word);
+        legendRoom -= widthOfSwatch(word);
+        if (legendRoom > 0)
+            swatches.emplace_back(word, WhereLooks[where].ink);
+    }
+    paintSwatches(painter, palette, swatches, row.box.top() - 2 * Gap - m_metrics.height());
 }
 
 void ChartPainter::paintFrame(QPainter& painter, const Palette& palette, const Track& track) const

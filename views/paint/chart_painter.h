@@ -61,9 +61,15 @@ private:
         double pixelOf(double value) const;
     };
 
+    using Swatches = std::vector<std::pair<QString, Ink>>;
+
     static Scale scaleOf(const Track& track, int height, int lineHeight);
     const Row& rowOf(const Track& track) const { return m_rows[&track - m_chart.tracks.data()]; }
     void paintLegend(QPainter& painter, const Palette& palette) const;
+    int widthOfSwatch(const QString& name) const;
+    // Up to the right edge.
+    void paintSwatches(QPainter& painter, const Palette& palette, const Swatches& swatches, int top) const;
+    void paintMoments(QPainter& painter, const Palette& palette, const Track& track) const;
     void paintXAxis(QPainter& painter, const Palette& palette) const;
     void paintFrame(QPainter& painter, const Palette& palette, const Track& track) const;
     void paintSeries(QPainter& painter, const QColor& color, const Row& row, const Series& series) const;

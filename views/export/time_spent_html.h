@@ -1,0 +1,12 @@
+#pragma once
+
+#include "model/reports/time_spent.h"
+
+#include <ostream>
+
+namespace jitlens {
+
+// One section of an HTML page.
+void writeHtmlTimeSpent(std::ostream& out, const TimeSpent& spent);
+
+} // namespace jitlens
