@@ -18,6 +18,8 @@ struct FindingsResult
 {
     std::vector<Finding> findings;
     std::string whyEmpty;
+    // Whether the JIT is the problem. Empty without samples.
+    std::string verdict;
     bool isNarrowed = false;
     std::optional<TimeSpent> timeSpent;
     std::vector<KeyFigure> figures;
