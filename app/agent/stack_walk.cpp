@@ -58,8 +58,10 @@ private:
             return StackSource::NoJavaFrames;
         if (isInCallStub())
             return StackSource::Failed;
-        if (trace(m_context))
+        if (trace(m_context)) {
+            takeInterpretersBci();
             return StackSource::Walked;
+        }
         if (fromCaller())
             return StackSource::FromCaller;
         return pastPushedWord() ? StackSource::Walked : StackSource::Failed;
@@ -104,6 +106,25 @@ private:
     {
         const char* blob = blobAt(pc);
         return blob && vmLayout.blobFrameWords >= 0 ? fieldAt<int>(blob, vmLayout.blobFrameWords) : 0;
+    }
+
+    // The walk gives the bci that the frame saved at its last call. The interpreter keeps the present one in r13.
+    void takeInterpretersBci()
+    {
+        constexpr int methodSlot = -3;
+        const VmLayout& layout = vmLayout;
+        const char* interpreter = layout.interpreter ? blobAt(layout.interpreter) : nullptr;
+        const Word* slot = registerAt(REG_RBP) + methodSlot;
+        if (std::min({layout.methodConstMethod, layout.constMethodCodeBytes, layout.constMethodBytes}) < 0
+            || !interpreter || blobAt(programCounterOf(m_context)) != interpreter || !isOnStack(slot))
+            return;
+        // The walk has checked this frame's method.
+        const auto* constMethod = fieldAt<const char*>(*slot, layout.methodConstMethod);
+        const auto bytecode = reinterpret_cast<std::uintptr_t>(constMethod) + layout.constMethodBytes;
+        const std::uintptr_t bci = m_context.uc_mcontext.gregs[REG_R13] - bytecode;
+        // During a call or a return, r13 points elsewhere, and the saved bci is right.
+        if (bci < fieldAt<std::uint16_t>(constMethod, layout.constMethodCodeBytes))
+            m_stack.frames[0].bci = static_cast<jint>(bci);
     }
 
     StackSource fromAnchor()
@@ -183,6 +204,7 @@ private:
     }
 #else
     StackSource fromAnchor() { return trace(m_context) ? StackSource::Walked : StackSource::Failed; }
+    static void takeInterpretersBci() {}
     static bool fromCaller() { return false; }
     static bool pastPushedWord() { return false; }
 #endif

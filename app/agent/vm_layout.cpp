@@ -62,6 +62,13 @@ const char* staticPointer(const char* type, const char* field)
     return address ? fieldAt<const char*>(address, 0) : nullptr;
 }
 
+const char* interpreterStart()
+{
+    const char* queue = staticPointer("AbstractInterpreter", "_code");
+    const int buffer = offsetOf("StubQueue", "_stub_buffer");
+    return queue && buffer >= 0 ? fieldAt<const char*>(queue, buffer) : nullptr;
+}
+
 struct CodeHeaps
 {
     static constexpr int Most = 8;
@@ -118,6 +125,10 @@ void readVmLayout()
                 .nmethodVerifiedEntryOffset = offsetOf("nmethod", "_verified_entry_offset"),
                 .blobCodeOffset = offsetOf("CodeBlob", "_code_offset"),
                 .blobCodeBegin = offsetOf("CodeBlob", "_code_begin"),
+                .methodConstMethod = offsetOf("Method", "_constMethod"),
+                .constMethodCodeBytes = offsetOf("ConstMethod", "_code_size"),
+                .constMethodBytes = ExportedTable("Type").find("ConstMethod", nullptr, "SizeOffset", VmLayout::Absent),
+                .interpreter = interpreterStart(),
                 .callStubReturn = staticPointer("StubRoutines", "_call_stub_return_address")};
     readCodeHeaps();
 }

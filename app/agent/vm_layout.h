@@ -29,6 +29,13 @@ struct VmLayout
     int blobCodeOffset = Absent;
     int blobCodeBegin = Absent;
 
+    int methodConstMethod = Absent;
+    int constMethodCodeBytes = Absent;
+    // A method's bytecode follows its ConstMethod.
+    int constMethodBytes = Absent;
+
+    // Some address in the interpreter's code.
+    const char* interpreter = nullptr;
     // Where the stub that calls Java code returns to.
     const char* callStubReturn = nullptr;
 };
