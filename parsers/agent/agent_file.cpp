@@ -176,9 +176,16 @@ private:
             throw FormatError("its code passes the end of memory");
         const auto [live, isNew] = m_liveCode.try_emplace(code.address);
         if (!isNew) {
-            const AgentCode& known = m_file.code[live->second];
-            if (known.method == code.method && known.compileId == code.compileId && known.size == code.size)
+            AgentCode& known = m_file.code[live->second];
+            const bool isAlike = known.method == code.method && known.size == code.size;
+            if (isAlike && known.compileId == code.compileId)
                 return;
+            // While the JVM starts, the agent cannot read compile ids yet. That code comes again, with them.
+            if (isAlike && known.compileId == Unknown) {
+                code.time = known.time;
+                known = code;
+                return;
+            }
         }
         live->second = m_file.code.size();
         m_file.code.push_back(code);
