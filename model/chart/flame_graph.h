@@ -25,7 +25,7 @@ struct FlameNode
     std::uint32_t childCount = 0;
     std::uint32_t name = 0;
     std::uint32_t depth = 0;
-    // Its commonest tier, if that was seen in most of its samples. Otherwise that of its widest child.
+    // Its commonest tier, if that was seen in most of its samples. Otherwise what ran most beneath it.
     Where where = Where::Java;
     bool isTierSeen = false;
     bool isInlined = false;

@@ -127,23 +127,31 @@ private:
         return numberOfName(fmt::format("[{}{}]", what, spot.stack == StackId::None ? ", no Java stack" : ""));
     }
 
+    // By frame, with its callees'.
+    std::vector<std::int64_t> samplesIn(const std::function<bool(Where)>& counts) const
+    {
+        std::vector<std::int64_t> byFrame(m_profile.frames().size());
+        m_heat.forEachSpot([&](const Spot& spot, std::int64_t samples) {
+            if (spot.stack != StackId::None && counts(spot.where))
+                byFrame[toIndex(spot.stack)] += samples;
+        });
+        for (std::size_t i = byFrame.size(); i-- > 0;) {
+            if (const StackId caller = m_profile.frames()[i].caller; caller != StackId::None)
+                byFrame[toIndex(caller)] += byFrame[i];
+        }
+        return byFrame;
+    }
+
     void countFrames()
     {
-        auto& samplesByFrame = m_merged.samplesByFrame;
-        samplesByFrame.resize(m_profile.frames().size());
+        m_merged.samplesByFrame = samplesIn(isOnJavaThread);
         m_heat.forEachSpot([&](const Spot& spot, std::int64_t samples) {
             if (!isOnJavaThread(spot.where))
                 return;
             m_javaSamples += samples;
-            if (spot.stack != StackId::None)
-                samplesByFrame[toIndex(spot.stack)] += samples;
             if (needsOwnBox(spot))
                 m_stubs.push_back({nameOfBox(spot), spot.stack, samples, spot.where});
         });
-        for (std::size_t i = samplesByFrame.size(); i-- > 0;) {
-            if (const StackId caller = m_profile.frames()[i].caller; caller != StackId::None)
-                samplesByFrame[toIndex(caller)] += samplesByFrame[i];
-        }
         std::ranges::sort(m_stubs, {}, &Piece::frame);
     }
 
@@ -224,20 +232,38 @@ private:
         }
     }
 
+    // Each frame's box takes what ran most in it and beneath it.
+    void tint()
+    {
+        std::vector<std::int64_t> most(m_graph.nodes.size());
+        for (auto where = Where::Interpreter; isOnJavaThread(where); where = toId<Where>(toIndex(where) + 1)) {
+            if (m_heat.in(where) == 0)
+                continue;
+            const auto byFrame = samplesIn([where](Where each) { return each == where; });
+            for (std::size_t i = 0; i < most.size(); ++i) {
+                std::int64_t samples = 0;
+                for (const StackId frame : m_merged.of(toId<FlameId>(i)))
+                    samples += byFrame[toIndex(frame)];
+                if (samples > most[i]) {
+                    most[i] = samples;
+                    m_graph.nodes[i].where = where;
+                }
+            }
+        }
+    }
+
     void colour()
     {
+        tint();
         std::set<Where> used;
-        for (std::size_t i = m_graph.nodes.size(); i-- > 0;) {
-            FlameNode& node = m_graph.nodes[i];
-            const auto [seen, inlined] = m_merged.tiersOf(toId<FlameId>(i));
+        for (FlameNode& node : m_graph.nodes) {
+            const auto [seen, inlined] = m_merged.tiersOf(m_graph.idOf(node));
             if (2 * seen.total() >= node.samples) {
                 node.where = toId<Where>(std::ranges::max_element(seen.samples) - seen.samples.begin());
                 node.isTierSeen = true;
-            } else if (node.childCount > 0) {
-                node.where = m_graph.nodes[node.firstChild].where;
             }
             node.isInlined = 2 * inlined >= node.samples;
-            if (node.isTierSeen && isOnJavaThread(node.where))
+            if (node.depth > 1)
                 used.insert(node.where);
         }
         m_graph.legend.assign(used.begin(), used.end());
@@ -307,7 +333,7 @@ Chart flameChart(RunPart& part, const SharedSampledCode& code)
     graph->describe = [&graph = *graph, merged](FlameId id) { return describeBox(graph, *merged, id); };
     graph->locate = [merged](FlameId id) { return merged->locate(id); };
     chart.flame = graph;
-    chart.note = "A pale box is a caller whose tier was not seen: it has the tint of its widest callee.";
+    chart.note = "A pale box is a caller whose own tier was not seen: it has the tint of what ran most beneath it.";
     if (const std::int64_t others = samples - graph->node(graph->home).samples; others > 0)
         chart.note += fmt::format(" Other threads have {} more.", counted(others, "sample"));
     return chart;

@@ -65,7 +65,7 @@ TableOf<HotRow>& addSelfAndTotal(TableOf<HotRow>& table, const SharedSampledCode
 
 std::string noteOnSelf(const SharedSampledCode& code)
 {
-    std::string note = "Self includes stubs and the runtime; total also the Java methods that it calls.";
+    std::string note = "Self includes stubs and the runtime.";
     std::int64_t stackless = 0;
     if (code) {
         code->heat().forEachSpot([&](const Spot& spot, std::int64_t samples) {
@@ -73,8 +73,8 @@ std::string noteOnSelf(const SharedSampledCode& code)
         });
     }
     if (stackless > 0)
-        note += fmt::format(" In no row, for want of a stack: {}.",
-                            shareAndCountText(stackless, code->heat().javaSamples()));
+        note +=
+            fmt::format(" With no stack, and so no row: {}.", shareAndCountText(stackless, code->heat().javaSamples()));
     return note;
 }
 

@@ -61,7 +61,8 @@ public:
             result.basis += " None has a frame outside the JDK, so these are the JDK's lines.";
         } else {
             std::erase_if(lines, isOfJdk);
-            result.basis += " A line of yours has the time of the library and JDK code that it calls.";
+            result.basis += " Shares are of the Java threads, and a line of yours has the time of the library and JDK "
+                            "code that it calls.";
             std::int64_t elsewhere = m_javaSamples;
             for (const SampledLine& line : lines)
                 elsewhere -= line.count.total;

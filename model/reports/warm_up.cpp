@@ -13,6 +13,7 @@ namespace jitlens {
 namespace {
 
 constexpr std::int64_t FewestToJudgeWarmth = 100;
+constexpr Millis NoEnd = INT64_MAX;
 
 // Samples in Java code, without stubs and the runtime.
 struct CodeSamples
@@ -79,7 +80,7 @@ public:
             WarmUp result{.summary =
                               fmt::format("The run was never warm for long: {} of its Java code's samples are in {}.",
                                           whole.coldShare(), coldCode())};
-            addDelays(result, INT64_MAX, "In all");
+            addDelays(result, NoEnd);
             return result;
         }
         const bool startsWarm = warm.before.all < FewSamples;
@@ -95,7 +96,7 @@ public:
                                           roughSeconds(warm.to), warm.after.coldShare(), coldCode());
         }
         if (!startsWarm)
-            addDelays(result, warm.from, "Before it was warm");
+            addDelays(result, warm.from);
         return result;
     }
 
@@ -205,7 +206,7 @@ private:
         return text;
     }
 
-    void addDelays(WarmUp& result, Millis until, std::string_view when) const
+    void addDelays(WarmUp& result, Millis until) const
     {
         constexpr std::size_t mostDelays = 3;
         Moment split;
@@ -225,16 +226,17 @@ private:
             cold.counts.samples[toIndex(spot.where)] += sample.count;
             cold.hottest = m_code.hotter(cold.hottest, frame);
         });
-        result.summary +=
-            fmt::format(" {}, the Java threads' {} were in: {}.{}", when, counted(split.total(), "sample"),
-                        splitInWords(split.samples, 4), logInWords(until));
+        if (until != NoEnd)
+            result.summary += fmt::format(" Before it was warm, the Java threads had {}: {}.",
+                                          counted(split.total(), "sample"), splitInWords(split.samples, 4));
+        result.summary += logInWords(until);
 
         std::erase_if(methods, [](const ColdMethod& each) { return each.counts.total() < FewSamples; });
         std::ranges::stable_sort(methods, std::greater(), [](const ColdMethod& each) { return each.counts.total(); });
         methods.resize(std::min(methods.size(), mostDelays));
         for (const ColdMethod& each : methods) {
             const SampledMethod& method = m_profile.method(each.method);
-            std::string detail = splitInWords(each.counts.samples, 2) + '.';
+            std::string detail = "Ran in: " + splitInWords(each.counts.samples, 2) + '.';
             if (method.logged != MethodId::None)
                 detail += historyInWords(method.logged, until);
             result.delays.push_back(
@@ -281,7 +283,7 @@ Figures warmUpFigures(RunPart& part)
         const WarmUp warmUp = warmUpOf(part);
         chart.note = warmUp.summary;
         for (const CostlyPlace& delay : warmUp.delays)
-            chart.note += fmt::format(" {} has {}: {}", delay.place, delay.share, delay.detail);
+            chart.note += fmt::format(" {} has {}. {}", delay.place, delay.share, delay.detail);
         if (warmUp.warmAt)
             chart.markers.push_back({static_cast<double>(*warmUp.warmAt), "warm"});
         chart.xRange = {track.moments.front().from, track.moments.back().to};

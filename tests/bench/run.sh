@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Measures loading, a scan, instruments and the window on large real logs. docs/performance.md has the method.
+# Measures loading, a scan, instruments, samples and the window on large inputs. docs/performance.md has the method.
 # Usage: run.sh BUILD_FOLDER
 set -euo pipefail
 export LC_ALL=C.UTF-8
@@ -40,7 +40,7 @@ record assembly.log -XX:+PrintAssembly -XX:-DisplayVMOutput
 # More inlining makes compilations of 20,000 instructions.
 record inlined.log -XX:+PrintAssembly -XX:-DisplayVMOutput -XX:C1MaxInlineSize=150
 "$build/bench_repeat_log" large.log 10 >tenfold.log
-trap 'rm -f tenfold.log peak ./*.runs' EXIT
+trap 'rm -f tenfold.log samples.agent peak ./*.runs' EXIT
 sync
 
 # In turns, so that a busy moment of the machine hits all alike.
@@ -86,4 +86,9 @@ measure "$build/jitlens" scan sequences "$jdk" --length 8 --limit 10 | awk '{
     printf "%-42s %6.0f  (at most 400)%s\n\n", "peak MB for sequences of 8 in the JDK", peak, (peak > 400 ? "  MISSED" : "") }'
 "$build/bench_instruments" large.log
 echo
+for count in 1000000 10000000; do
+    "$build/bench_profile" make samples.agent $count
+    "$build/bench_profile" time samples.agent
+    echo
+done
 "$build/bench_window" large.log inlined.log

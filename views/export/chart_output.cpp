@@ -1,5 +1,6 @@
 #include "views/export/chart_output.h"
 
+#include "model/profile/heat.h"
 #include "views/paint/ink_color.h"
 #include "views/text/display_text.h"
 
@@ -86,14 +87,17 @@ void writeFlameGraph(std::ostream& out, ChartFormat format, const Chart& chart, 
     // What was zoomed into must be in the picture.
     const int top = std::max(static_cast<int>(chart.flame->node(focus.zoomed).depth) - mostRows / 2, 0) * row;
     const int height = std::min(flame.height() - top, mostRows * row);
-    QString note = displayText(chart.flame->describe(focus.zoomed).at(1) + ". " + chart.note);
+    QString scale = displayText("The full width is " + chart.flame->describe(focus.zoomed).at(1) + '.');
+    if (!focus.matches.byName.empty())
+        scale += displayText(" Matches: " + shareAndCountText(focus.matches.samples, chart.flame->javaSamples) + '.');
     if (height < flame.height())
-        note += QObject::tr(" Only %1 rows are drawn.").arg(height / row);
-    const int headHeight = 2 * row + PictureMargin;
+        scale += QObject::tr(" Only %1 rows are drawn.").arg(height / row);
+    const int headHeight = 3 * row + PictureMargin;
     writePicture(out, format, chart.title, headHeight + height + PictureMargin, [&](QPainter& painter) {
         painter.translate(PictureMargin, 0);
         flame.paintLegend(painter, pictureColor);
-        painter.drawText(0, 2 * row, note);
+        painter.drawText(0, 2 * row, displayText(chart.note));
+        painter.drawText(0, 3 * row, scale);
         painter.translate(0, headHeight - top);
         flame.paint(painter, pictureColor, flame.boxesBetween(top, top + height - 1));
     });

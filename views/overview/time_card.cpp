@@ -49,7 +49,7 @@ void TimeCard::setTimeSpent(const std::optional<TimeSpent>& spent)
     m_notices->add(spent->notices, nullptr);
     m_notices->setVisible(!spent->notices.empty());
     showPlaces(*m_lines, spent->lines, codeFont(font()));
-    m_splitNote->setText(tr("Of all threads' samples. %1").arg(displayText(spent->split.note)));
+    m_splitNote->setText(tr("What all threads were running. %1").arg(displayText(spent->split.note)));
     m_split->setSplit(spent->split);
     m_warmUp->setText(displayText(spent->warmUp.summary));
     showPlaces(*m_delays, spent->warmUp.delays, font());

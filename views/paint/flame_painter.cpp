@@ -142,7 +142,7 @@ void FlamePainter::paint(QPainter& painter, const ChartPainter::Palette& palette
 void FlamePainter::paintLabels(QPainter& painter, const ChartPainter::Palette& palette,
                                std::span<const FlameBox> boxes) const
 {
-    const int leastRoom = 3 * m_metrics.averageCharWidth();
+    const int leastRoom = 4 * m_metrics.averageCharWidth();
     painter.setFont(m_font);
     for (const bool isDim : {false, true}) {
         painter.setPen(palette(isDim ? Ink::Dim : Ink::Text));
@@ -168,7 +168,7 @@ QString FlamePainter::labelOf(const FlameName& name, int room) const
         return length;
     };
     QString text = displayText(shortened(name.brief, m_width));
-    if (fittingLength(text, room) < text.size() && name.brief != name.full)
+    if (fittingLength(text, room) < text.size() && name.method != SampledMethodId::None)
         text = text.section(u'.', -1);
     if (fittingLength(text, room) == text.size())
         return text;
