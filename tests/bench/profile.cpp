@@ -21,7 +21,7 @@
 #include <random>
 
 using namespace jitlens;
-using AgentFormat::Record;
+using BenchKind = AgentFormat::Record;
 using AgentFormat::StackSource;
 
 namespace {
@@ -43,7 +43,7 @@ public:
         return *this;
     }
 
-    void write(std::ostream& out, Record kind) const { out << BenchRecord().put(kind).text(m_bytes).m_bytes; }
+    void write(std::ostream& out, BenchKind kind) const { out << BenchRecord().put(kind).text(m_bytes).m_bytes; }
     const std::string& bytes() const { return m_bytes; }
 
 private:
@@ -58,14 +58,14 @@ public:
         : m_out(path, std::ios::binary)
     {
         m_out.write(AgentFormat::Magic, sizeof AgentFormat::Magic) << BenchRecord().put(AgentFormat::Version).bytes();
-        BenchRecord().put(m_time).put(1U).put(false).put(4000U).text("amd64").write(m_out, Record::Start);
-        BenchRecord().text("java.vm.version").text("17.0.9").write(m_out, Record::Property);
+        BenchRecord().put(m_time).put(1U).put(false).put(4000U).text("amd64").write(m_out, BenchKind::Start);
+        BenchRecord().text("java.vm.version").text("17.0.9").write(m_out, BenchKind::Property);
         for (std::uint32_t thread = 0; thread < Threads; ++thread) {
             const auto name = thread == 0 ? "C2 CompilerThread0" : fmt::format("worker-{}", thread);
-            BenchRecord().put(thread).text(name).write(m_out, Record::Thread);
+            BenchRecord().put(thread).text(name).write(m_out, BenchKind::Thread);
         }
-        BenchRecord().put(m_time).put(Interpreter).put(CodeBytes).text("Interpreter").write(m_out, Record::Stub);
-        BenchRecord().put(m_time).put(Dispatch).put(CodeBytes).text("itable stub").write(m_out, Record::Stub);
+        BenchRecord().put(m_time).put(Interpreter).put(CodeBytes).text("Interpreter").write(m_out, BenchKind::Stub);
+        BenchRecord().put(m_time).put(Dispatch).put(CodeBytes).text("itable stub").write(m_out, BenchKind::Stub);
         writeClasses();
         for (std::uint64_t method = 0; method < Methods; ++method)
             writeCode(method);
@@ -90,7 +90,7 @@ public:
         BenchRecord sample;
         sample.put(m_time).put<std::uint32_t>(isCompiler ? 0 : 1 + below(Threads - 1)).put(address);
         sample.put(isCompiler ? 0 : stack).put(isCompiler ? StackSource::NoJavaFrames : StackSource::Walked);
-        sample.write(m_out, Record::Sample);
+        sample.write(m_out, BenchKind::Sample);
     }
 
 private:
@@ -118,7 +118,7 @@ private:
 
     std::uint32_t addFrame(std::uint32_t caller, std::uint64_t method)
     {
-        BenchRecord().put(caller).put(method + 1).put<std::int32_t>(below(200)).write(m_out, Record::Frames);
+        BenchRecord().put(caller).put(method + 1).put<std::int32_t>(below(200)).write(m_out, BenchKind::Frames);
         m_frames.push_back({caller, method, m_frames[caller].depth + 1});
         return m_frames.size() - 1;
     }
@@ -141,7 +141,7 @@ private:
             record.text(fmt::format("Lacme/server/RequestHandler{};", first)).text("Handler.java").put(methodsInClass);
             for (std::uint64_t method = first; method < first + methodsInClass; ++method)
                 record.put(method + 1).text(fmt::format("processPart{}", method)).text("(Ljava/lang/String;)V");
-            record.write(m_out, Record::Class);
+            record.write(m_out, BenchKind::Class);
         }
     }
 
@@ -158,7 +158,7 @@ private:
                 frame = addFrame(frame, (m_frames[frame].method * 17 + below(3)) % Methods);
             record.put(i * CodeBytes / positions).put(frame);
         }
-        record.write(m_out, Record::Code);
+        record.write(m_out, BenchKind::Code);
     }
 
     std::ofstream m_out;
