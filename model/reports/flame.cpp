@@ -262,7 +262,8 @@ private:
                 node.where = toId<Where>(std::ranges::max_element(seen.samples) - seen.samples.begin());
                 node.isTierSeen = true;
             }
-            node.isInlined = 2 * inlined >= node.samples;
+            const bool isInlinedWhereSeen = inlined >= FewSamples && 2 * inlined > seen.total();
+            node.isInlined = isInlinedWhereSeen || 2 * inlined >= node.samples;
             if (node.depth > 1)
                 used.insert(node.where);
         }
@@ -333,7 +334,7 @@ Chart flameChart(RunPart& part, const SharedSampledCode& code)
     graph->describe = [&graph = *graph, merged](FlameId id) { return describeBox(graph, *merged, id); };
     graph->locate = [merged](FlameId id) { return merged->locate(id); };
     chart.flame = graph;
-    chart.note = "A pale box is a caller whose own tier was not seen: it has the tint of what ran most beneath it.";
+    chart.note = "A faint box is a caller whose own tier was not seen: it has the tint of what ran most beneath it.";
     if (const std::int64_t others = samples - graph->node(graph->home).samples; others > 0)
         chart.note += fmt::format(" Other threads have {} more.", counted(others, "sample"));
     return chart;

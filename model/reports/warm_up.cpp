@@ -194,7 +194,7 @@ private:
         Millis longestWait = 0;
         std::int64_t deoptimisations = 0;
         for (const Compilation& each : m_log.compilations()) {
-            if (each.outcome == Outcome::Succeeded && each.started < until)
+            if (each.outcome == Outcome::Succeeded && each.queued < until)
                 longestWait = std::max(longestWait, each.wait());
             deoptimisations += deoptimisationsBefore(m_log.idOf(each), until);
         }

@@ -115,8 +115,8 @@ FlamePainter::Tint FlamePainter::tintOf(const FlameNode& node) const
         return {Ink::Violet, SeenTierOpacity};
     if (node.depth <= 1 && !node.isTierSeen)
         return {Ink::Faint, SeenTierOpacity};
-    const bool isPale = !node.isTierSeen && node.where != Where::Java;
-    return {lookOf(node.where).ink, isPale ? UnseenTierOpacity : SeenTierOpacity};
+    const bool isFaint = !node.isTierSeen && node.where != Where::Java;
+    return {lookOf(node.where).ink, isFaint ? UnseenTierOpacity : SeenTierOpacity};
 }
 
 void FlamePainter::paint(QPainter& painter, const ChartPainter::Palette& palette, std::span<const FlameBox> boxes) const
@@ -194,7 +194,7 @@ void FlamePainter::paintLegend(QPainter& painter, const ChartPainter::Palette& p
         add(lookOf(where).word, {lookOf(where).ink, SeenTierOpacity});
     painter.fillRect(inlinedMarkOn(swatch), palette(Ink::Dim));
     add("inlined", {Ink::Dim, SeenTierOpacity});
-    add("pale: tier not seen", {Ink::Dim, UnseenTierOpacity});
+    add("faint: tier not seen", {Ink::Dim, UnseenTierOpacity});
     if (!m_focus.matches.byName.empty())
         add("match", {Ink::Violet, SeenTierOpacity});
 }
