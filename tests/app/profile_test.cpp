@@ -159,11 +159,12 @@ private slots:
             if (!isCompiledCode(spot.where))
                 return;
             compiled += static_cast<double>(samples);
+            const StackFrame& frame = code.profile().frame(spot.stack);
+            // Code without positions gives only the compiled method.
+            const bool hasPosition = frame.bci != EntryBci || frame.isInlined || spot.isCallOverhead;
             // The log's own inline tree has the path.
-            if (const auto copy = code.locate(spot.stack)->frame; copy && spot.compilation != CompilationId::None)
-                placed += run->log().frame(*copy).method == code.profile().methodAt(spot.stack).logged
-                              ? static_cast<double>(samples)
-                              : 0;
+            const bool isInLog = spot.compilation != CompilationId::None && code.locate(spot.stack)->frame;
+            placed += hasPosition && isInLog ? static_cast<double>(samples) : 0;
         });
         if (qEnvironmentVariableIsSet("JITLENS_CLOCKED_MILLIS"))
             qInfo() << placed << "of" << compiled << "compiled samples have an inline path";
