@@ -136,8 +136,8 @@ Figures sampledCalls(RunPart& part)
 std::vector<Report> sampledSiteReports()
 {
     return {
-        {"sampled-allocations", "Profile", "Sampled allocations", sampledAllocations},
-        {"sampled-inlining", "Profile", "Sampled inlining", sampledCalls},
+        {"sampled-allocations", ProfileGroup, "Sampled allocations", sampledAllocations},
+        {"sampled-inlining", ProfileGroup, "Sampled inlining", sampledCalls},
     };
 }
 
