@@ -286,7 +286,8 @@ QList<QCommandLineOption> classPathOptions()
         {"classpath", "More places with classes: folders and jars, separated as for java. Can be repeated.", "PATH"},
         {"jdk", "A JDK to read classes from, if the one that ran is not found.", "HOME"},
         {"class-load-log", "The output of -Xlog:class+load, which says where each class came from.", "FILE"},
-        {"sourcepath", "More places with source files: folders and archives, separated likewise.", "PATH"}};
+        {"sourcepath", "More places with source files: folders and archives, separated likewise.", "PATH"},
+        {"app", "The classes that are yours, in place of the guess: com.acme.*. With + or - in front, it amends the guess.", "PATTERN"}};
 }
 
 RunAdditions runAdditions(const QCommandLineParser& arguments)
@@ -301,6 +302,11 @@ RunAdditions runAdditions(const QCommandLineParser& arguments)
     };
     additions.paths = pathsOf("classpath");
     additions.sourcePaths = pathsOf("sourcepath");
+    additions.appPatterns = arguments.values("app");
+    for (const auto& pattern : std::as_const(additions.appPatterns)) {
+        if (pattern.isEmpty() || pattern.contains("::") || pattern.contains(u'(') || pattern.contains(u','))
+            refuse(QStringLiteral("--app takes one class or package, such as com.acme.*, not \"%1\". Repeat it for more.").arg(pattern));
+    }
     for (const auto& home : arguments.values("jdk")) {
         if (!jdkAt(home))
             refuse(

@@ -64,6 +64,18 @@ public:
         }
     }
 
+    // Empty if the class path lacks it.
+    std::string originOf(const std::string& className) const
+    {
+        if (isJdkClass(className) || isGeneratedClass(className))
+            return {};
+        for (ClassContainer* container : m_classPath) {
+            if (auto origin = container->originOf(entryOfClass(className)))
+                return *origin;
+        }
+        return {};
+    }
+
 private:
     bool mayChange(const QString& origin) const
     {
@@ -111,11 +123,15 @@ void copyApplication(const JitLog& log, const RecordingFolder& folder, const Age
     std::set<std::string> named;
     for (std::size_t i = 0; i < log.methodCount(); ++i)
         named.emplace(log.text(log.method(toId<MethodId>(i)).holder));
+    std::set<std::string> unplaced = named;
+    for (const auto& [className, place] : agent.classFiles)
+        unplaced.insert(className);
     Copier copier(log, folder, agent);
     for (const auto& [className, location] : loadedClasses(folder, log.vm().process)) {
         const auto path = pathOfLocation(location);
         if (path.isEmpty() && mayHideItsFile(location))
             continue;
+        unplaced.erase(className);
         const bool isNamed = named.erase(className) > 0;
         if (!path.isEmpty() && (isNamed || path.endsWith(u'/')))
             copier.copy(className, log.vm().isSourceLaunch() ? QString() : path);
@@ -123,6 +139,15 @@ void copyApplication(const JitLog& log, const RecordingFolder& folder, const Age
     // The JVM does not say which file these came from, so they are looked for as it would.
     for (const auto& className : named)
         copier.copy(className, {});
+
+    // On another machine, only this tells whose code they are.
+    std::string origins;
+    for (const auto& className : unplaced) {
+        if (const auto origin = copier.originOf(className); !origin.empty())
+            origins.append(className).append(" source: ").append(origin).append("\n");
+    }
+    if (!origins.empty())
+        keepFile(folder.classOrigins(log.vm().process), QByteArray::fromStdString(origins));
 }
 
 QString mainJarOf(const VmInfo& vm, const QString& workingFolder)

@@ -170,6 +170,7 @@ void MainWindow::connectPages()
 {
     connect(&m_navigation, &Navigation::moved, this, &MainWindow::updateActions);
     connect(m_methods, &MethodPanel::accepted, this, [this] { m_pages.tabs->showPage(m_pages.code); });
+    connect(m_methods, &MethodPanel::ownerCorrected, &m_opening, &OpeningController::correctOwner);
     connect(m_pages.compare, &ComparePage::otherLogChosen, this, &MainWindow::compareWith);
     connect(m_pages.scripts, &ScriptsPage::runRequested, this, [this] {
         if (m_pages.tabs->filterBar().apply())

@@ -43,7 +43,8 @@ void OpeningController::open(const QString& path, const QString& methodPattern, 
     m_loader.open(path == u"-" ? path : file.absoluteFilePath(),
                   {.paths = withoutDuplicates(additions.paths + stored.paths),
                    .classLoadLogs = withoutDuplicates(stored.classLoadLogs + additions.classLoadLogs),
-                   .sourcePaths = withoutDuplicates(additions.sourcePaths + stored.sourcePaths)});
+                   .sourcePaths = withoutDuplicates(additions.sourcePaths + stored.sourcePaths),
+ .appPatterns = additions.appPatterns.isEmpty() ? stored.appPatterns : additions.appPatterns});
 }
 
 void OpeningController::chooseLog()
@@ -65,10 +66,13 @@ void OpeningController::editClassPath()
     dialog->add(ClassPathDialog::Classes, additions.paths);
     dialog->add(ClassPathDialog::ClassLoadLog, additions.classLoadLogs);
     dialog->add(ClassPathDialog::Sources, additions.sourcePaths);
+    dialog->add(ClassPathDialog::AppPattern, additions.appPatterns);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     connect(dialog, &QDialog::accepted, this, [this, dialog, log = m_loader.shown().path] {
-        useClassPath(log, {dialog->entries(ClassPathDialog::Classes), dialog->entries(ClassPathDialog::ClassLoadLog),
-                           dialog->entries(ClassPathDialog::Sources)});
+        useClassPath(log, {.paths = dialog->entries(ClassPathDialog::Classes),
+                           .classLoadLogs = dialog->entries(ClassPathDialog::ClassLoadLog),
+                           .sourcePaths = dialog->entries(ClassPathDialog::Sources),
+                           .appPatterns = dialog->entries(ClassPathDialog::AppPattern)});
     });
     dialog->open();
 }
@@ -81,6 +85,14 @@ void OpeningController::addToClassPath(const QStringList& paths)
         if (!list.contains(path))
             list += path;
     }
+    useClassPath(m_loader.newest().path, additions);
+}
+
+void OpeningController::correctOwner(const QString& pattern, bool isApp)
+{
+    RunAdditions additions = m_loader.newest().additions;
+    additions.appPatterns.removeIf([&](const QString& each) { return each == u'+' + pattern || each == u'-' + pattern; });
+    additions.appPatterns += (isApp ? u'+' : u'-') + pattern;
     useClassPath(m_loader.newest().path, additions);
 }
 

@@ -27,6 +27,8 @@ public:
     void editClassPath();
     // Jars and folders.
     void addToClassPath(const QStringList& paths);
+    // Says whether the matching classes are the application's.
+    void correctOwner(const QString& pattern, bool isApp);
 
 signals:
     // With the method that was asked for, if any.

@@ -104,9 +104,10 @@ std::map<QString, RunAdditions> Settings::classPaths()
         m_store.setArrayIndex(i);
         if (!m_store.contains("folder"))
             break;
-        byFolder[m_store.value("folder").toString()] = {m_store.value("paths").toStringList(),
-                                                        m_store.value("classLoadLogs").toStringList(),
-                                                        m_store.value("sourcePaths").toStringList()};
+        byFolder[m_store.value("folder").toString()] = {.paths = m_store.value("paths").toStringList(),
+            .classLoadLogs = m_store.value("classLoadLogs").toStringList(),
+            .sourcePaths = m_store.value("sourcePaths").toStringList(),
+            .appPatterns = m_store.value("appPatterns").toStringList()};
     }
     m_store.endArray();
     return byFolder;
@@ -135,6 +136,8 @@ void Settings::setClassPath(const QString& logFolder, const RunAdditions& additi
             m_store.setValue("classLoadLogs", each.classLoadLogs);
         if (!each.sourcePaths.isEmpty())
             m_store.setValue("sourcePaths", each.sourcePaths);
+        if (!each.appPatterns.isEmpty())
+            m_store.setValue("appPatterns", each.appPatterns);
     }
     m_store.endArray();
 }

@@ -27,20 +27,20 @@ std::vector<std::string> searchWords(std::string search)
 
 } // namespace
 
-MethodIndex::MethodIndex(const JitLog& log)
+MethodIndex::MethodIndex(const JitLog& log, const std::function<Owner(const std::string& className)>& ownerOf)
 {
     for (std::size_t i = 0; i < log.methodCount(); ++i) {
         const auto id = toId<MethodId>(i);
         if (const auto history = historyOf(log, id); history.wasHandedToCompiler()) {
             const auto name = log.name(id);
             m_entries.push_back(
-                {id, history, !isJdkClass(name.holder), searchForm(name.holder + '.' + name.javaMember())});
+                {id, history, ownerOf(name.holder), searchForm(name.holder + '.' + name.javaMember())});
         }
     }
     const auto order = [&](const Entry& entry) {
         const Method& method = log.method(entry.method);
         const auto holder = log.text(method.holder);
-        return std::tuple(!entry.isMine, packageOf(holder), holder, log.text(method.name), log.text(method.descriptor));
+        return std::tuple(entry.owner, packageOf(holder), holder, log.text(method.name), log.text(method.descriptor));
     };
     std::ranges::sort(m_entries, [&](const Entry& left, const Entry& right) { return order(left) < order(right); });
 
@@ -48,7 +48,7 @@ MethodIndex::MethodIndex(const JitLog& log)
         const Compilation none;
         const Compilation& best = entry.history.best ? log.compilation(*entry.history.best) : none;
         const auto& events = best.decisions.events;
-        return std::tuple(entry.isMine, best.tier, best.kind == CompileKind::Normal,
+        return std::tuple(entry.owner == Owner::App, entry.owner == Owner::Library, best.tier, best.kind == CompileKind::Normal,
                           std::ranges::count_if(events, [](const Event& event) {
                               return event.frame == FrameId::Root && event.kind != EventKind::Trap && event.isFinal();
                           }));
@@ -67,7 +67,7 @@ std::vector<const MethodIndex::Entry*> MethodIndex::matching(const MethodFilter&
     const auto words = searchWords(filter.search);
     std::vector<const Entry*> matches;
     for (const Entry& entry : m_entries) {
-        if ((filter.myCodeOnly && !entry.isMine) || (filter.topTierOnly && !entry.history.reachedTopTier)
+        if ((filter.myCodeOnly && entry.owner != Owner::App) || (filter.topTierOnly && !entry.history.reachedTopTier)
             || (filter.deoptimisedOnly && entry.history.deoptimisations == 0))
             continue;
         if (containsAll(entry.searchKey, words))

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/log/method_history.h"
+#include "model/log/owner.h"
 
 namespace jitlens {
 
@@ -13,7 +14,7 @@ struct MethodFilter
     bool deoptimisedOnly = false;
 };
 
-// The methods that were compiled or inlined, in the order of a browser: the user's packages before the JDK's.
+// The methods that were compiled or inlined, in the order of a browser: the application's packages, the libraries', the JDK's.
 class MethodIndex
 {
 public:
@@ -21,11 +22,11 @@ public:
     {
         MethodId method{};
         MethodHistory history;
-        bool isMine = false;
+        Owner owner{};
         std::string searchKey;
     };
 
-    explicit MethodIndex(const JitLog& log);
+    MethodIndex(const JitLog& log, const std::function<Owner(const std::string& className)>& ownerOf);
 
     const std::vector<Entry>& entries() const { return m_entries; }
     std::vector<const Entry*> matching(const MethodFilter& filter) const;

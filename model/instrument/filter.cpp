@@ -16,6 +16,7 @@ constexpr FilterTerm Terms[]{
     {"method", "METHOD", "Only sites in a matching method."},
     {"exclude", "METHOD", "No sites in a matching method."},
     {"mine", "", "Only sites outside the JDK."},
+    {"owner", "OWNERS", "Only sites in this code: app, library or jdk."},
     {"file", "NAME", "Only sites from this source file: Reader.java, acme/*.kt."},
     {"lines", "FROM-TO", "Only sites on these source lines: 40-55,70."},
     {"tag", "TAGS", "Only instructions with one of these tags: call,allocation."},
@@ -146,6 +147,8 @@ void Filter::add(std::string_view term, std::string_view value)
         if (value != "true" && value != "false")
             throw OptionError(fmt::format("mine is true or false, not \"{}\".", value));
         isMineOnly = value == "true";
+    } else if (name == "owner") {
+        choose(owners, OwnerNames, name, value);
     } else if (name == "thread") {
         threads.emplace_back(value);
     } else if (name == "file") {

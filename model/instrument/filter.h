@@ -3,6 +3,7 @@
 #include "model/base/input_error.h"
 #include "model/instrument/tags.h"
 #include "model/log/compilation.h"
+#include "model/log/owner.h"
 
 #include <string>
 
@@ -35,6 +36,7 @@ struct Filter
     std::vector<std::string> methods;
     std::vector<std::string> excluded;
     bool isMineOnly = false;
+    std::bitset<OwnerNames.size()> owners;
     std::vector<std::string> files;
     std::vector<Range> lines;
     Tags tags;

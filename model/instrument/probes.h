@@ -40,6 +40,7 @@ public:
     SourcePlace source(Site site);
     // Of a method that the log does not name.
     SourcePlace source(const MethodName& method, int bci);
+    Owner ownerOf(const std::string& className) const { return m_classes->ownerOf(className); }
     // Null if no class file agrees with the log.
     const MethodCode* code(MethodId method);
     // The entry and each instruction; without a class file, those that the log names.

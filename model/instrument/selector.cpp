@@ -46,9 +46,18 @@ bool Selector::admits(const Compilation& compilation) const
                || anyOf(m_filter.compileIds, [&](int id) { return id == compilation.compileId; }));
 }
 
+// A sampled frame that is not Java's has no class, and is nobody's.
+bool Selector::admitsOwnerOf(std::string_view className) const
+{
+    if (m_filter.isMineOnly && (className.empty() || isJdkClass(className)))
+        return false;
+    return m_filter.owners.none()
+           || (!className.empty() && m_filter.owners[toIndex(m_probes.ownerOf(std::string(className)))]);
+}
+
 bool Selector::admitsClass(std::string_view className) const
 {
-    return !(m_filter.isMineOnly && isJdkClass(className)) && (!m_scope || m_scope->admitsClass(className))
+    return admitsOwnerOf(className) && (!m_scope || m_scope->admitsClass(className))
            && (m_included.empty() || anyOf(m_included, [&](const auto& each) { return each.namesClass(className); }))
            && !anyOf(m_excluded, [&](const MethodPattern& each) { return each.matchesAllIn(className); });
 }
@@ -70,7 +79,7 @@ bool Selector::admits(MethodId method)
 bool Selector::admits(const MethodName& name) const
 {
     const auto matches = [&](const MethodPattern& pattern) { return pattern.matches(name); };
-    return !(m_filter.isMineOnly && (name.holder.empty() || isJdkClass(name.holder)))
+    return admitsOwnerOf(name.holder)
            && (m_included.empty() || anyOf(m_included, matches)) && !anyOf(m_excluded, matches);
 }
 

@@ -43,7 +43,7 @@ public:
     // In the order of the log's methods, then by bci. Terms about events leave the probes that have such an event.
     std::vector<Site> probes();
 
-    bool asksAboutMethods() const { return !m_included.empty() || !m_excluded.empty() || m_filter.isMineOnly; }
+    bool asksAboutMethods() const { return !m_included.empty() || !m_excluded.empty() || m_filter.isMineOnly || m_filter.owners.any(); }
     bool asksAboutSource() const { return !m_filter.files.empty() || !m_filter.lines.empty(); }
     bool asksAboutEvents() const
     {
@@ -58,6 +58,7 @@ private:
         return (m_filter.kinds.none() || m_filter.kinds[toIndex(event.kind)])
                && (m_filter.reasons.empty() || admitsReason(event.reason)) && (!m_scope || m_scope->admits(event));
     }
+    bool admitsOwnerOf(std::string_view className) const;
     bool admitsReason(StringId reason);
     bool admitsFile(MethodId method);
     bool admitsFile(std::string_view className, const std::string& file) const;

@@ -90,6 +90,19 @@ std::vector<std::string> ClassArchive::entries() const
     return all;
 }
 
+std::optional<std::string> ClassArchive::originOf(const std::string& entry)
+{
+    for (const auto& root : m_roots) {
+        if (const auto path = root + entry; m_zip.contains(path))
+            return m_origin + "!/" + path;
+    }
+    for (const auto& inner : m_innerJars) {
+        if (auto origin = inner->originOf(entry))
+            return origin;
+    }
+    return std::nullopt;
+}
+
 std::optional<ClassBytes> ClassArchive::read(const std::string& entry)
 {
     for (const auto& root : m_roots) {

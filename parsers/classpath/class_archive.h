@@ -15,6 +15,7 @@ public:
     ClassArchive(ZipArchive zip, std::string origin, int javaFeature, std::vector<std::string>& problems);
 
     std::optional<ClassBytes> read(const std::string& entry) override;
+    std::optional<std::string> originOf(const std::string& entry) override;
     std::vector<std::string> entries() const override;
     // The manifest's Class-Path: URLs, relative to the jar's folder.
     const QStringList& manifestClassPath() const { return m_manifestClassPath; }

@@ -31,6 +31,12 @@ public:
     virtual ~ClassContainer() = default;
     // Takes a path such as "java/util/Map.class".
     virtual std::optional<ClassBytes> read(const std::string& entry) = 0;
+    // Where read() would find it.
+    virtual std::optional<std::string> originOf(const std::string& entry)
+    {
+        const auto found = read(entry);
+        return found ? std::optional(found->origin) : std::nullopt;
+    }
     // What read() takes for each class, in any order and perhaps twice.
     virtual std::vector<std::string> entries() const = 0;
 };

@@ -20,6 +20,12 @@ std::optional<ClassBytes> ClassFolder::read(const std::string& entry)
     return QFileInfo(path).isFile() ? std::optional(readClassBytes(path)) : std::nullopt;
 }
 
+std::optional<std::string> ClassFolder::originOf(const std::string& entry)
+{
+    const auto path = m_path + u'/' + QString::fromStdString(entry);
+    return QFileInfo(path).isFile() ? std::optional(QDir::toNativeSeparators(path).toStdString()) : std::nullopt;
+}
+
 std::vector<std::string> ClassFolder::entries() const
 {
     std::vector<std::string> all;

@@ -12,6 +12,7 @@ public:
     explicit ClassFolder(QString path);
 
     std::optional<ClassBytes> read(const std::string& entry) override;
+    std::optional<std::string> originOf(const std::string& entry) override;
     std::vector<std::string> entries() const override;
 
 private:

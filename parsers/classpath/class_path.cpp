@@ -6,6 +6,7 @@
 #include "parsers/classfile/class_reader.h"
 #include "parsers/classpath/class_folder.h"
 #include "parsers/classpath/logged_paths.h"
+#include "parsers/classpath/class_owners.h"
 
 #include <fmt/core.h>
 
@@ -38,6 +39,12 @@ ClassCandidate toCandidate(const ClassBytes& found, const std::string& className
 bool isLaunchedSource(const QString& path, const VmInfo& vm)
 {
     return vm.isSourceLaunch() && !path.endsWith(u'/') && !path.endsWith(".jar");
+}
+
+// A name comes from the log, and must not lead out of a folder.
+bool isPlainClassName(const std::string& className)
+{
+    return className.find_first_of(std::string_view("/\\\0", 3)) == std::string::npos;
 }
 
 std::string somePaths(const QStringList& paths)
@@ -219,6 +226,32 @@ const std::vector<ClassCandidate>& ClassPath::find(const std::string& className)
     return known != m_classes.end() ? known->second : m_classes.emplace(className, search(className)).first->second;
 }
 
+Owner ClassPath::ownerOf(const std::string& className)
+{
+    if (m_additions.appPatterns.isEmpty() && isJdkClass(className))
+        return Owner::Jdk;
+    std::call_once(m_guessing, [this] {
+        std::unique_lock lock(m_mutex);
+        ClassLocations logged = m_locations;
+        lock.unlock();
+        m_owners = std::make_shared<ClassOwners>(m_vm, m_logFolder, m_additions, std::move(logged),
+                                                 [this](const std::string& name) { return fileOf(name); });
+    });
+    return m_owners->of(className);
+}
+
+std::string ClassPath::fileOf(const std::string& className)
+{
+    open();
+    const std::lock_guard lock(m_mutex);
+    const auto entry = entryOfClass(className);
+    for (const Place& place : m_places) {
+        if (const auto origin = isPlainClassName(className) ? place.container->originOf(entry) : std::nullopt)
+            return *origin;
+    }
+    return {};
+}
+
 // Gives their bytes too, in the same order.
 std::vector<ClassCandidate> ClassPath::definedClasses(const std::string& className,
                                                       std::vector<std::string>& bytes) const
@@ -258,11 +291,9 @@ std::vector<ClassCandidate> ClassPath::search(const std::string& className)
         if (const auto found = ClassFolder(m_recording->lambdas()).read(lambdaFileOf(className).toStdString()))
             candidates.push_back(toCandidate(*found, className.substr(0, className.find('/')), {}));
     }
-    // A name comes from the log, and must not lead out of a folder.
-    const bool isFileName = className.find_first_of(std::string_view("/\\\0", 3)) == std::string::npos;
     const auto entry = entryOfClass(className);
     std::set<ClassContainer*> asked;
-    for (const Place& place : isFileName ? placesFor(className) : std::vector<Place>()) {
+    for (const Place& place : isPlainClassName(className) ? placesFor(className) : std::vector<Place>()) {
         const auto found = asked.insert(place.container).second ? place.container->read(entry) : std::nullopt;
         if (!found)
             continue;

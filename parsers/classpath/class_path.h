@@ -14,6 +14,8 @@
 
 namespace jitlens {
 
+class ClassOwners;
+
 // Every place where the classes of one run may be. Opening them costs time, so that waits until a class is needed.
 class ClassPath : public ClassSource
 {
@@ -24,6 +26,7 @@ public:
     void open() override;
     const std::vector<ClassCandidate>& find(const std::string& className) override;
     std::string whyMissing(const std::string& className) override;
+    Owner ownerOf(const std::string& className) override;
 
     // Jars that cannot be read and additions that do not exist, one message each, and what is amiss with the agent's
     // file.
@@ -45,6 +48,7 @@ private:
     void addJdk(const Jdk& jdk);
     void addLoggedJdk();
     std::vector<Place> placesFor(const std::string& className);
+    std::string fileOf(const std::string& className);
     bool hasRecordedSource(const ClassCandidate& candidate) const;
     std::vector<ClassCandidate> search(const std::string& className);
     std::vector<ClassCandidate> definedClasses(const std::string& className, std::vector<std::string>& bytes) const;
@@ -54,6 +58,8 @@ private:
     RunAdditions m_additions;
     std::shared_ptr<const AgentLink> m_agent;
     std::once_flag m_opening;
+    std::once_flag m_guessing;
+    std::shared_ptr<ClassOwners> m_owners;
 
     // Guards all that follows.
     mutable std::mutex m_mutex;

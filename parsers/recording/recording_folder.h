@@ -25,6 +25,11 @@ struct RecordingFolder
     QString lambdas() const { return path + "/lambdas"; }
     QString classes(std::int64_t process) const { return path + u'/' + QString::number(process) + "/classes"; }
     QString sources(std::int64_t process) const { return path + u'/' + QString::number(process) + "/src"; }
+    // In the form of a class-load log, for the classes whose files the JVM did not name. Not every recording has it.
+    QString classOrigins(std::int64_t process) const
+    {
+        return path + u'/' + QString::number(process) + "/class-origins.txt";
+    }
     // A jar that named it can be gone. Recordings of the first release lack the file.
     QString mainClassFile(std::int64_t process) const
     {

@@ -15,6 +15,8 @@ interface Filter {
     exclude?: OneOrMore<string>;
     /** Leaves out the JDK's packages. */
     mine?: boolean;
+    /** Whose code the site is in. */
+    owner?: OneOrMore<"app" | "library" | "jdk">;
     /** The source file: "Reader.java", "acme/*.kt". */
     file?: OneOrMore<string>;
     /** One line, the first and the last, or text such as "9,11-13". */

@@ -66,7 +66,7 @@ ClassPathDialog::ClassPathDialog(const QString& folder, QWidget* parent)
 
 void ClassPathDialog::add(Kind kind, const QStringList& paths)
 {
-    const std::array remarks{QString(), tr("  (class-load log)"), tr("  (sources)")};
+    const std::array remarks{QString(), tr("  (class-load log)"), tr("  (sources)"), tr("  (your code, or with - not yours)")};
     for (const auto& path : paths) {
         if (path.isEmpty() || entries(kind).contains(path))
             continue;

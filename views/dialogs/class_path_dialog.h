@@ -12,7 +12,7 @@ class ClassPathDialog : public QDialog
     Q_OBJECT
 
 public:
-    enum Kind : std::uint8_t { Classes, ClassLoadLog, Sources };
+    enum Kind : std::uint8_t { Classes, ClassLoadLog, Sources, AppPattern };
 
     ClassPathDialog(const QString& folder, QWidget* parent);
 

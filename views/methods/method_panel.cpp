@@ -13,7 +13,7 @@ namespace jitlens {
 MethodPanel::MethodPanel(Navigation& navigation)
     : m_navigation(navigation)
     , m_search(new QLineEdit)
-    , m_myCode(chip("myCode", tr("My code"), tr("Leave out the JDK's packages")))
+    , m_myCode(chip("myCode", tr("My code"), tr("Leave out libraries and the JDK. Right-click a package to correct the guess.")))
     , m_topTier(chip("topTier", tr("C2"), tr("Only methods that C2 or Graal compiled or inlined")))
     , m_deoptimised(chip("deoptimised", tr("Deoptimised"), tr("Only methods whose compiled code was deoptimised")))
     , m_count(plainLabel({}, true))
@@ -47,6 +47,7 @@ MethodPanel::MethodPanel(Navigation& navigation)
             emit accepted();
     });
     connect(m_tree, &MethodTree::methodPicked, this, &MethodPanel::open);
+    connect(m_tree, &MethodTree::ownerCorrected, this, &MethodPanel::ownerCorrected);
     connect(&navigation, &Navigation::moved, this, &MethodPanel::revealCurrent);
 }
 

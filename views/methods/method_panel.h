@@ -25,6 +25,7 @@ public:
 signals:
     // The user is done choosing, and wants to read.
     void accepted();
+    void ownerCorrected(const QString& pattern, bool isApp);
 
 protected:
     bool eventFilter(QObject* watched, QEvent* event) override;

@@ -175,8 +175,9 @@ Cell MethodTree::cellOf(const Node& node) const
     switch (node.kind) {
     case Node::Kind::Package: {
         const auto package = packageOf(name.holder);
+        const Owner owner = node.entry->owner;
         return {.runs = {{package.empty() ? "(default package)" : printable(package),
-                          node.entry->isMine ? Ink::Text : Ink::Dim, node.entry->isMine}},
+                          owner == Owner::Jdk ? Ink::Dim : Ink::Text, owner == Owner::App}},
                 .badges = count};
     }
     case Node::Kind::Class:

@@ -33,6 +33,11 @@ public:
 
 signals:
     void methodPicked(const jitlens::MethodName& method);
+    // The user says whether the matching classes are the application's.
+    void ownerCorrected(const QString& pattern, bool isApp);
+
+protected:
+    void contextMenuEvent(QContextMenuEvent* event) override;
 
 private:
     struct Node

@@ -14,7 +14,7 @@ namespace jitlens {
 
 FilterBar::FilterBar()
     : m_text(new QLineEdit)
-    , m_myCode(chip("filterMyCode", tr("My code"), tr("Leave out the JDK's packages")))
+    , m_myCode(chip("filterMyCode", tr("My code"), tr("Leave out libraries and the JDK")))
     , m_mistake(plainLabel())
 {
     setObjectName("toolRow");
@@ -56,7 +56,7 @@ FilterBar::FilterBar()
     connect(&m_pause, &QTimer::timeout, this, &FilterBar::apply);
     connect(m_text, &QLineEdit::textChanged, &m_pause, qOverload<>(&QTimer::start));
     connect(m_text, &QLineEdit::returnPressed, this, &FilterBar::apply);
-    connect(m_myCode, &QToolButton::clicked, this, [this](bool isOn) { setTerm("mine", isOn ? "mine" : ""); });
+    connect(m_myCode, &QToolButton::clicked, this, [this](bool isOn) { setTerm("owner", isOn ? "owner:app" : ""); });
 }
 
 QString FilterBar::text() const
@@ -89,7 +89,7 @@ bool FilterBar::apply()
     try {
         const Filter filter = parseFilter(m_text->text().toStdString());
         m_mistake->hide();
-        m_myCode->setChecked(filter.isMineOnly);
+        m_myCode->setChecked(filter.owners.count() == 1 && filter.owners[toIndex(Owner::App)]);
         if (std::exchange(m_filter, filter) != filter)
             emit changed();
         return true;
