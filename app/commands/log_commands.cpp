@@ -25,7 +25,7 @@ ExitStatus runMethods(Invocation& call)
     const auto methods = matchingMethods(log, call.pattern());
     if (methods.empty() && call.arguments().positionalArguments().size() > 1)
         return call.reportUnknownMethod(call.pattern());
-    call.output([&](std::ostream& out) { writeMethods(out, call.dataFormat(), log, methods); });
+    call.output([&](std::ostream& out) { writeMethods(out, call.dataFormat(), call.run(), methods); });
     return ExitStatus::Done;
 }
 
@@ -45,12 +45,15 @@ ExitStatus reportNoListing(Invocation& call)
 ExitStatus runAnnotate(Invocation& call)
 {
     const auto compileId = call.number("compile-id");
-    const PaneChoice panes{call.arguments().isSet("source"), call.arguments().isSet("asm"), call.syntax()};
+    const PaneChoice panes{call.arguments().isSet("source"), call.arguments().isSet("asm"), call.syntax(),
+                           compileId.has_value()};
     const Run& run = call.run();
     auto choices = chooseListings(run.log(), call.pattern(), compileId);
     // What another JVM of the recording compiled is not to be passed off as never run.
     if (choices.empty() && !compileId && otherJvmsWithMethod(run, call.pattern()).empty())
         choices = chooseFromClassFiles(run, call.pattern());
+    if (!compileId)
+        choices = withSampledMethods(run, call.pattern(), std::move(choices));
     if (choices.empty())
         return reportNoListing(call);
     run.classes().open();

@@ -160,7 +160,8 @@ bool MainWindow::goToMatch(const std::string& pattern)
         m_navigation.go({.method = log.name(matches.front())});
         return true;
     }
-    if (const auto uncompiled = chooseFromClassFiles(*m_run, pattern); !uncompiled.empty()) {
+    if (const auto uncompiled = withSampledMethods(*m_run, pattern, chooseFromClassFiles(*m_run, pattern));
+        !uncompiled.empty()) {
         m_navigation.go({.method = uncompiled.front().method});
         return true;
     }

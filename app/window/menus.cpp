@@ -154,6 +154,7 @@ void Menus::addGoMenu(const Pages& pages)
     auto* go = m_window.menuBar()->addMenu(tr("&Go"));
     go->addActions({page.back, page.forward, page.goToCallee, page.chooseCompilation, m_actions.searchMethods});
     go->addActions({panes.nextCounterpart, panes.previousCounterpart, panes.nextLoop});
+    go->addActions({page.nextHottest, page.previousHottest});
     go->addSeparator();
     go->addActions(tabs->pageActions());
     auto* filter = createAction("focusFilter", tr("Fi&lter"), {tr("Ctrl+L")}, [tabs] { tabs->focusFilter(); });
@@ -161,7 +162,7 @@ void Menus::addGoMenu(const Pages& pages)
     m_needLog += filter;
     go->addSeparator();
     go->addActions(page.panes);
-    for (QAction* action : page.panes + QList{page.find, page.goToCallee, page.chooseCompilation})
+    for (QAction* action : page.panes + QList{page.find, page.goToCallee, page.chooseCompilation, page.nextHottest})
         tabs->showCodeWith(action);
 }
 

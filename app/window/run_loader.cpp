@@ -18,6 +18,7 @@ QString logTooLargeText()
 SharedRun warmedUp(SharedRun run)
 {
     run->methods();
+    run->heat();
     // This opens the class path, and the JDK's src.zip.
     for (const ClassCandidate& object : run->classes().find("java.lang.Object"))
         run->sources().find("java.lang.Object", "Object.java", object.origin);

@@ -76,6 +76,11 @@ std::vector<const MethodIndex::Entry*> MethodIndex::matching(const MethodFilter&
     return matches;
 }
 
+bool MethodIndex::isFoundBy(const std::string& search, const MethodName& method)
+{
+    return search.empty() || containsAll(searchForm(method.holder + '.' + method.javaMember()), searchWords(search));
+}
+
 const MethodIndex::Entry* MethodIndex::bestMatch(const std::vector<const Entry*>& matches, const std::string& search)
 {
     const auto words = searchWords(search);

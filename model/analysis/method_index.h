@@ -31,6 +31,8 @@ public:
     std::vector<const Entry*> matching(const MethodFilter& filter) const;
     // Of a search's matches, the one whose name it spells most fully.
     static const Entry* bestMatch(const std::vector<const Entry*>& matches, const std::string& search);
+    // For a method that has no entry.
+    static bool isFoundBy(const std::string& search, const MethodName& method);
     // Where a newly opened log starts: the user's method with the most decisions, at the highest tier.
     std::optional<MethodId> firstToShow() const { return m_firstToShow; }
 

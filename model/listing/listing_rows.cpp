@@ -1,5 +1,7 @@
 #include "model/listing/listing_rows.h"
 
+#include "model/listing/listing_heat.h"
+
 #include <algorithm>
 #include <set>
 #include <utility>
@@ -10,9 +12,10 @@ namespace {
 class RowBuilder
 {
 public:
-    RowBuilder(const ListingBuilder& builder, const std::function<bool(FrameId)>& isExpanded)
+    RowBuilder(const ListingBuilder& builder, const std::function<bool(FrameId)>& isExpanded, const ListingHeat* heat)
         : m_builder(builder)
         , m_isExpanded(isExpanded)
+        , m_heat(heat)
     {
     }
 
@@ -27,7 +30,8 @@ public:
                         {.kind = ListingRow::Kind::Notice, .depth = depth, .listing = listing, .notice = &notice});
             }
         }
-        if (!listing->entry.events.empty() || (depth == 0 && listing->lines.empty()))
+        const bool hasSamplesAtEntry = m_heat && m_heat->byInstruction(*listing).contains(EntryBci);
+        if (!listing->entry.events.empty() || hasSamplesAtEntry || (depth == 0 && listing->lines.empty()))
             addLine({ListingRow::Kind::Entry, depth, listing, &listing->entry});
         int sourceLine = Unknown;
         for (const ListingLine& line : listing->lines) {
@@ -52,16 +56,18 @@ private:
                                    annotateDeoptsInside(m_builder.log(), *row.line));
         rows.push_back(row);
         for (const FrameId callee : callees) {
-            if (m_isExpanded(callee)) {
-                addListing(
-                    std::make_shared<const Listing>(m_builder.build(FrameRef{row.listing->frame->compilation, callee})),
-                    row.depth + 1);
-            }
+            if (!m_isExpanded(callee))
+                continue;
+            Listing listing = m_builder.build(FrameRef{row.listing->frame->compilation, callee});
+            if (m_heat)
+                m_heat->addSampledLines(listing);
+            addListing(std::make_shared<const Listing>(std::move(listing)), row.depth + 1);
         }
     }
 
     const ListingBuilder& m_builder;
     const std::function<bool(FrameId)>& m_isExpanded;
+    const ListingHeat* m_heat;
     std::set<std::string> m_doubtsShown;
 };
 
@@ -78,9 +84,9 @@ std::vector<FrameId> ListingRow::inlinedFrames() const
 }
 
 std::vector<ListingRow> listingRows(const ListingBuilder& builder, const std::shared_ptr<const Listing>& listing,
-                                    const std::function<bool(FrameId)>& isExpanded)
+                                    const std::function<bool(FrameId)>& isExpanded, const ListingHeat* heat)
 {
-    RowBuilder rowBuilder(builder, isExpanded);
+    RowBuilder rowBuilder(builder, isExpanded, heat);
     rowBuilder.addListing(listing, 0);
     return std::move(rowBuilder.rows);
 }

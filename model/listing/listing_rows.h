@@ -9,6 +9,8 @@
 
 namespace jitlens {
 
+class ListingHeat;
+
 // A listing with its inlined callees nested in place, flattened for a view or an export.
 struct ListingRow
 {
@@ -37,9 +39,9 @@ struct ListingRow
     std::vector<FrameId> inlinedFrames() const;
 };
 
-// The outermost listing's notices are left to its header.
+// The outermost listing's notices are left to its header. With heat, every sample has a row.
 std::vector<ListingRow> listingRows(const ListingBuilder& builder, const std::shared_ptr<const Listing>& listing,
-                                    const std::function<bool(FrameId)>& isExpanded);
+                                    const std::function<bool(FrameId)>& isExpanded, const ListingHeat* heat = nullptr);
 
 std::vector<JumpArrow> jumpArrows(const std::vector<ListingRow>& rows);
 

@@ -132,6 +132,9 @@ public:
     std::span<const StackId> framesOf(SampledMethodId method) const { return m_framesByMethod[method]; }
     // None gives the outermost frames.
     std::span<const StackId> calleesOf(StackId caller) const;
+    // Some sample was placed in an nmethod of the log, and so has a compilation and an address.
+    bool hasAddresses() const { return m_compilationCount > 0; }
+    std::span<const SpotId> spotsIn(CompilationId compilation) const;
     // The innermost Java frame; in a stack without one, the innermost.
     StackId innermostJava(StackId stack) const;
 
@@ -140,6 +143,8 @@ private:
     std::vector<SampledMethodId> m_methodsByName;
     GroupIndex<SampledMethodId, StackId> m_framesByMethod;
     GroupIndex<StackId, StackId> m_callees;
+    std::size_t m_compilationCount = 0;
+    GroupIndex<CompilationId, SpotId> m_spotsByCompilation;
 };
 
 class ProfileSource

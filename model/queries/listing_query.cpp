@@ -1,6 +1,7 @@
 #include "model/queries/listing_query.h"
 
 #include "model/log/method_pattern.h"
+#include "model/queries/heat_query.h"
 #include "model/source/source_listing.h"
 
 #include <fmt/core.h>
@@ -98,6 +99,22 @@ std::vector<ListingChoice> chooseFromClassFiles(const Run& run, std::string_view
         }
     }
     std::ranges::sort(choices, {}, &ListingChoice::method);
+    return choices;
+}
+
+std::vector<ListingChoice> withSampledMethods(const Run& run, std::string_view pattern,
+                                              std::vector<ListingChoice> choices)
+{
+    const MethodPattern wanted(pattern);
+    std::set<MethodName> chosen;
+    for (const ListingChoice& choice : choices)
+        chosen.insert(choice.method);
+    for (const MethodName& sampled : sampledButNotCompiled(run)) {
+        if (!wanted.matches(sampled))
+            continue;
+        if (MethodName name = withDescriptor(run, sampled); chosen.insert(name).second)
+            choices.push_back({.method = std::move(name)});
+    }
     return choices;
 }
 

@@ -40,15 +40,16 @@ AssemblyView::AssemblyView()
     layOutRows();
 }
 
-void AssemblyView::setCode(std::shared_ptr<const MachineCode> code)
+void AssemblyView::setCode(std::shared_ptr<const MachineCode> code, std::shared_ptr<const CodeHeat> heat)
 {
-    if (code == m_code)
+    if (code == m_code && heat == m_codeHeat)
         return;
     const bool isSame = code && m_code && code->instructions.size() == m_code->instructions.size()
                         && code->instructions.front().address == m_code->instructions.front().address;
     const int scrolled = isSame ? verticalScrollBar()->value() : 0;
     const int current = isSame ? currentIndex().row() : 0;
     const auto before = std::exchange(m_code, std::move(code));
+    m_codeHeat = std::move(heat);
     m_showsStubs = m_showsStubs && isSame;
     m_jumpsFollowed.clear();
     layOutRows();
@@ -145,6 +146,29 @@ void AssemblyView::selectNextLoop()
     }
 }
 
+std::vector<int> AssemblyView::hottestInstructions() const
+{
+    if (!m_code)
+        return {};
+    const auto rows = assemblyRows(*m_code, true);
+    const HeatColumn column = heatColumn(m_codeHeat.get(), rows);
+    std::vector<int> hottest;
+    for (int row = 0; row < std::ssize(rows); ++row) {
+        if (column.at(row).samples > 0)
+            hottest.push_back(row);
+    }
+    std::ranges::stable_sort(hottest, std::greater(), [&](int row) { return column.at(row).samples; });
+    std::ranges::transform(hottest, hottest.begin(), [&](int row) { return rows[row].instruction; });
+    return hottest;
+}
+
+void AssemblyView::selectInstruction(int instruction)
+{
+    if (!m_showsStubs && m_code->instructions[instruction].address >= m_code->stubsAddress)
+        showStubs(true);
+    selectRow(rowOfInstruction(m_rows, instruction));
+}
+
 QString AssemblyView::unsearched() const
 {
     return !m_rows.empty() && m_rows.back().kind == AssemblyRow::Kind::Stubs ? tr("the folded stubs are not searched")
@@ -181,7 +205,8 @@ void AssemblyView::measure()
     constexpr int mostLanes = 5;
     m_metrics = CodeMetrics(*this);
     const auto length = m_code ? m_code->instructions.back().address - m_code->instructions.front().address : 0;
-    m_offsetRight = CodeMetrics::Padding + static_cast<int>(QString::number(length, 16).size()) * m_metrics.charWidth;
+    m_offsetRight =
+        heatWidth() + CodeMetrics::Padding + static_cast<int>(QString::number(length, 16).size()) * m_metrics.charWidth;
     m_gutterRight = m_offsetRight + (std::min(laneCount(m_arrows), mostLanes) + 2) * m_metrics.charWidth * 3 / 4 + 4;
 }
 
@@ -252,10 +277,8 @@ void AssemblyView::activateCurrent()
         return showStubs(!m_showsStubs);
     if (!jump || jump->targetIndex == Unknown)
         return;
-    if (!m_showsStubs && jump->target >= m_code->stubsAddress)
-        showStubs(true);
     m_jumpsFollowed.push_back(row.instruction);
-    selectRow(rowOfInstruction(m_rows, jump->targetIndex));
+    selectInstruction(jump->targetIndex);
 }
 
 void AssemblyView::keyPressEvent(QKeyEvent* event)

@@ -37,7 +37,8 @@ void BytecodeDelegate::measure()
         highestBci = std::max(highestBci, row.line ? row.line->instruction.bci : 0);
     }
     m_nestingStep = std::min(std::max(m_width / 5 / deepest, 3), m_indent);
-    m_lineNumberRight = CodeMetrics::Padding + std::max(digitsOf(highestLine), 3) * m_metrics.charWidth;
+    m_lineNumberRight =
+        m_view->heatWidth() + CodeMetrics::Padding + std::max(digitsOf(highestLine), 3) * m_metrics.charWidth;
     m_gutterRight =
         m_lineNumberRight + CodeMetrics::Padding + (laneCount(m_model.arrows()) + 1) * m_metrics.charWidth * 3 / 4;
     m_bciWidth = std::max(digitsOf(highestBci), 2) * m_metrics.charWidth;

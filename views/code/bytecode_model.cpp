@@ -10,7 +10,7 @@ namespace jitlens {
 
 FrameId frameOf(const ListingRow& row)
 {
-    return row.listing->frame ? row.listing->frame->frame : FrameId::None;
+    return frameOf(*row.listing);
 }
 
 QString plainText(const ListingRow& row)
@@ -22,22 +22,24 @@ QString plainText(const ListingRow& row)
 }
 
 void BytecodeModel::setListing(std::shared_ptr<const ListingBuilder> builder, std::shared_ptr<const Listing> listing,
-                               std::set<FrameId> expanded)
+                               std::set<FrameId> expanded, std::shared_ptr<const ListingHeat> heat)
 {
     beginResetModel();
+    m_heat = std::move(heat);
     m_builder = std::move(builder);
     m_listing = std::move(listing);
     m_expanded = std::move(expanded);
     m_rows.clear();
+    const auto isFrameExpanded = [&](FrameId frame) { return m_expanded.contains(frame); };
     if (m_listing)
-        m_rows = listingRows(*m_builder, m_listing, [&](FrameId frame) { return m_expanded.contains(frame); });
+        m_rows = listingRows(*m_builder, m_listing, isFrameExpanded, m_heat.get());
     m_arrows = jumpArrows(m_rows);
     endResetModel();
 }
 
 void BytecodeModel::setExpanded(std::set<FrameId> expanded)
 {
-    setListing(m_builder, m_listing, std::move(expanded));
+    setListing(m_builder, m_listing, std::move(expanded), m_heat);
 }
 
 std::span<const Frame> BytecodeModel::frames() const

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/listing/listing_heat.h"
 #include "model/listing/listing_rows.h"
 
 #include <QAbstractListModel>
@@ -18,10 +19,12 @@ public:
 
     // A null listing empties the model.
     void setListing(std::shared_ptr<const ListingBuilder> builder, std::shared_ptr<const Listing> listing,
-                    std::set<FrameId> expanded);
+                    std::set<FrameId> expanded, std::shared_ptr<const ListingHeat> heat = {});
     void setExpanded(std::set<FrameId> expanded);
 
     const std::shared_ptr<const Listing>& listing() const { return m_listing; }
+    // Null in a run without samples.
+    const std::shared_ptr<const ListingHeat>& heat() const { return m_heat; }
     const std::set<FrameId>& expanded() const { return m_expanded; }
     const std::vector<ListingRow>& rows() const { return m_rows; }
     const std::vector<JumpArrow>& arrows() const { return m_arrows; }
@@ -37,6 +40,7 @@ public:
 private:
     std::shared_ptr<const ListingBuilder> m_builder;
     std::shared_ptr<const Listing> m_listing;
+    std::shared_ptr<const ListingHeat> m_heat;
     std::set<FrameId> m_expanded;
     std::vector<ListingRow> m_rows;
     std::vector<JumpArrow> m_arrows;

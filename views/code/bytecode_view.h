@@ -35,6 +35,7 @@ signals:
     void jumpRequested(int bci);
 
 protected:
+    HeatColumn heatOfRows() const override { return heatColumn(m_model->heat().get(), m_model->rows()); }
     void measure() override { m_delegate->measure(); }
     void activateCurrent() override;
     void keyPressEvent(QKeyEvent* event) override;

@@ -36,7 +36,7 @@ CodeHeader::CodeHeader(QAction* back, QAction* forward, const QList<QAction*>& p
     , m_title(new ElidedLabel)
     , m_chooser(new QComboBox)
     , m_life(new ElidedLabel)
-
+    , m_heat(new ElidedLabel)
 {
     setObjectName("codeHeader");
     m_title->setObjectName("methodTitle");
@@ -53,6 +53,8 @@ CodeHeader::CodeHeader(QAction* back, QAction* forward, const QList<QAction*>& p
     m_chooser->setSizeAdjustPolicy(QComboBox::AdjustToContents);
     m_chooser->setMinimumWidth(fontMetrics().averageCharWidth() * 16);
     m_life->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    m_heat->setObjectName("heatSummary");
+    m_heat->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     m_chooser->setMaxVisibleItems(20);
     auto* exportButton = toolButton(exportListing);
     exportButton->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
@@ -76,15 +78,20 @@ CodeHeader::CodeHeader(QAction* back, QAction* forward, const QList<QAction*>& p
     layout->setSpacing(3);
     layout->addLayout(top);
     layout->addLayout(compilation);
+    layout->addWidget(m_heat);
     top->setSpacing(6);
     compilation->setSpacing(8);
 
     connect(m_chooser, &QComboBox::activated, this, [this](int index) { emit frameChosen(m_choices[index]); });
 }
 
-void CodeHeader::showListing(const JitLog& log, const Listing& listing)
+void CodeHeader::showListing(const Run& run, const SampledListing& sampled)
 {
+    const JitLog& log = run.log();
+    const Listing& listing = *sampled.listing;
     clear();
+    m_heat->setText(displayText(sampled.summary));
+    m_heat->setVisible(sampled.heat != nullptr);
     m_title->setText(displayText(listing.method.java()));
     m_package->setText(displayText(packageOf(listing.method.holder)));
     if (!listing.frame) {
@@ -100,7 +107,10 @@ void CodeHeader::showListing(const JitLog& log, const Listing& listing)
     QStringList texts;
     for (const FrameRef choice : m_choices) {
         const bool isBest = choice == best && log.compilation(choice.compilation).outcome == Outcome::Succeeded;
-        texts += displayText(choiceText(log, choice) + (isBest ? " · best" : ""));
+        auto text = choiceText(log, choice) + (isBest ? " · best" : "");
+        if (const auto samples = samplesIn(run, choice); samples > 0)
+            text += " · " + shareAndCountText(samples, run.heat()->javaSamples());
+        texts += displayText(text);
     }
     m_chooser->addItems(texts);
     m_chooser->setCurrentIndex(static_cast<int>(std::ranges::find(m_choices, *listing.frame) - m_choices.begin()));
@@ -112,6 +122,7 @@ void CodeHeader::clear()
 {
     for (auto* label : {m_package, m_title, m_life})
         label->clear();
+    m_heat->hide();
     m_choices.clear();
     m_chooser->clear();
     m_chooser->setEnabled(false);

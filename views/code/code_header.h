@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/bytecode/listing.h"
+#include "model/queries/heat_query.h"
 #include "views/common/navigation.h"
 #include "views/common/widgets.h"
 
@@ -16,7 +16,7 @@ class CodeHeader : public QFrame
 public:
     CodeHeader(QAction* back, QAction* forward, const QList<QAction*>& paneToggles, QAction* exportListing);
 
-    void showListing(const JitLog& log, const Listing& listing);
+    void showListing(const Run& run, const SampledListing& sampled);
     void clear();
     void openChooser();
 
@@ -28,6 +28,7 @@ private:
     ElidedLabel* m_title;
     QComboBox* m_chooser;
     ElidedLabel* m_life;
+    ElidedLabel* m_heat;
     std::vector<FrameRef> m_choices;
 };
 

@@ -4,6 +4,7 @@
 #include "views/code/code_header.h"
 #include "views/code/details_pane.h"
 #include "views/code/find_bar.h"
+#include "views/code/hot_places.h"
 #include "views/code/pane_links.h"
 #include "views/code/side_panes.h"
 #include "views/common/theme.h"
@@ -48,7 +49,11 @@ CodePage::CodePage(Navigation& navigation, QAction* exportListing, QAction* edit
     m_view->setContextMenuPolicy(Qt::CustomContextMenu);
     connect(m_view, &QWidget::customContextMenuRequested, this, &CodePage::showContextMenu);
     connect(m_view, &LinkedView::rowPicked, this, &CodePage::onPlaceChanged);
-    connect(new PaneLinks(*m_code), &PaneLinks::instructionPicked, m_details, &DetailsPane::showInstruction);
+    connect(new PaneLinks(*m_code), &PaneLinks::instructionPicked, this,
+            [this](const MachineCode& code, const MachineInstruction& instruction) {
+                const AssemblyView& assembly = m_code->assembly();
+                m_details->showInstruction(code, instruction, assembly.heatSentencesOf(assembly.currentIndex().row()));
+            });
     connect(m_view, &BytecodeView::calleeRequested, this, &CodePage::goToCallee);
     connect(m_view, &BytecodeView::jumpRequested, this, [this](int bci) {
         Location target = *m_navigation.current();
@@ -97,6 +102,11 @@ void CodePage::createActions()
     actions.findNext = action("findNext", tr("Find &Next"), tr("F3"), m_findBar, &FindBar::findNext);
     actions.findPrevious =
         action("findPrevious", tr("Find &Previous"), tr("Shift+F3"), m_findBar, &FindBar::findPrevious);
+    auto* hotPlaces = new HotPlaces(*m_code);
+    actions.nextHottest =
+        action("nextHottest", tr("Next Hottest Pl&ace"), tr("F8"), this, [hotPlaces] { hotPlaces->step(1); });
+    actions.previousHottest = action("previousHottest", tr("Previous Hottest Place"), tr("Shift+F8"), this,
+                                     [hotPlaces] { hotPlaces->step(-1); });
 }
 
 void CodePage::createPanes()
@@ -134,7 +144,7 @@ void CodePage::createPanes()
 
 void CodePage::setRun(const SharedRun& run)
 {
-    showListing(nullptr, {});
+    showListing({}, {});
     m_run = m_newest = run;
 }
 
@@ -142,7 +152,10 @@ void CodePage::follow(const SharedRun& run)
 {
     m_newest = run;
     // A refresh disturbs the reader, so the page stays with its snapshot until there is news of this method.
-    if (!listing() || isListingUnchanged(m_run->log(), run->log(), listing()->method))
+    if (!listing())
+        return;
+    const bool hasFirstOrLastSamples = run->heat() && (!m_run->heat() || !run->inputs().isLive);
+    if (!hasFirstOrLastSamples && isListingUnchanged(m_run->log(), run->log(), listing()->method))
         return;
     const int scrolled = m_view->verticalScrollBar()->value();
     showCurrentLocation();
@@ -154,7 +167,7 @@ void CodePage::showCurrentLocation()
     m_actions.back->setEnabled(m_navigation.canGoBack());
     m_actions.forward->setEnabled(m_navigation.canGoForward());
     if (!m_navigation.current()) {
-        showListing(nullptr, {});
+        showListing({}, {});
         if (m_run)
             m_notices->add({tr("There is no method to show: the JVM compiled nothing in this log.")});
         return;
@@ -163,22 +176,25 @@ void CodePage::showCurrentLocation()
     // The old snapshot lives until the rows that point into it are gone.
     const SharedRun shown = std::exchange(m_run, m_newest);
     const ListingBuilder& builder = m_run->listings();
-    showListing(std::make_shared<const Listing>(builder.build(location.method, location.frame)), location.expanded);
+    showListing(withSamples(*m_run, builder.build(location.method, location.frame)), location.expanded);
     m_view->select(location.rowFrame, location.rowBci);
 }
 
-void CodePage::showListing(const std::shared_ptr<const Listing>& listing, const std::set<FrameId>& expanded)
+void CodePage::showListing(const SampledListing& sampled, const std::set<FrameId>& expanded)
 {
-    m_code->showListing(m_run, listing, expanded);
+    const auto& listing = sampled.listing;
+    m_code->showListing(m_run, sampled, expanded);
+    for (QAction* action : {m_actions.nextHottest, m_actions.previousHottest})
+        action->setEnabled(sampled.heat && sampled.heat->of(FrameId::None).total > 0);
     onPlaceChanged();
     for (SidePane* pane : m_panes)
-        pane->setListing(m_run, listing);
+        pane->setListing(m_run, sampled);
     m_notices->clear();
     if (!listing) {
         m_header->clear();
         return;
     }
-    m_header->showListing(m_run->log(), *listing);
+    m_header->showListing(*m_run, sampled);
     m_notices->add(listing->notices, m_editClassPath);
 }
 
@@ -196,7 +212,7 @@ void CodePage::setZoom(int steps)
 void CodePage::onPlaceChanged()
 {
     const ListingRow* row = m_view->currentRow();
-    m_details->showRow(m_run ? &m_run->log() : nullptr, row);
+    m_details->showRow(m_run ? &m_run->log() : nullptr, row, m_view->heatSentencesOf(m_view->currentIndex().row()));
     m_actions.goToCallee->setEnabled(row && (!row->line || row->line->instruction.callee));
     if (!row)
         return;

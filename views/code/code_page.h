@@ -31,6 +31,8 @@ public:
         QAction* find = nullptr;
         QAction* findNext = nullptr;
         QAction* findPrevious = nullptr;
+        QAction* nextHottest = nullptr;
+        QAction* previousHottest = nullptr;
         QList<QAction*> panes;
     };
 
@@ -49,7 +51,7 @@ public:
 private:
     void createActions();
     void createPanes();
-    void showListing(const std::shared_ptr<const Listing>& listing, const std::set<FrameId>& expanded);
+    void showListing(const SampledListing& sampled, const std::set<FrameId>& expanded);
     void onPlaceChanged();
     std::vector<Location> calleesOfCurrentRow() const;
     void goToCallee();

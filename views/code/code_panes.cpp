@@ -5,6 +5,7 @@
 #include "views/common/theme.h"
 #include "views/text/assembly_text.h"
 #include "views/text/display_text.h"
+#include "views/text/heat_text.h"
 
 #include <QAction>
 #include <QApplication>
@@ -135,11 +136,16 @@ void CodePanes::focusView(LinkedView& view)
     view.parentWidget()->setFocus();
 }
 
-void CodePanes::showListing(const SharedRun& run, const std::shared_ptr<const Listing>& listing,
-                            const std::set<FrameId>& expanded)
+void CodePanes::showListing(const SharedRun& run, const SampledListing& sampled, const std::set<FrameId>& expanded)
 {
+    const auto& listing = sampled.listing;
+    std::string compilation;
+    if (sampled.heat && listing->frame && run->profile()->hasAddresses())
+        compilation = '#' + std::to_string(run->log().compilation(listing->frame->compilation).compileId);
+    m_source->setHeatCompilation(compilation);
+    m_bytecode->setHeatCompilation(compilation);
     m_source->setSource({});
-    m_bytecode->listingModel().setListing({run, run ? &run->listings() : nullptr}, listing, expanded);
+    m_bytecode->listingModel().setListing({run, run ? &run->listings() : nullptr}, listing, expanded, sampled.heat);
     if (std::exchange(m_run, run) != run)
         m_requested.reset();
     m_bytecodeFrame->setSubtitle(listing ? displayText(bytecodeOrigin(*listing)) : QString());
@@ -159,7 +165,7 @@ void CodePanes::showSourceOf(FrameId frame)
         return;
     if (isInlined)
         listing = std::make_shared<const Listing>(m_run->listings().build(*wanted));
-    m_source->setSource(sourceListing(m_run->log(), listing, m_run->sources()));
+    m_source->setSource(sourceListing(m_run->log(), listing, m_run->sources()), m_bytecode->listingModel().heat());
     const SourceListing& source = m_source->source();
     m_sourceFrame->setSubtitle(
         displayText(listing->sourceFile + (isInlined ? " · inlined " + listing->method.brief() : "")),
@@ -185,8 +191,11 @@ void CodePanes::decodeMachineCode()
     emit nativeBytesChanged({});
     if (request) {
         m_decoding.start([this, run = m_run, request](BackgroundJob::Progress& /*progress*/) {
-            return [this, result = queryMachineCode(*run, *request)] {
+            const MachineCodeResult result = queryMachineCode(*run, *request);
+            const auto& code = result.assembly.code;
+            return [this, result, heat = code ? codeHeatOf(*run, *code) : nullptr] {
                 m_machineCode = result.assembly;
+                m_codeHeat = heat;
                 emit nativeBytesChanged(result.nativeBytes);
             };
         });
@@ -211,9 +220,17 @@ void CodePanes::showMachineCode()
             m_assemblyFrame->showView({});
         }
     } else if (const auto& code = m_machineCode->code) {
-        m_assemblyFrame->setSubtitle(displayText(codeSummary(*code)));
+        auto summary = codeSummary(*code);
+        std::string aboutHeat;
+        if (m_codeHeat) {
+            const auto samples = shareAndCountText(m_codeHeat->samples, m_codeHeat->base);
+            summary.insert(0, (m_codeHeat->hasAddresses ? samples : "No samples by address") + " · ");
+            for (const Notice& notice : heatNotices(*m_codeHeat))
+                aboutHeat += notice.text;
+        }
+        m_assemblyFrame->setSubtitle(displayText(summary), tooltipText(aboutHeat));
         m_assemblyFrame->showView(code->notices);
-        m_assembly->setCode(code);
+        m_assembly->setCode(code, m_codeHeat);
     } else {
         m_assembly->setCode(nullptr);
         m_assemblyFrame->showMissing(m_run->log(), m_machineCode->missing);

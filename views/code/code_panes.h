@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/queries/heat_query.h"
 #include "model/queries/machine_code_query.h"
 #include "model/run/run.h"
 #include "views/code/assembly_view.h"
@@ -38,6 +39,7 @@ public:
     SourceView& source() const { return *m_source; }
     BytecodeView& bytecode() const { return *m_bytecode; }
     AssemblyView& assembly() const { return *m_assembly; }
+    const SharedRun& run() const { return m_run; }
     bool isDecoding() const { return m_decoding.isRunning(); }
     // The one that has the focus or had it last.
     LinkedView& activeView() const;
@@ -45,8 +47,7 @@ public:
     void focusView(LinkedView& view);
 
     // A null listing empties the panes.
-    void showListing(const SharedRun& run, const std::shared_ptr<const Listing>& listing,
-                     const std::set<FrameId>& expanded);
+    void showListing(const SharedRun& run, const SampledListing& sampled, const std::set<FrameId>& expanded);
     // The source of one of the listing's frames. None stands for the listing itself.
     void showSourceOf(FrameId frame);
 
@@ -76,6 +77,7 @@ private:
     std::optional<MachineCodeRequest> m_requested;
     // Nothing while it is decoded.
     std::optional<ListingCode> m_machineCode;
+    std::shared_ptr<const CodeHeat> m_codeHeat;
     // The other panes have been filled and marked without it.
     bool m_isDecodingLate = false;
 };

@@ -8,7 +8,7 @@
 #include "views/export/html_page.h"
 #include "views/text/assembly_text.h"
 
-#include <fmt/core.h>
+#include <fmt/ranges.h>
 
 namespace jitlens {
 namespace {
@@ -46,6 +46,14 @@ std::string decisionsHtml(const JitLog& log, const ListingRow& row)
     return html;
 }
 
+std::string heatHtml(const std::vector<std::string>& sentences)
+{
+    if (sentences.empty())
+        return {};
+    return titledParagraph(sentences.front(), fmt::format("{}", fmt::join(sentences.begin() + 1, sentences.end(), " ")),
+                           Ink::Text);
+}
+
 } // namespace
 
 DetailsPane::DetailsPane()
@@ -54,11 +62,11 @@ DetailsPane::DetailsPane()
     setAccessibleName(tr("Details of the selected row"));
 }
 
-void DetailsPane::showRow(const JitLog* log, const ListingRow* row)
+void DetailsPane::showRow(const JitLog* log, const ListingRow* row, const std::vector<std::string>& heat)
 {
     std::string html;
     if (row && row->line) {
-        html = instructionHtml(*log, *row) + decisionsHtml(*log, *row);
+        html = instructionHtml(*log, *row) + heatHtml(heat) + decisionsHtml(*log, *row);
     } else if (row) {
         html = titledParagraph(row->listing->method.java(), {}, Ink::Text)
                + paragraph(frameContext(*log, row->listing->frame), Ink::Dim)
@@ -69,13 +77,15 @@ void DetailsPane::showRow(const JitLog* log, const ListingRow* row)
     showHtml(html);
 }
 
-void DetailsPane::showInstruction(const MachineCode& code, const MachineInstruction& instruction)
+void DetailsPane::showInstruction(const MachineCode& code, const MachineInstruction& instruction,
+                                  const std::vector<std::string>& heat)
 {
     auto html = fmt::format("<p><b>{}</b> {}</p>", htmlText(instruction.mnemonic),
                             htmlText(mnemonicHelp(instruction, code.architecture)));
     html += paragraph(fmt::format("{:#x} · {}{}{}", instruction.address, instruction.text(),
                                   instruction.bytes.empty() ? "" : " · ", hexText(instruction.bytes)),
                       Ink::Dim);
+    html += heatHtml(heat);
     if (const auto help = roleHelp(instruction.role); !help.empty())
         html += titledParagraph(instruction.remark, help, inkOf(instruction.role));
     for (const auto help : registerHelp(instruction, code.architecture))

@@ -14,9 +14,10 @@ class DetailsPane : public TextPane
 public:
     DetailsPane();
 
-    // A null row empties the pane.
-    void showRow(const JitLog* log, const ListingRow* row);
-    void showInstruction(const MachineCode& code, const MachineInstruction& instruction);
+    // A null row empties the pane. The heat is in sentences.
+    void showRow(const JitLog* log, const ListingRow* row, const std::vector<std::string>& heat);
+    void showInstruction(const MachineCode& code, const MachineInstruction& instruction,
+                         const std::vector<std::string>& heat);
 };
 
 } // namespace jitlens

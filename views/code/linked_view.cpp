@@ -1,6 +1,10 @@
 #include "views/code/linked_view.h"
 
+#include "views/code/row_painting.h"
+#include "views/common/heat_gutter.h"
 #include "views/common/theme.h"
+#include "views/text/display_text.h"
+#include "views/text/heat_text.h"
 
 #include <QClipboard>
 #include <QGuiApplication>
@@ -8,6 +12,7 @@
 #include <QPainter>
 #include <QScopedValueRollback>
 #include <QScrollBar>
+#include <QToolTip>
 
 #include <algorithm>
 #include <utility>
@@ -128,6 +133,16 @@ void LinkedView::copySelection() const
     QGuiApplication::clipboard()->setText(text);
 }
 
+int LinkedView::heatWidth() const
+{
+    return m_heat.isShown() ? heatGutterWidth(font()) : 0;
+}
+
+std::vector<std::string> LinkedView::heatSentencesOf(int row) const
+{
+    return heatSentences(m_heat, row, m_heatCompilation);
+}
+
 void LinkedView::paintBackground(QPainter& painter, const QStyleOptionViewItem& option, int row) const
 {
     // Another pane's pick selects a row here, which must look no surer than the link is.
@@ -142,10 +157,15 @@ void LinkedView::paintBackground(QPainter& painter, const QStyleOptionViewItem& 
         painter.fillRect(option.rect, colorOf(Ink::Amber, hovered == LinkStrength::Certain ? 0.17 : 0.07));
     if (option.state & QStyle::State_HasFocus)
         painter.fillRect(0, option.rect.top(), 2, option.rect.height(), colorOf(Ink::Accent));
+    if (const RowHeat counts = m_heat.at(row); counts.total > 0) {
+        paintHeat(painter, {0, option.rect.top(), heatWidth(), CodeMetrics(*this).lineHeight}, font(),
+                  {counts, m_heat.base, m_heat.fullBar});
+    }
 }
 
 void LinkedView::reset()
 {
+    m_heat = heatOfRows();
     m_marks = {};
     m_hovered = -1;
     measure();
@@ -200,6 +220,12 @@ bool LinkedView::viewportEvent(QEvent* event)
         const int row = event->type() == QEvent::Leave ? -1 : indexAt(static_cast<QMouseEvent*>(event)->pos()).row();
         if (std::exchange(m_hovered, row) != row)
             emit rowHovered(row);
+    }
+    if (event->type() == QEvent::ToolTip) {
+        if (const auto* help = static_cast<QHelpEvent*>(event); help->x() < heatWidth()) {
+            QToolTip::showText(help->globalPos(), tooltipLines(heatSentencesOf(indexAt(help->pos()).row())), this);
+            return true;
+        }
     }
     return QTreeView::viewportEvent(event);
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/assembly/code_positions.h"
+#include "model/listing/heat_column.h"
 
 #include <QTreeView>
 
@@ -34,6 +35,14 @@ public:
     virtual QString unsearched() const { return {}; }
     virtual void copySelection() const;
 
+    const HeatColumn& heat() const { return m_heat; }
+    // 0 without samples.
+    int heatWidth() const;
+    // Names the shown compilation in what is said of a row's heat: "#12".
+    void setHeatCompilation(std::string name) { m_heatCompilation = std::move(name); }
+    std::vector<std::string> heatSentencesOf(int row) const;
+
+    // With the heat gutter.
     void paintBackground(QPainter& painter, const QStyleOptionViewItem& option, int row) const;
 
     void reset() override;
@@ -45,6 +54,8 @@ signals:
 
 protected:
     std::vector<int> selectedRows() const;
+    // When the rows change.
+    virtual HeatColumn heatOfRows() const { return {}; }
     // When the rows, the font or the width change.
     virtual void measure() = 0;
     // Enter or a double click.
@@ -62,6 +73,8 @@ protected:
 
 private:
     std::array<std::vector<LinkStrength>, 2> m_marks;
+    HeatColumn m_heat;
+    std::string m_heatCompilation;
     QString m_highlight;
     QPersistentModelIndex m_dragStart;
     int m_hovered = -1;

@@ -4,6 +4,7 @@
 #include "model/queries/listing_query.h"
 #include "model/text/wording.h"
 #include "views/text/display_text.h"
+#include "views/text/heat_text.h"
 
 #include <algorithm>
 #include <utility>
@@ -27,14 +28,27 @@ Cell decisionCell(const JitLog& log, const EventView& event)
     return {annotation.mark, annotationRuns(annotation)};
 }
 
+HeatColumn heatOfCalls(const ListingHeat* heat, const std::vector<EventView>& calls)
+{
+    if (!heat)
+        return {};
+    std::vector<RowHeat> rows;
+    rows.reserve(calls.size());
+    for (const EventView& call : calls) {
+        const FrameId inlined = call.event->call()->inlined;
+        rows.push_back(inlined == FrameId::None ? heat->ofCall(call.event->frame, call.event->bci) : heat->of(inlined));
+    }
+    return {std::move(rows), heat->base()};
+}
+
 } // namespace
 
-void SidePane::setListing(const SharedRun& run, std::shared_ptr<const Listing> listing)
+void SidePane::setListing(const SharedRun& run, SampledListing sampled)
 {
     nodes().setNodes({}, {});
     m_run = run;
-    m_listing = std::move(listing);
-    m_isStale = m_listing != nullptr;
+    m_sampled = std::move(sampled);
+    m_isStale = m_sampled.listing != nullptr;
     setEmptyText({});
     if (isVisible())
         fillIfStale();
@@ -49,7 +63,7 @@ void SidePane::showEvent(QShowEvent* event)
 void SidePane::fillIfStale()
 {
     if (std::exchange(m_isStale, false))
-        fill(*m_listing);
+        fill(*m_sampled.listing);
 }
 
 InlineTreePane::InlineTreePane()
@@ -74,6 +88,7 @@ void InlineTreePane::fill(const Listing& listing)
     const JitLog& log = run().log();
     CallTree tree = callTreeOf(log, *listing.frame);
     m_calls = std::move(tree.calls);
+    m_heat = heatOfCalls(heat(), m_calls);
     nodes().setNodes(std::move(tree.parents), [this, &log](int node) {
         const EventView& call = m_calls[node];
         Cell cell = decisionCell(log, call);
@@ -87,9 +102,20 @@ void InlineTreePane::fill(const Listing& listing)
                            + " of machine code, with what it inlined.";
         }
         cell.badges.push_back({"@" + std::to_string(call.event->bci), Ink::Dim});
+        if (m_heat.isShown())
+            addHeat(cell, node);
         return cell;
     });
     unfold(*this);
+}
+
+void InlineTreePane::addHeat(Cell& cell, int node) const
+{
+    cell.heat = {m_heat.at(node), m_heat.base, m_heat.fullBar};
+    if (cell.tooltip.empty())
+        cell.tooltip = joined(cell.runs) + '.';
+    for (const std::string& sentence : heatSentences(m_heat, node))
+        cell.tooltip += ' ' + sentence;
 }
 
 InlinedIntoPane::InlinedIntoPane(Navigation& navigation)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/run/run.h"
+#include "model/queries/heat_query.h"
 #include "views/common/navigation.h"
 #include "views/common/node_view.h"
 
@@ -14,10 +14,12 @@ class SidePane : public NodeView
 
 public:
     // A null listing empties the pane.
-    void setListing(const SharedRun& run, std::shared_ptr<const Listing> listing);
+    void setListing(const SharedRun& run, SampledListing sampled);
 
 protected:
     const Run& run() const { return *m_run; }
+    // Null in a run without samples.
+    const ListingHeat* heat() const { return m_sampled.heat.get(); }
     virtual void fill(const Listing& listing) = 0;
     void showEvent(QShowEvent* event) override;
 
@@ -25,7 +27,7 @@ private:
     void fillIfStale();
 
     SharedRun m_run;
-    std::shared_ptr<const Listing> m_listing;
+    SampledListing m_sampled;
     bool m_isStale = false;
 };
 
@@ -47,7 +49,10 @@ protected:
     void fill(const Listing& listing) override;
 
 private:
+    void addHeat(Cell& cell, int node) const;
+
     std::vector<EventView> m_calls;
+    HeatColumn m_heat;              // by call
     std::vector<int> m_nativeBytes; // by frame
 };
 

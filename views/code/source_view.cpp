@@ -16,10 +16,11 @@ SourceView::SourceView()
     setSource({});
 }
 
-void SourceView::setSource(SourceListing source)
+void SourceView::setSource(SourceListing source, std::shared_ptr<const ListingHeat> heat)
 {
     changeRows([&] {
         m_source = std::move(source);
+        m_listingHeat = std::move(heat);
         return m_source.file ? static_cast<int>(m_source.file->lines.size()) : 0;
     });
     constexpr int linesAbove = 2;
@@ -61,7 +62,7 @@ void SourceView::measure()
 {
     m_metrics = CodeMetrics(*this);
     const auto digits = QString::number(m_source.file ? m_source.file->lines.size() : 0).size();
-    m_numberRight = CodeMetrics::Padding + static_cast<int>(digits) * m_metrics.charWidth;
+    m_numberRight = heatWidth() + CodeMetrics::Padding + static_cast<int>(digits) * m_metrics.charWidth;
 }
 
 int SourceView::placeRow(QPainter* painter, int row, const QRect& rect) const

@@ -14,7 +14,7 @@ public:
     SourceView();
 
     const SourceListing& source() const { return m_source; }
-    void setSource(SourceListing source);
+    void setSource(SourceListing source, std::shared_ptr<const ListingHeat> heat = {});
     // Its bcis are empty for a line with no code of this method.
     CodeSpot spotAt(int row) const;
     // -1 if the spot is not in this file.
@@ -28,6 +28,7 @@ protected:
     QString textOf(int row) const override;
     std::string tooltipOf(int /*row*/) const override { return {}; }
     int placeRow(QPainter* painter, int row, const QRect& rect) const override;
+    HeatColumn heatOfRows() const override { return heatColumn(m_listingHeat.get(), m_source); }
     void measure() override;
     void activateCurrent() override { emit lineActivated(currentIndex().row() + 1); }
     void keyPressEvent(QKeyEvent* event) override;
@@ -36,6 +37,7 @@ private:
     std::span<const Annotation> annotationsOf(int row) const;
 
     SourceListing m_source;
+    std::shared_ptr<const ListingHeat> m_listingHeat;
     CodeMetrics m_metrics;
     int m_numberRight = 0;
 };

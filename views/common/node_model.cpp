@@ -96,6 +96,12 @@ void CellDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option, 
         room.setLeft(room.left() + side + 5);
     }
 
+    if (cell.heat) {
+        const int width = heatGutterWidth(option.font);
+        room.setRight(option.rect.right() - width - 2);
+        paintHeat(*painter, {room.right(), room.top(), width, room.height()}, option.font, *cell.heat);
+    }
+
     QFont badgeFont = option.font;
     badgeFont.setPointSizeF(badgeFont.pointSizeF() * 0.82);
     painter->setFont(badgeFont);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "views/common/heat_gutter.h"
 #include "views/text/row_text.h"
 
 #include <QAbstractItemModel>
@@ -14,6 +15,7 @@ struct Cell
     std::vector<TextRun> runs;
     std::vector<TextRun> badges; // at the right edge
     std::string tooltip;
+    std::optional<HeatBar> heat; // right of the badges
 };
 
 // A tree of numbered nodes whose cells are made only when they are shown.

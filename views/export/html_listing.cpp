@@ -4,19 +4,41 @@
 #include "model/bytecode/opcodes.h"
 #include "views/export/html_page.h"
 #include "views/text/assembly_text.h"
+#include "views/text/heat_text.h"
 
 #include <fmt/ostream.h>
+#include <fmt/ranges.h>
 
 namespace jitlens {
 namespace {
 
-void writeRow(std::ostream& out, const JitLog& log, const ListingRow& row, std::size_t index)
+void openHtmlRows(std::ostream& out, std::string classes, int lanes, const HeatColumn& heat)
+{
+    if (heat.isShown())
+        classes += " sampled";
+    fmt::print(out, "<div class=\"{}\" style=\"--lanes:{}\">\n", classes, lanes);
+}
+
+void writeHtmlGutter(std::ostream& out, const HeatColumn& heat, int row)
+{
+    const RowHeat counts = heat.at(row);
+    if (counts.total == 0)
+        return;
+    fmt::print(out, "<span class=\"samples{}\" style=\"--own:{:.1f}%;--total:{:.1f}%\" title=\"{}\">{}</span>",
+               counts.samples < FewSamples ? " dim" : "", 100 * barShare(counts.samples, heat.fullBar),
+               100 * barShare(counts.total, heat.fullBar),
+               htmlText(fmt::format("{}", fmt::join(heatSentences(heat, row), " "))),
+               htmlText(gutterText(counts, heat.base)));
+}
+
+void writeRow(std::ostream& out, const JitLog& log, const ListingRow& row, int index, const HeatColumn& heat)
 {
     const bool isInstruction = row.kind == ListingRow::Kind::Instruction;
     const OpcodeInfo* info = isInstruction ? opcodeInfo(row.line->instruction.opcode) : nullptr;
 
     fmt::print(out, "<div class=\"row{}\" data-depth={} style=\"grid-row:{};--depth:{}\">", row.line ? "" : " wide",
                row.depth, index + 1, row.depth);
+    writeHtmlGutter(out, heat, index);
     fmt::print(out, "<span class=line>{}</span><div class=code>",
                row.startsSourceLine ? std::to_string(row.line->instruction.line) : "");
     if (row.line) {
@@ -30,7 +52,7 @@ void writeRow(std::ostream& out, const JitLog& log, const ListingRow& row, std::
     out << "</div>\n";
 }
 
-void writeRow(std::ostream& out, const MachineCode& code, const AssemblyRow& row, std::size_t index)
+void writeRow(std::ostream& out, const MachineCode& code, const AssemblyRow& row, int index, const HeatColumn& heat)
 {
     const MachineInstruction& instruction = code.instructions[row.instruction];
     const bool isInstruction = row.kind == AssemblyRow::Kind::Instruction;
@@ -38,6 +60,7 @@ void writeRow(std::ostream& out, const MachineCode& code, const AssemblyRow& row
     const bool isStub = instruction.address >= code.stubsAddress && !headsStubs;
     fmt::print(out, "<div class=\"row{}\" data-depth={} style=\"grid-row:{};--depth:0\">",
                instruction.loopDepth > 0 ? " loop" : "", isStub ? 1 : 0, index + 1);
+    writeHtmlGutter(out, heat, index);
     fmt::print(out, "<span class=line title=\"{:#x} {}\">{}</span><div class=code>", instruction.address,
                hexText(instruction.bytes),
                isInstruction ? fmt::format("{:x}", instruction.address - code.instructions.front().address) : "");
@@ -49,14 +72,14 @@ void writeRow(std::ostream& out, const MachineCode& code, const AssemblyRow& row
 
 } // namespace
 
-void writeHtmlSource(std::ostream& out, const JitLog& log, const SourceListing& source)
+void writeHtmlSource(std::ostream& out, const JitLog& log, const SourceListing& source, const HeatColumn& heat)
 {
-    out << "<div class=rows style=\"--lanes:0\">\n";
+    openHtmlRows(out, "rows", 0, heat);
     for (int number = source.firstLine; number <= source.lastLine; ++number) {
-        fmt::print(out,
-                   "<div class=row data-depth=0 style=\"--depth:0\"><span class=line>{}</span><div "
-                   "class=code><code>{}</code></div>",
-                   number, toHtml(sourceRuns(*source.file, number)));
+        out << "<div class=row data-depth=0 style=\"--depth:0\">";
+        writeHtmlGutter(out, heat, number - 1);
+        fmt::print(out, "<span class=line>{}</span><div class=code><code>{}</code></div>", number,
+                   toHtml(sourceRuns(*source.file, number)));
         if (const auto line = source.lines.find(number); line != source.lines.end())
             writeHtmlAnnotations(out, log, line->second.annotations);
         out << "</div>\n";
@@ -64,23 +87,25 @@ void writeHtmlSource(std::ostream& out, const JitLog& log, const SourceListing& 
     out << "</div>\n";
 }
 
-void writeHtmlBytecode(std::ostream& out, const JitLog& log, const std::vector<ListingRow>& rows)
+void writeHtmlBytecode(std::ostream& out, const JitLog& log, const std::vector<ListingRow>& rows,
+                       const HeatColumn& heat)
 {
     const auto arrows = jumpArrows(rows);
-    fmt::print(out, "<div class=rows style=\"--lanes:{}\">\n", laneCount(arrows));
-    for (std::size_t i = 0; i < rows.size(); ++i)
-        writeRow(out, log, rows[i], i);
+    openHtmlRows(out, "rows", laneCount(arrows), heat);
+    for (int i = 0; i < std::ssize(rows); ++i)
+        writeRow(out, log, rows[i], i, heat);
     writeHtmlArrows(out, arrows);
     out << "</div>\n";
 }
 
-void writeHtmlAssembly(std::ostream& out, const MachineCode& code)
+void writeHtmlAssembly(std::ostream& out, const MachineCode& code, const CodeHeat* codeHeat)
 {
     const auto rows = assemblyRows(code, true);
     const auto arrows = nearJumps(code, rows);
-    fmt::print(out, "<div class=\"rows assembly\" style=\"--lanes:{}\">\n", laneCount(arrows));
-    for (std::size_t i = 0; i < rows.size(); ++i)
-        writeRow(out, code, rows[i], i);
+    const HeatColumn heat = heatColumn(codeHeat, rows);
+    openHtmlRows(out, "rows assembly", laneCount(arrows), heat);
+    for (int i = 0; i < std::ssize(rows); ++i)
+        writeRow(out, code, rows[i], i, heat);
     writeHtmlArrows(out, arrows);
     out << "</div>\n";
 }

@@ -3,12 +3,15 @@
 #include "model/analysis/compilation_text.h"
 #include "model/assembly/missing_code.h"
 #include "model/listing/callee_source.h"
+#include "model/queries/heat_query.h"
 #include "model/text/wording.h"
 #include "views/export/assembly_json.h"
+#include "views/export/heat_json.h"
 #include "views/export/html_listing.h"
 #include "views/export/html_page.h"
 #include "views/export/text_listing.h"
 #include "views/text/assembly_text.h"
+#include "views/text/heat_text.h"
 
 #include <fmt/core.h>
 
@@ -21,9 +24,10 @@ namespace {
 class PageWriter
 {
 public:
-    PageWriter(std::ostream& out, ListingFormat format, const JitLog& log)
+    PageWriter(std::ostream& out, ListingFormat format, const Run& run)
         : m_out(out)
-        , m_log(log)
+        , m_run(run)
+        , m_log(run.log())
         , m_isHtml(format == ListingFormat::Html)
         , m_useColor(format == ListingFormat::ColoredText)
     {
@@ -42,16 +46,18 @@ public:
 
     void close() { m_out << (m_isHtml ? "</section>\n" : ""); }
 
-    void addSource(const SourceListing& source)
+    void addSource(const SourceListing& source, const ListingHeat* listingHeat)
     {
+        const HeatColumn heat = heatColumn(listingHeat, source);
         addPaneHead("Source", source.file ? source.file->origin : "", source.notices);
-        m_isHtml ? writeHtmlSource(m_out, m_log, source) : writeTextSource(m_out, source, m_useColor);
+        m_isHtml ? writeHtmlSource(m_out, m_log, source, heat) : writeTextSource(m_out, source, m_useColor, heat);
         addPaneHead("Bytecode", {}, {});
     }
 
-    void addBytecode(const std::vector<ListingRow>& rows)
+    void addBytecode(const std::vector<ListingRow>& rows, const ListingHeat* listingHeat)
     {
-        m_isHtml ? writeHtmlBytecode(m_out, m_log, rows) : writeTextBytecode(m_out, rows, m_useColor);
+        const HeatColumn heat = heatColumn(listingHeat, rows);
+        m_isHtml ? writeHtmlBytecode(m_out, m_log, rows, heat) : writeTextBytecode(m_out, rows, m_useColor, heat);
     }
 
     void addAssembly(const ListingCode& assembly)
@@ -66,9 +72,15 @@ public:
             return addPaneHead("Assembly", {}, notices);
         }
 
-        addPaneHead("Assembly", codeSummary(*code), code->notices);
-        m_isHtml ? writeHtmlAssembly(m_out, *code)
-                 : writeTextAssembly(m_out, *code, assemblyRows(*code, true), m_useColor);
+        const auto heat = codeHeatOf(m_run, *code);
+        auto notices = code->notices;
+        if (heat)
+            std::ranges::copy(heatNotices(*heat), std::back_inserter(notices));
+        addPaneHead("Assembly", codeSummary(*code), notices);
+        if (m_isHtml)
+            return writeHtmlAssembly(m_out, *code, heat.get());
+        const auto rows = assemblyRows(*code, true);
+        writeTextAssembly(m_out, *code, rows, m_useColor, heatColumn(heat.get(), rows));
     }
 
 private:
@@ -79,23 +91,41 @@ private:
     }
 
     std::ostream& m_out;
+    const Run& m_run;
     const JitLog& m_log;
     bool m_isHtml;
     bool m_useColor;
     std::size_t m_sections = 0;
 };
 
-Json listingJson(const Run& run, const std::shared_ptr<const Listing>& listing, const PaneChoice& panes)
+Json sampledCodeJson(const Run& run, const MachineCode& code)
+{
+    Json json = toJson(run.log(), code);
+    if (const auto heat = codeHeatOf(run, code))
+        addSamples(json, *heat);
+    return json;
+}
+
+Json listingJson(const Run& run, const SampledListing& sampled, const PaneChoice& panes)
 {
     const JitLog& log = run.log();
+    const auto& listing = sampled.listing;
     Json json = toJson(log, *listing);
-    if (panes.source)
-        json["source"] = toJson(sourceListing(log, listing, run.sources()));
+    if (sampled.heat) {
+        addSamples(json, *listing, *sampled.heat);
+        json["samples_note"] = sampled.summary;
+    }
+    if (panes.source) {
+        const SourceListing source = sourceListing(log, listing, run.sources());
+        json["source"] = toJson(source);
+        if (sampled.heat)
+            addSamples(json["source"], source, *sampled.heat);
+    }
     if (!panes.assembly)
         return json;
     const auto [code, missing] = machineCodeOf(run.assemblies(), listing->method, listing->frame, panes.syntax);
     if (code)
-        json["assembly"] = toJson(log, *code);
+        json["assembly"] = sampledCodeJson(run, *code);
     else
         json["no_assembly"] = toJson(log, listing->method, missing);
     return json;
@@ -123,26 +153,33 @@ void writeListings(std::ostream& out, ListingFormat format, const Run& run, cons
 {
     const ListingBuilder& builder = run.listings();
     const JitLog& log = builder.log();
-    PageWriter page(out, format, log);
+    PageWriter page(out, format, run);
+    CompilationSamples compilationSamples(run);
     for (std::size_t i = 0; i < choices.size() && out; ++i) {
         if (goOn && !goOn(i))
             return out.setstate(std::ios::failbit);
         const auto& [method, id, frame, expanded] = choices[i];
-        const auto listing =
-            std::make_shared<const Listing>(id && !frame ? builder.build(*id) : builder.build(method, frame));
+        Listing built = id && !frame ? builder.build(*id) : builder.build(method, frame);
+        const SampledListing sampled = panes.onlyCompilationsSamples ? compilationSamples.add(std::move(built))
+                                                                     : withSamples(run, std::move(built));
+        const auto& listing = sampled.listing;
         if (format == ListingFormat::Json) {
-            out << (i == 0 ? "\n" : ",\n") << dump(listingJson(run, listing, panes));
+            out << (i == 0 ? "\n" : ",\n") << dump(listingJson(run, sampled, panes));
             continue;
         }
-        page.open(listing->method, listing->frame, {bytecodeOrigin(*listing)}, listing->notices);
-        auto rows = listingRows(builder, listing, [&only = choices[i].expanded](FrameId inlined) {
+        std::vector lines{bytecodeOrigin(*listing)};
+        if (sampled.heat)
+            lines.push_back(sampled.summary);
+        page.open(listing->method, listing->frame, std::move(lines), listing->notices);
+        const auto isExpanded = [&only = choices[i].expanded](FrameId inlined) {
             return !only || only->contains(inlined);
-        });
+        };
+        auto rows = listingRows(builder, listing, isExpanded, sampled.heat.get());
         if (panes.source) {
-            page.addSource(sourceListing(log, listing, run.sources()));
+            page.addSource(sourceListing(log, listing, run.sources()), sampled.heat.get());
             rows = withCalleeSource(std::move(rows), log, run.sources());
         }
-        page.addBytecode(rows);
+        page.addBytecode(rows, sampled.heat.get());
         if (panes.assembly)
             page.addAssembly(machineCodeOf(run.assemblies(), listing->method, listing->frame, panes.syntax));
         page.close();
@@ -169,7 +206,7 @@ std::vector<std::string> exportAssembly(std::ostream& out, ListingFormat format,
         writeHtmlStart(out, log, choices, run.fileName());
     else if (format == ListingFormat::Json)
         out << "{\"compilations\":[";
-    PageWriter page(out, format, log);
+    PageWriter page(out, format, run);
     Json missing = Json::array();
     int written = 0;
     for (auto choice = choices.begin(); choice != choices.end() && out; ++choice) {
@@ -181,7 +218,7 @@ std::vector<std::string> exportAssembly(std::ostream& out, ListingFormat format,
             page.addAssembly(assembly);
             page.close();
         } else if (assembly.code) {
-            out << (written++ == 0 ? "\n" : ",\n") << dump(toJson(log, *assembly.code));
+            out << (written++ == 0 ? "\n" : ",\n") << dump(sampledCodeJson(run, *assembly.code));
         }
     }
     if (format == ListingFormat::Html)

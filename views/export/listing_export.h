@@ -13,6 +13,8 @@ struct PaneChoice
     bool source = false;
     bool assembly = false;
     Syntax syntax = Syntax::Intel;
+    // Otherwise a listing has all of its method's samples.
+    bool onlyCompilationsSamples = false;
 };
 
 // Hears how many listings are done, and returns false to cancel.

@@ -93,8 +93,9 @@ void writeTextSummary(std::ostream& out, const JitLog& log, const LogSummary& su
     count("samples of allocations", agent.allocationSamples.value_or(0));
 }
 
-Json toJson(const JitLog& log, MethodId method)
+Json toJson(const Run& run, MethodId method)
 {
+    const JitLog& log = run.log();
     const auto history = historyOf(log, method);
     Json json{{"method", log.name(method).exact()}, {"bytes", log.method(method).bytes}};
     if (history.best) {
@@ -107,11 +108,21 @@ Json toJson(const JitLog& log, MethodId method)
         json["deopts"] = history.deopts;
         json["deoptimisations"] = history.deoptimisations;
     }
+    if (run.heat()) {
+        const SampleCount samples = run.heat()->of(log.name(method));
+        json["self_samples"] = samples.self;
+        json["total_samples"] = samples.total;
+    }
     return json;
 }
 
-void writeTextMethods(std::ostream& out, const JitLog& log, const std::vector<MethodId>& methods)
+void writeTextMethods(std::ostream& out, const Run& run, const std::vector<MethodId>& methods)
 {
+    const JitLog& log = run.log();
+    const auto& heat = run.heat();
+    constexpr auto heatLayout = "{:>9} {:>9}  ";
+    if (heat)
+        fmt::print(out, heatLayout, "self", "total");
     constexpr auto layout = "{:<18} {:>6} {:>8} {:>7} {:>6}  {}\n";
     fmt::print(out, layout, "best", "bytes", "compiled", "inlined", "deopts", "method");
     for (const MethodId method : methods) {
@@ -122,6 +133,10 @@ void writeTextMethods(std::ostream& out, const JitLog& log, const std::vector<Me
             best = "inlined by C2";
         else if (history.best)
             best = compilationLabel(log.compilation(*history.best));
+        if (heat) {
+            fmt::print(out, heatLayout, shareText(heat->of(name).self, heat->javaSamples()),
+                       shareText(heat->of(name).total, heat->javaSamples()));
+        }
         fmt::print(out, layout, best.substr(0, best.find(" at bci")), log.method(method).bytes, history.compilations,
                    history.inlinedCopies, log.format().isOnlyCode ? "?" : std::to_string(history.deoptimisations),
                    printable(name.holder + '.' + name.javaMember()));
@@ -138,21 +153,23 @@ void writeSummary(std::ostream& out, DataFormat format, const JitLog& log, const
         writeTextSummary(out, log, summarise(log), agent);
 }
 
-void writeMethods(std::ostream& out, DataFormat format, const JitLog& log, const std::vector<MethodId>& methods)
+void writeMethods(std::ostream& out, DataFormat format, const Run& run, const std::vector<MethodId>& methods)
 {
-    constexpr std::array columns{"method"sv, "bytes"sv,        "compile_id"sv, "compiler"sv,
-                                 "tier"sv,   "compilations"sv, "inlined"sv,    "deopts"sv};
+    std::vector columns{"method"sv, "bytes"sv,        "compile_id"sv, "compiler"sv,
+                        "tier"sv,   "compilations"sv, "inlined"sv,    "deopts"sv};
+    if (format == DataFormat::Csv && run.heat())
+        columns.insert(columns.end(), {"self_samples"sv, "total_samples"sv});
     if (format == DataFormat::Text) {
-        writeTextMethods(out, log, methods);
+        writeTextMethods(out, run, methods);
     } else if (format == DataFormat::Csv) {
         writeCsvHeader(out, columns);
         for (const MethodId method : methods)
-            writeCsvRow(out, columns, toJson(log, method));
+            writeCsvRow(out, columns, toJson(run, method));
     } else {
         out << "{\"methods\":[";
         for (const MethodId& method : methods)
-            out << (&method == methods.data() ? "\n" : ",\n") << dump(toJson(log, method));
-        out << "\n],\"warnings\":" << dump(log.warnings()) << "}\n";
+            out << (&method == methods.data() ? "\n" : ",\n") << dump(toJson(run, method));
+        out << "\n],\"warnings\":" << dump(run.log().warnings()) << "}\n";
     }
 }
 

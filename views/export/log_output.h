@@ -9,7 +9,7 @@
 namespace jitlens {
 
 void writeSummary(std::ostream& out, DataFormat format, const JitLog& log, const AgentSummary& agent = {});
-void writeMethods(std::ostream& out, DataFormat format, const JitLog& log, const std::vector<MethodId>& methods);
+void writeMethods(std::ostream& out, DataFormat format, const Run& run, const std::vector<MethodId>& methods);
 // JSON is one object on each line. Gives the query's warnings.
 std::vector<std::string> writeEvents(std::ostream& out, DataFormat format, const Run& run,
                                      const EventsRequest& request);

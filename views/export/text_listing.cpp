@@ -23,6 +23,26 @@ void writeNotices(std::ostream& out, const std::vector<Notice>& notices, bool us
         out << "  " << painted("Note: " + printable(notice.text), Ansi::Yellow, useColor) << '\n';
 }
 
+std::string heatCells(const HeatColumn& heat, std::string_view samples, std::string_view total)
+{
+    if (!heat.isShown())
+        return {};
+    return heat.isMachineCode ? fmt::format("{:>9}", samples) : fmt::format("{:>9} {:>10}", samples, total);
+}
+
+std::string heatHeading(const HeatColumn& heat)
+{
+    return heatCells(heat, "samples", "with calls");
+}
+
+std::string heatMargin(const HeatColumn& heat, int row, bool useColor)
+{
+    const RowHeat counts = heat.at(row);
+    const auto cells = heatCells(heat, shareText(counts.samples, heat.base),
+                                 counts.total > counts.samples ? shareText(counts.total, heat.base) : "");
+    return painted(cells, counts.samples < FewSamples ? Ansi::Faint : Ansi::Bold, useColor && counts.total > 0);
+}
+
 std::string marginOf(const ListingRow& row)
 {
     std::string margin = fmt::format("{:>5}  ", row.startsSourceLine ? std::to_string(row.line->instruction.line) : "");
@@ -62,33 +82,38 @@ void writeTextPaneHead(std::ostream& out, std::string_view title, std::string_vi
     writeNotices(out, notices, useColor);
 }
 
-void writeTextSource(std::ostream& out, const SourceListing& source, bool useColor)
+void writeTextSource(std::ostream& out, const SourceListing& source, bool useColor, const HeatColumn& heat)
 {
+    if (heat.isShown())
+        out << painted(heatHeading(heat) + " line", Ansi::Faint, useColor) << '\n';
     for (int number = source.firstLine; number <= source.lastLine; ++number) {
         const auto text = joined(sourceRuns(*source.file, number));
-        out << painted(fmt::format("{:>5}  ", number), Ansi::Faint, useColor) << text << '\n';
+        out << heatMargin(heat, number - 1, useColor) << painted(fmt::format("{:>5}  ", number), Ansi::Faint, useColor)
+            << text << '\n';
         const auto line = source.lines.find(number);
         if (line == source.lines.end())
             continue;
         const std::string indent(std::min(text.find_first_not_of(' '), text.size()) + 9, ' ');
         for (const Annotation& annotation : line->second.annotations)
-            out << indent << paintedText(annotation, useColor) << '\n';
+            out << heatCells(heat, "", "") << indent << paintedText(annotation, useColor) << '\n';
     }
 }
 
-void writeTextBytecode(std::ostream& out, std::span<const ListingRow> rows, bool useColor)
+void writeTextBytecode(std::ostream& out, std::span<const ListingRow> rows, bool useColor, const HeatColumn& heat)
 {
-    out << '\n' << painted(" line   bci", Ansi::Faint, useColor) << '\n';
-    writeTextRows(out, rows, useColor);
+    out << '\n' << painted(heatHeading(heat) + " line   bci", Ansi::Faint, useColor) << '\n';
+    writeTextRows(out, rows, useColor, heat);
 }
 
-void writeTextAssembly(std::ostream& out, const MachineCode& code, std::span<const AssemblyRow> rows, bool useColor)
+void writeTextAssembly(std::ostream& out, const MachineCode& code, std::span<const AssemblyRow> rows, bool useColor,
+                       const HeatColumn& heat)
 {
     constexpr std::size_t codeWidth = 48;
     const auto addressWidth = fmt::formatted_size("{:#x}", code.instructions.back().address);
     for (const AssemblyRow& row : rows) {
         const MachineInstruction& instruction = code.instructions[row.instruction];
         const auto text = joined(machineRuns(code, row));
+        out << heatMargin(heat, static_cast<int>(&row - rows.data()), useColor);
         if (row.kind == AssemblyRow::Kind::Section || row.kind == AssemblyRow::Kind::Stubs) {
             out << "  " << painted(text, Ansi::Bold, useColor) << '\n';
             continue;
@@ -106,7 +131,7 @@ void writeTextAssembly(std::ostream& out, const MachineCode& code, std::span<con
     }
 }
 
-void writeTextRows(std::ostream& out, std::span<const ListingRow> rows, bool useColor)
+void writeTextRows(std::ostream& out, std::span<const ListingRow> rows, bool useColor, const HeatColumn& heat)
 {
     // Longer instructions push their annotations to the next line, which keeps the column straight.
     constexpr std::size_t widestCode = 72;
@@ -119,13 +144,14 @@ void writeTextRows(std::ostream& out, std::span<const ListingRow> rows, bool use
     for (const ListingRow& row : rows) {
         const auto margin = marginOf(row);
         const auto code = codeOf(row);
-        out << painted(margin, Ansi::Faint, useColor)
+        out << heatMargin(heat, static_cast<int>(&row - rows.data()), useColor)
+            << painted(margin, Ansi::Faint, useColor)
             << (row.kind == ListingRow::Kind::Callee ? painted(code, Ansi::Bold, useColor) : code);
         std::size_t used = widthOf(margin + code);
         for (const Annotation& annotation : row.annotations) {
             if (used + 2 > column) {
                 const auto bars = marginOf({.depth = row.depth});
-                out << '\n' << painted(bars, Ansi::Faint, useColor);
+                out << '\n' << heatCells(heat, "", "") << painted(bars, Ansi::Faint, useColor);
                 used = bars.size();
             }
             out << std::string(column > used ? column - used : 0, ' ') << paintedText(annotation, useColor);

@@ -1,8 +1,6 @@
 #pragma once
 
-#include "model/assembly/assembly_rows.h"
-#include "model/listing/listing_rows.h"
-#include "model/source/source_listing.h"
+#include "model/listing/heat_column.h"
 
 #include <ostream>
 
@@ -14,9 +12,10 @@ void writeTextHead(std::ostream& out, const MethodName& method, std::string_view
 void writeTextPaneHead(std::ostream& out, std::string_view title, std::string_view line,
                        const std::vector<Notice>& notices, bool useColor);
 
-void writeTextSource(std::ostream& out, const SourceListing& source, bool useColor);
-void writeTextBytecode(std::ostream& out, std::span<const ListingRow> rows, bool useColor);
-void writeTextRows(std::ostream& out, std::span<const ListingRow> rows, bool useColor);
-void writeTextAssembly(std::ostream& out, const MachineCode& code, std::span<const AssemblyRow> rows, bool useColor);
+void writeTextSource(std::ostream& out, const SourceListing& source, bool useColor, const HeatColumn& heat = {});
+void writeTextBytecode(std::ostream& out, std::span<const ListingRow> rows, bool useColor, const HeatColumn& heat = {});
+void writeTextRows(std::ostream& out, std::span<const ListingRow> rows, bool useColor, const HeatColumn& heat = {});
+void writeTextAssembly(std::ostream& out, const MachineCode& code, std::span<const AssemblyRow> rows, bool useColor,
+                       const HeatColumn& heat = {});
 
 } // namespace jitlens

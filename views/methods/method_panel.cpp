@@ -1,5 +1,6 @@
 #include "views/methods/method_panel.h"
 
+#include "model/queries/heat_query.h"
 #include "model/text/wording.h"
 #include "views/common/widgets.h"
 
@@ -17,6 +18,7 @@ MethodPanel::MethodPanel(Navigation& navigation)
     , m_topTier(chip("topTier", tr("C2"), tr("Only methods that C2 or Graal compiled or inlined")))
     , m_deoptimised(chip("deoptimised", tr("Deoptimised"), tr("Only methods whose compiled code was deoptimised")))
     , m_count(plainLabel({}, true))
+    , m_hottestFirst(chip("hottestFirst", tr("Hottest first"), tr("Sort by samples rather than by name")))
     , m_tree(new MethodTree)
 {
     m_search->setPlaceholderText(tr("Search methods (Ctrl+K)"));
@@ -37,7 +39,13 @@ MethodPanel::MethodPanel(Navigation& navigation)
     filterRows->setContentsMargins(8, 8, 8, 6);
     filterRows->addWidget(m_search);
     filterRows->addLayout(chips);
-    filterRows->addWidget(m_count);
+    auto* countRow = new QHBoxLayout;
+    countRow->addWidget(m_count, 1);
+    countRow->addWidget(m_hottestFirst);
+    filterRows->addLayout(countRow);
+    m_hottestFirst->setChecked(true);
+    m_hottestFirst->hide();
+    connect(m_hottestFirst, &QToolButton::toggled, this, &MethodPanel::applyFilter);
 
     fill(this, {filters, m_tree}, m_tree);
 
@@ -53,6 +61,8 @@ MethodPanel::MethodPanel(Navigation& navigation)
 void MethodPanel::setRun(const SharedRun& run)
 {
     m_run = run;
+    m_sampled = run ? sampledButNotCompiled(*run) : std::vector<MethodName>();
+    m_hottestFirst->setVisible(run && run->heat());
     applyFilter();
 }
 
@@ -108,9 +118,24 @@ void MethodPanel::applyFilter()
         QString::fromStdString((isFiltered ? grouped(std::ssize(matches)) + " of " : "") + counted(total, "method")));
     m_tree->setEmptyText(total == 0 ? tr("The JVM compiled nothing in this log.")
                                     : tr("No compiled or inlined method matches."));
+    m_tree->setSortedByHeat(m_hottestFirst->isChecked());
+    m_tree->setSampledMethods(matchingSampled());
     m_tree->showMethods(m_run, matches, isFiltered);
     if (!isFiltered)
         revealCurrent();
+}
+
+std::vector<MethodName> MethodPanel::matchingSampled() const
+{
+    const MethodFilter wanted = filter();
+    if (wanted.topTierOnly || wanted.deoptimisedOnly)
+        return {};
+    std::vector<MethodName> matches;
+    std::ranges::copy_if(m_sampled, std::back_inserter(matches), [&](const MethodName& method) {
+        return MethodIndex::isFoundBy(wanted.search, method)
+               && (!wanted.myCodeOnly || m_run->ownerOf(method.holder) == Owner::App);
+    });
+    return matches;
 }
 
 void MethodPanel::revealCurrent()
@@ -131,8 +156,12 @@ bool MethodPanel::openBestMatch()
     if (best) {
         open(m_run->log().name(best->method));
         revealCurrent();
+        return true;
     }
-    return best != nullptr;
+    const auto sampled = matchingSampled();
+    if (!sampled.empty())
+        open(withDescriptor(*m_run, sampled.front()));
+    return !sampled.empty();
 }
 
 } // namespace jitlens

@@ -32,17 +32,20 @@ protected:
 private:
     MethodFilter filter() const;
     void applyFilter();
+    std::vector<MethodName> matchingSampled() const;
     void revealCurrent();
     void open(const MethodName& method);
     bool openBestMatch();
 
     Navigation& m_navigation;
     SharedRun m_run;
+    std::vector<MethodName> m_sampled; // and never compiled
     QLineEdit* m_search;
     QToolButton* m_myCode;
     QToolButton* m_topTier;
     QToolButton* m_deoptimised;
     QLabel* m_count;
+    QToolButton* m_hottestFirst;
     MethodTree* m_tree;
 };
 

@@ -1,9 +1,11 @@
 #include "views/methods/method_tree.h"
 
 #include "model/analysis/compilation_text.h"
+#include "model/queries/heat_query.h"
 #include "model/text/wording.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace jitlens {
 namespace {
@@ -65,13 +67,17 @@ MethodTree::MethodTree()
     connect(this, &NodeView::nodeActivated, this, &MethodTree::pick);
 }
 
-void MethodTree::showMethods(const SharedRun& run, const std::vector<const MethodIndex::Entry*>& entries,
-                             bool isFiltered)
+void MethodTree::showMethods(const SharedRun& run, std::vector<const MethodIndex::Entry*> entries, bool isFiltered)
 {
     nodes().setNodes({}, {});
     m_run = run;
     m_nodes.clear();
     m_uncompiled.clear();
+    m_heat = MethodHeat(run, entries, m_sampled);
+    if (m_isSortedByHeat) {
+        entries = m_heat.hottestFirst(std::move(entries));
+        m_sampled = m_heat.hottestFirst(std::move(m_sampled));
+    }
     std::vector<int> parents;
     const auto add = [&](Node node, int parent) {
         m_nodes.push_back(node);
@@ -81,11 +87,22 @@ void MethodTree::showMethods(const SharedRun& run, const std::vector<const Metho
     const auto holderOf = [&](const MethodIndex::Entry* entry) {
         return run->log().text(run->log().method(entry->method).holder);
     };
+    bool hasAddedSampled = m_sampled.empty();
+    const auto addSampled = [&] {
+        if (std::exchange(hasAddedSampled, true))
+            return;
+        const int group =
+            add({Node::Kind::SampledGroup, nullptr, static_cast<int>(m_sampled.size())}, NodeModel::NoNode);
+        for (int i = 0; i < std::ssize(m_sampled); ++i)
+            add({Node::Kind::Sampled, nullptr, i}, group);
+    };
 
     int package = NodeModel::NoNode;
     int classCount = 0;
     for (auto entry = entries.begin(); entry != entries.end(); ++classCount) {
         const auto holder = holderOf(*entry);
+        if (m_isSortedByHeat && m_heat.ofUncompiled() > m_heat.ofPackage(packageOf(holder)))
+            addSampled();
         if (package == NodeModel::NoNode || packageOf(holderOf(m_nodes[package].entry)) != packageOf(holder))
             package = add({Node::Kind::Package, *entry}, NodeModel::NoNode);
         const int owner = add({Node::Kind::Class, *entry}, package);
@@ -97,7 +114,8 @@ void MethodTree::showMethods(const SharedRun& run, const std::vector<const Metho
         if (!isFiltered && !isGeneratedClass(holder))
             add({Node::Kind::Offer, m_nodes[owner].entry, NotAsked}, owner);
     }
-    nodes().setNodes(std::move(parents), [this](int node) { return cellOf(m_nodes[node]); });
+    addSampled();
+    nodes().setNodes(std::move(parents), [this](int node) { return cellWithHeat(m_nodes[node]); });
 
     constexpr int mostRowsToUnfold = 1000;
     if (isFiltered && std::ssize(entries) <= mostRowsToUnfold)
@@ -110,8 +128,11 @@ void MethodTree::reveal(const MethodName& method)
 {
     const auto id = m_run ? m_run->log().findMethod(method) : std::nullopt;
     const auto found = std::ranges::find_if(m_nodes, [&](const Node& node) {
-        return node.kind == Node::Kind::Method ? node.entry->method == id
-                                               : node.kind == Node::Kind::Uncompiled && methodOf(node) == method;
+        if (node.kind == Node::Kind::Method)
+            return node.entry->method == id;
+        if (node.kind == Node::Kind::Sampled && m_sampled[node.number].descriptor.empty())
+            return m_sampled[node.number] == MethodName{method.holder, method.name, {}};
+        return node.kind >= Node::Kind::Uncompiled && methodOf(node) == method;
     });
     showNode(found == m_nodes.end() ? NodeModel::NoNode : static_cast<int>(found - m_nodes.begin()));
 }
@@ -121,6 +142,8 @@ std::string MethodTree::keyOf(int node) const
     if (node == NodeModel::NoNode)
         return {};
     const Node::Kind kind = m_nodes[node].kind;
+    if (kind == Node::Kind::SampledGroup)
+        return "*";
     const auto name = methodOf(m_nodes[node]);
     if (kind == Node::Kind::Package)
         return std::string(packageOf(name.holder)) + ".*";
@@ -132,7 +155,7 @@ MethodTree::Place MethodTree::place() const
     Place place{.current = keyOf(nodes().nodeAt(currentIndex())), .top = keyOf(nodes().nodeAt(indexAt({0, 0})))};
     for (int node = 0; node < std::ssize(m_nodes); ++node) {
         const Node::Kind kind = m_nodes[node].kind;
-        if (kind == Node::Kind::Package || kind == Node::Kind::Class)
+        if (kind <= Node::Kind::Class)
             (isExpanded(nodes().indexOf(node)) ? place.unfolded : place.folded).insert(keyOf(node));
         else if (kind == Node::Kind::Offer && m_nodes[node].number != NotAsked)
             place.offersTaken.insert(keyOf(node));
@@ -165,6 +188,8 @@ void MethodTree::restore(const Place& place)
 
 MethodName MethodTree::methodOf(const Node& node) const
 {
+    if (node.kind == Node::Kind::Sampled)
+        return m_sampled[node.number];
     return node.kind == Node::Kind::Uncompiled ? m_uncompiled[node.number] : m_run->log().name(node.entry->method);
 }
 
@@ -192,8 +217,30 @@ Cell MethodTree::cellOf(const Node& node) const
     }
 }
 
+Cell MethodTree::cellWithHeat(const Node& node) const
+{
+    if (node.kind == Node::Kind::SampledGroup) {
+        Cell group{.runs = {{"Sampled, not compiled"}}, .badges = {{grouped(node.number), Ink::Dim}}};
+        m_heat.addSum(group, m_heat.ofUncompiled());
+        return group;
+    }
+    Cell cell = cellOf(node);
+    const auto name = methodOf(node);
+    if (node.kind == Node::Kind::Sampled)
+        cell.runs = {{printable(name.java())}};
+    if (node.kind == Node::Kind::Package)
+        m_heat.addSum(cell, m_heat.ofPackage(packageOf(name.holder)));
+    else if (node.kind == Node::Kind::Class)
+        m_heat.addSum(cell, m_heat.ofClass(name.holder));
+    else if (node.kind != Node::Kind::Offer)
+        m_heat.addMethod(cell, name);
+    return cell;
+}
+
 void MethodTree::pick(int node)
 {
+    if (m_nodes[node].kind == Node::Kind::Sampled)
+        emit methodPicked(withDescriptor(*m_run, methodOf(m_nodes[node])));
     if (m_nodes[node].kind == Node::Kind::Method || m_nodes[node].kind == Node::Kind::Uncompiled)
         emit methodPicked(methodOf(m_nodes[node]));
 }

@@ -3,6 +3,7 @@
 #include "model/run/run.h"
 #include "views/common/navigation.h"
 #include "views/common/node_view.h"
+#include "views/methods/method_heat.h"
 
 namespace jitlens {
 
@@ -24,7 +25,11 @@ public:
 
     MethodTree();
 
-    void showMethods(const SharedRun& run, const std::vector<const MethodIndex::Entry*>& entries, bool isFiltered);
+    // Both take effect with the next showMethods.
+    void setSortedByHeat(bool isSorted) { m_isSortedByHeat = isSorted; }
+    // Those that only the profile knows. They get a group of their own.
+    void setSampledMethods(std::vector<MethodName> methods) { m_sampled = std::move(methods); }
+    void showMethods(const SharedRun& run, std::vector<const MethodIndex::Entry*> entries, bool isFiltered);
     // Selects the method if the tree has it, else nothing.
     void reveal(const MethodName& method);
 
@@ -37,15 +42,16 @@ signals:
 private:
     struct Node
     {
-        enum class Kind : std::uint8_t { Package, Class, Method, Offer, Uncompiled };
+        enum class Kind : std::uint8_t { SampledGroup, Package, Class, Method, Offer, Uncompiled, Sampled };
 
         Kind kind{};
         const MethodIndex::Entry* entry = nullptr; // the first one under a package or class
-        // Methods under a package or class; an index into m_uncompiled; or what came of an Offer.
+        // Methods under a package or class; an index into m_uncompiled or m_sampled; or what came of an Offer.
         int number = 0;
     };
 
     Cell cellOf(const Node& node) const;
+    Cell cellWithHeat(const Node& node) const;
     MethodName methodOf(const Node& node) const;
     std::string keyOf(int node) const;
     void pick(int node);
@@ -54,6 +60,9 @@ private:
     SharedRun m_run;
     std::vector<Node> m_nodes;
     std::vector<MethodName> m_uncompiled;
+    std::vector<MethodName> m_sampled;
+    MethodHeat m_heat;
+    bool m_isSortedByHeat = false;
 };
 
 } // namespace jitlens

@@ -25,6 +25,7 @@ enum class Ink : std::uint8_t {
     Teal,
     Lime,
     Gold,
+    Heat,
 };
 
 struct InkValues
@@ -35,25 +36,14 @@ struct InkValues
 };
 
 // In the order of Ink.
-constexpr std::array<InkValues, 18> Inks{{
-    {"window", "#f3f4f6", "#22252b"},
-    {"base", "#ffffff", "#191b20"},
-    {"border", "#d8dbe0", "#363a43"},
-    {"text", "#1f242c", "#dfe2e8"},
-    {"dim", "#646c79", "#959dab"},
-    {"faint", "#b1b7c1", "#555c69"},
-    {"selection", "#dce9fc", "#27374f"},
-    {"accent", "#2563d0", "#6ea8fe"},
-    {"opcode", "#3f4a8a", "#b4bcf0"},
-    {"literal", "#0b6e75", "#6fc9cf"},
-    {"green", "#17753a", "#5fcb7f"},
-    {"red", "#c42b2b", "#ff8078"},
-    {"blue", "#1d5fc7", "#74b0ff"},
-    {"amber", "#96600a", "#e5b255"},
-    {"violet", "#9127b5", "#d99af5"},
-    {"teal", "#2cb5c4", "#4fd3d0"},
-    {"lime", "#6aa632", "#8fc457"},
-    {"gold", "#eaa52c", "#e0a640"},
+constexpr std::array<InkValues, 19> Inks{{
+    {"window", "#f3f4f6", "#22252b"},    {"base", "#ffffff", "#191b20"},   {"border", "#d8dbe0", "#363a43"},
+    {"text", "#1f242c", "#dfe2e8"},      {"dim", "#646c79", "#959dab"},    {"faint", "#b1b7c1", "#555c69"},
+    {"selection", "#dce9fc", "#27374f"}, {"accent", "#2563d0", "#6ea8fe"}, {"opcode", "#3f4a8a", "#b4bcf0"},
+    {"literal", "#0b6e75", "#6fc9cf"},   {"green", "#17753a", "#5fcb7f"},  {"red", "#c42b2b", "#ff8078"},
+    {"blue", "#1d5fc7", "#74b0ff"},      {"amber", "#96600a", "#e5b255"},  {"violet", "#9127b5", "#d99af5"},
+    {"teal", "#2cb5c4", "#4fd3d0"},      {"lime", "#6aa632", "#8fc457"},   {"gold", "#eaa52c", "#e0a640"},
+    {"heat", "#f4691e", "#f2762e"},
 }};
 
 struct MarkLook

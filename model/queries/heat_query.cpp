@@ -1,0 +1,274 @@
+#include "model/queries/heat_query.h"
+
+#include "model/text/wording.h"
+
+#include <fmt/core.h>
+
+namespace jitlens {
+namespace {
+
+// Null unless exactly one method has the name.
+const ClassMethod* onlyMethodNamed(const ClassFile& file, const std::string& name)
+{
+    if (std::ranges::count(file.methods, name, &ClassMethod::name) != 1)
+        return nullptr;
+    return &*std::ranges::find(file.methods, name, &ClassMethod::name);
+}
+
+SampledMethodId sampledMethodOf(const Heat& heat, Listing& listing)
+{
+    const Profile& profile = heat.profile();
+    const SampledMethodId exact = profile.find(listing.method);
+    const SampledMethodId byName = profile.find({listing.method.holder, listing.method.name, {}});
+    if (byName == SampledMethodId::None || byName == exact)
+        return exact;
+    if (exact == SampledMethodId::None && listing.classFile && onlyMethodNamed(*listing.classFile, listing.method.name))
+        return byName;
+    listing.notices.push_back(
+        {Notice::Kind::Info,
+         fmt::format("Not shown: {} in or below a method of this name. The profile does not say which overload.",
+                     counted(heat.of(byName).total, "sample"))});
+    return exact;
+}
+
+void addHeatNotices(Listing& listing, const ListingHeat& heat, const ProfileInfo& info)
+{
+    const RowHeat whole = heat.of(FrameId::None);
+    if (whole.total == 0)
+        return;
+    if (!info.hasBcis) {
+        listing.notices.push_back({Notice::Kind::Info,
+                                   "The profile names methods but no bytecode in them, so the method's entry has all "
+                                   "its samples. A recording or a JFR file has them by line."});
+        return;
+    }
+    // A little of it is warm-up, and misleads nobody.
+    if (whole.interpreted >= FewSamples && whole.interpreted * 10 >= whole.samples) {
+        listing.notices.push_back(
+            {Notice::Kind::Doubt,
+             fmt::format("{} of its {} are from the interpreter. There the JVM knows only a frame's last call or "
+                         "safepoint, so they can stand on an earlier instruction than the one that ran.",
+                         grouped(whole.interpreted), counted(whole.samples, "sample"))});
+    }
+    const RowHeat unplaced = heat.sumBy(FrameId::None, [](int bci) { return bci; })[EntryBci];
+    if (const auto strays = heat.byInstruction(listing)[EntryBci].total - unplaced.total; strays > 0) {
+        listing.notices.push_back(
+            {Notice::Kind::Doubt,
+             fmt::format("The entry has {} from where no instruction starts. The profile seems to be of another "
+                         "version of this method, so its other samples may be misplaced too.",
+                         counted(strays, "sample"))});
+    }
+}
+
+std::string heatFiguresText(const RowHeat& whole, std::int64_t base)
+{
+    if (whole.total == 0)
+        return "No samples";
+    auto text = shareAndCountText(whole.samples, base) + " here";
+    if (whole.inlined > 0)
+        text += " and in what it inlined";
+    if (whole.total > whole.samples)
+        text += fmt::format(", {} with its calls", shareText(whole.total, base));
+    return text;
+}
+
+std::string heatBaseText(const Heat& heat)
+{
+    const ProfileInfo& info = heat.profile().info();
+    auto text = fmt::format("of the Java threads' {}", counted(heat.javaSamples(), "sample"));
+    if (!info.event.empty())
+        text += " of " + info.event;
+    return info.isOfSameRun ? text : text + " in another run, joined by method and bci";
+}
+
+SampledListing countedWith(const Heat& heat, const JitLog& log, Listing listing)
+{
+    const SampledMethodId method = sampledMethodOf(heat, listing);
+    auto counts = std::make_shared<const ListingHeat>(heat, log, listing, method);
+    counts->addSampledLines(listing);
+    addHeatNotices(listing, *counts, heat.profile().info());
+    return {std::make_shared<const Listing>(std::move(listing)), std::move(counts)};
+}
+
+// Without what it inlined, which has places of its own.
+struct RankedPlace
+{
+    HotPlace place;
+    std::int64_t own = 0;
+    std::int64_t withCalls = 0;
+
+    auto rank() const { return std::pair(own, withCalls); }
+};
+
+Listing sampledListingOf(const Run& run, const SampledListing& sampled, FrameId frame)
+{
+    if (frame == frameOf(*sampled.listing))
+        return *sampled.listing;
+    Listing callee = run.listings().build(FrameRef{sampled.listing->frame->compilation, frame});
+    sampled.heat->addSampledLines(callee);
+    return callee;
+}
+
+std::vector<RankedPlace> rankedInstructions(const Run& run, const SampledListing& sampled)
+{
+    std::vector<RankedPlace> places;
+    for (const FrameId frame : sampled.heat ? sampled.heat->frames() : std::vector<FrameId>()) {
+        for (const auto& [bci, heat] : sampled.heat->byInstruction(sampledListingOf(run, sampled, frame))) {
+            const auto withCalls = std::max(sampled.heat->ofCall(frame, bci).total, heat.own());
+            if (withCalls > 0)
+                places.push_back({{frame, bci}, heat.own(), withCalls});
+        }
+    }
+    std::ranges::stable_sort(places, std::greater(), &RankedPlace::rank);
+    return places;
+}
+
+std::vector<HotPlace> withoutRanks(const std::vector<RankedPlace>& ranked)
+{
+    std::vector<HotPlace> places(ranked.size());
+    std::ranges::transform(ranked, places.begin(), &RankedPlace::place);
+    return places;
+}
+
+} // namespace
+
+SampledListing withSamples(const Run& run, Listing listing)
+{
+    const auto& heat = run.heat();
+    if (!heat)
+        return {std::make_shared<const Listing>(std::move(listing))};
+    SampledListing sampled = countedWith(*heat, run.log(), std::move(listing));
+    const RowHeat whole = sampled.heat->of(FrameId::None);
+    sampled.summary = heatFiguresText(whole, heat->javaSamples());
+    if (whole.total > 0)
+        sampled.summary += " · whichever code ran it";
+    if (const auto& frame = sampled.listing->frame; frame && whole.samples > 0 && heat->profile().hasAddresses()) {
+        sampled.summary += fmt::format(", {} in #{}", grouped(whole.inCompilation),
+                                       run.log().compilation(frame->compilation).compileId);
+    }
+    sampled.summary += " · " + heatBaseText(*heat);
+    return sampled;
+}
+
+CompilationSamples::CompilationSamples(const Run& run)
+    : m_run(run)
+{
+}
+
+SampledListing CompilationSamples::add(Listing listing)
+{
+    if (!m_run.heat() || !listing.frame)
+        return withSamples(m_run, std::move(listing));
+    if (!m_run.profile()->hasAddresses()) {
+        listing.notices.push_back(
+            {Notice::Kind::Info, "The profile does not say which compilation a sample is from, so all count."});
+        return withSamples(m_run, std::move(listing));
+    }
+    const CompilationId id = listing.frame->compilation;
+    if (id != m_counted) {
+        m_heat.emplace(m_run.profile(),
+                       SampleChoice{.isChosen = [id](const Spot& spot) { return spot.compilation == id; }});
+        m_counted = id;
+    }
+    SampledListing sampled = countedWith(*m_heat, m_run.log(), std::move(listing));
+    sampled.summary = fmt::format("{} · only in the code of #{}, without the stubs and methods that it called · {}",
+                                  heatFiguresText(sampled.heat->of(FrameId::None), m_heat->javaSamples()),
+                                  m_run.log().compilation(id).compileId, heatBaseText(*m_heat));
+    return sampled;
+}
+
+std::shared_ptr<const CodeHeat> codeHeatOf(const Run& run, const MachineCode& code)
+{
+    return run.heat() ? std::make_shared<const CodeHeat>(*run.heat(), code) : nullptr;
+}
+
+std::int64_t samplesIn(const Run& run, FrameRef frame)
+{
+    if (!run.heat())
+        return 0;
+    const Heat& heat = *run.heat();
+    if (frame.frame == FrameId::Root)
+        return heat.in(frame.compilation);
+    const Profile& profile = heat.profile();
+    const MethodId method = run.log().frame(frame).method;
+    std::int64_t samples = 0;
+    for (const SpotId spot : profile.spotsIn(frame.compilation)) {
+        StackId id = profile.spot(spot).stack;
+        for (; id != StackId::None && profile.frame(id).isInlined; id = profile.frame(id).caller) {
+            if (profile.methodAt(id).logged == method) {
+                samples += heat.at(spot);
+                break;
+            }
+        }
+    }
+    return samples;
+}
+
+std::vector<HotPlace> hottestInstructions(const Run& run, const SampledListing& sampled)
+{
+    return withoutRanks(rankedInstructions(run, sampled));
+}
+
+std::vector<HotPlace> hottestLines(const Run& run, const SampledListing& sampled)
+{
+    std::map<FrameId, SourceListing> sources;
+    const auto lineAt = [&](HotPlace place) {
+        const auto [source, isNew] = sources.try_emplace(place.frame);
+        if (isNew) {
+            const auto listing = std::make_shared<const Listing>(sampledListingOf(run, sampled, place.frame));
+            source->second = sourceListing(run.log(), listing, run.sources());
+        }
+        return place.bci == EntryBci ? Unknown : source->second.lineOf(place.bci);
+    };
+    std::vector<RankedPlace> lines;
+    std::map<std::pair<FrameId, int>, std::size_t> indexOfLine;
+    for (const RankedPlace& each : rankedInstructions(run, sampled)) {
+        HotPlace place = each.place;
+        while (lineAt(place) == Unknown && place.frame != frameOf(*sampled.listing)) {
+            const Frame callee = run.log().frame({sampled.listing->frame->compilation, place.frame});
+            place = {callee.parent, callee.callerBci};
+        }
+        if (lineAt(place) == Unknown)
+            continue;
+        const auto [index, isNew] = indexOfLine.try_emplace({place.frame, lineAt(place)}, lines.size());
+        if (isNew)
+            lines.push_back({place});
+        lines[index->second].own += each.own;
+        lines[index->second].withCalls += each.withCalls;
+    }
+    std::ranges::stable_sort(lines, std::greater(), &RankedPlace::rank);
+    return withoutRanks(lines);
+}
+
+std::vector<MethodName> sampledButNotCompiled(const Run& run)
+{
+    if (!run.heat())
+        return {};
+    std::vector<bool> isCompiled(run.log().methodCount());
+    for (const MethodIndex::Entry& entry : run.methods().entries())
+        isCompiled[toIndex(entry.method)] = true;
+    std::vector<MethodName> names;
+    const auto methods = run.heat()->profile().methods();
+    for (std::size_t i = 0; i < methods.size(); ++i) {
+        const SampledMethod& method = methods[i];
+        const bool hasSamples = run.heat()->of(toId<SampledMethodId>(i)).total > 0;
+        if (method.isJava() && hasSamples && (method.logged == MethodId::None || !isCompiled[toIndex(method.logged)]))
+            names.push_back(method.name);
+    }
+    std::ranges::sort(names);
+    return names;
+}
+
+MethodName withDescriptor(const Run& run, MethodName sampled)
+{
+    if (!sampled.descriptor.empty())
+        return sampled;
+    const auto& candidates = run.classes().find(sampled.holder);
+    if (candidates.empty() || !candidates.front().file)
+        return sampled;
+    if (const ClassMethod* method = onlyMethodNamed(*candidates.front().file, sampled.name))
+        sampled.descriptor = method->descriptor;
+    return sampled;
+}
+
+} // namespace jitlens
