@@ -17,7 +17,7 @@
 namespace jitlens {
 namespace {
 
-// Its baselines come last, and have no way to be opened yet.
+// Its baselines are its last rule, and have no way to be opened yet.
 CheckRequest checkRequestOf(const Invocation& call)
 {
     using Kind = CheckRule::Kind;
@@ -49,8 +49,9 @@ CheckRequest checkRequestOf(const Invocation& call)
     if (const auto most = call.number("max-deopts"))
         request.rules.push_back(
             {.kind = Kind::MaxDeopts, .title = fmt::format("--max-deopts {}", *most), .number = *most});
-    for (const auto& path : arguments.values("baseline"))
-        request.rules.push_back({.kind = Kind::Baseline, .title = "--baseline " + path.toStdString()});
+    if (const auto paths = arguments.values("baseline"); !paths.isEmpty())
+        request.rules.push_back(
+            {.kind = Kind::Baseline, .title = "--baseline " + paths.join(" --baseline ").toStdString()});
     return request;
 }
 
@@ -78,15 +79,12 @@ std::vector<CheckResult> checkOneJvm(Invocation& call, CheckRequest request)
 {
     // Each baseline's classes are kept for their warnings.
     std::vector<std::shared_ptr<ClassSource>> baselineClasses;
-    auto baselines = call.arguments().values("baseline");
-    for (CheckRule& rule : request.rules) {
-        if (rule.kind != CheckRule::Kind::Baseline)
-            continue;
-        rule.openBaseline = [&call, &baselineClasses, path = call.logOfChosenJvm(baselines.takeFirst())] {
+    for (const auto& given : call.arguments().values("baseline")) {
+        request.rules.back().openBaselines.emplace_back([&call, &baselineClasses, path = call.logOfChosenJvm(given)] {
             SharedRun baseline = call.openOther(path);
             baselineClasses.push_back(baseline->inputs().classes);
             return baseline;
-        };
+        });
     }
     auto results = queryCheck(call.run(), request);
     for (const auto& classes : baselineClasses)
@@ -112,7 +110,7 @@ std::vector<CheckResult> checkAllJvms(Invocation& call, const CheckRequest& requ
     if (call.logPath() == u"-" && baselines.contains(u"-"))
         throw InputError("Only one log can come from standard input. Give the other as a file.");
     const std::vector<std::function<SharedRun()>> noBaselines(baselines.size());
-    const auto jvms = jvmsToCheck(call.logPath());
+    auto jvms = jvmsToCheck(call.logPath());
     std::vector<CheckedJvm> checked;
     for (const LoggedJvm& jvm : jvms)
         checked.push_back({jvmName(jvm), opener(jvm), noBaselines});
@@ -121,11 +119,14 @@ std::vector<CheckResult> checkAllJvms(Invocation& call, const CheckRequest& requ
         const auto earlier = jvmsToCheck(baselines[baseline]);
         const auto counterparts = counterpartsIn(earlier, jvms);
         for (qsizetype i = 0; i < earlier.size(); ++i) {
-            const auto paired = std::ranges::find(counterparts, std::optional(i));
-            CheckedJvm& jvm = paired == counterparts.end()
-                                  ? checked.emplace_back(CheckedJvm{jvmName(earlier[i]), {}, noBaselines})
-                                  : checked[paired - counterparts.begin()];
-            jvm.openBaselines[baseline] = opener(earlier[i]);
+            auto position = std::ranges::find(counterparts, std::optional(i)) - counterparts.begin();
+            if (position == std::ssize(counterparts)) {
+                // The next baselines can have it too.
+                position = jvms.size();
+                jvms += earlier[i];
+                checked.push_back({jvmName(earlier[i]), {}, noBaselines});
+            }
+            checked[position].openBaselines[baseline] = opener(earlier[i]);
         }
     }
 
@@ -174,7 +175,7 @@ Command checkCommand()
                     {"intrinsic", "This method (Math::max) or id (_max) is an intrinsic.", "NAME"},
                     {"eliminated", "Every allocation of this class is eliminated.", "CLASS"},
                     {"max-deopts", "At most this many deoptimisations.", "N"},
-                    {"baseline", "No hot code does worse than in this log.", "OLD"}},
+                    {"baseline", "No hot code does worse than in this log. Repeated: than in all of them.", "OLD"}},
         .run = runCheck,
         .readsAllJvms = true};
 }

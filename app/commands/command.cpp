@@ -287,7 +287,9 @@ QList<QCommandLineOption> classPathOptions()
         {"jdk", "A JDK to read classes from, if the one that ran is not found.", "HOME"},
         {"class-load-log", "The output of -Xlog:class+load, which says where each class came from.", "FILE"},
         {"sourcepath", "More places with source files: folders and archives, separated likewise.", "PATH"},
-        {"app", "The classes that are yours, in place of the guess: com.acme.*. With + or - in front, it amends the guess.", "PATTERN"}};
+        {"app",
+         "The classes that are yours, in place of the guess: com.acme.*. With + or - in front, it amends the guess.",
+         "PATTERN"}};
 }
 
 RunAdditions runAdditions(const QCommandLineParser& arguments)
@@ -305,7 +307,9 @@ RunAdditions runAdditions(const QCommandLineParser& arguments)
     additions.appPatterns = arguments.values("app");
     for (const auto& pattern : std::as_const(additions.appPatterns)) {
         if (pattern.isEmpty() || pattern.contains("::") || pattern.contains(u'(') || pattern.contains(u','))
-            refuse(QStringLiteral("--app takes one class or package, such as com.acme.*, not \"%1\". Repeat it for more.").arg(pattern));
+            refuse(
+                QStringLiteral("--app takes one class or package, such as com.acme.*, not \"%1\". Repeat it for more.")
+                    .arg(pattern));
     }
     for (const auto& home : arguments.values("jdk")) {
         if (!jdkAt(home))

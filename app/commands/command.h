@@ -102,6 +102,8 @@ struct Command
     bool takesCommonOptions = true;
     // It takes --jvm all.
     bool readsAllJvms = false;
+    // Where an option can stand for the first argument, this gives it; empty if the argument is there.
+    QString (*impliedFirstArgument)(const QCommandLineParser&) = nullptr;
 
     // Among its arguments; -1 if it reads no log.
     qsizetype logPosition() const;

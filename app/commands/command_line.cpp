@@ -91,6 +91,9 @@ ExitStatus execute(const Command& command, const QStringList& arguments, Console
         writeOptions(console.out, options);
         return ExitStatus::Done;
     }
+    if (const auto first = command.impliedFirstArgument ? command.impliedFirstArgument(parser) : QString();
+        !first.isEmpty())
+        parser.parse(QStringList{arguments.front(), first} + arguments.mid(1));
     const auto most = command.synopsis.count(u' ') + 1;
     const auto given = parser.positionalArguments().size();
     if (given > most && !command.synopsis.contains("..."))

@@ -3,6 +3,8 @@
 #include "model/queries/diff_query.h"
 #include "views/export/diff_output.h"
 
+#include <QFileInfo>
+
 namespace jitlens {
 namespace {
 
@@ -12,6 +14,14 @@ ExitStatus runDiff(Invocation& call)
     DiffRequest request{.compileIds = {call.number("old-id"), call.number("new-id")}};
     if (given.size() > 2)
         request.pattern = given[2].toStdString();
+    request.filter = call.filter();
+    for (const auto& path : call.arguments().values("baseline")) {
+        if (path != given[Old])
+            request.otherBaselines.emplace_back([&call, path] { return call.openOther(call.logOfChosenJvm(path)); });
+    }
+    if (request.isOfCompilations() && !request.otherBaselines.empty())
+        throw InputError(
+            "--old-id and --new-id compare two compilations, so they take one baseline. Leave out the others.");
     const auto limit = call.limit();
     const SharedRun before = call.openOther(call.logOfChosenJvm(given[Old]));
     const Run& after = call.run();
@@ -30,24 +40,44 @@ ExitStatus runDiff(Invocation& call)
     call.warn(result->diff.notes);
     call.output([&](std::ostream& out) {
         writeDiff(out, call.listingFormat(),
-                  {*result->comparison, result->diff, {before->fileName(), after.fileName()}, result->listings, limit});
+                  {*result->comparison,
+                   result->diff,
+                   {before->fileName(), after.fileName()},
+                   result->listings,
+                   limit,
+                   call.arguments().isSet("all")});
     });
     warnOfClassPaths();
     return ExitStatus::Done;
+}
+
+// "diff NEW [METHOD] --baseline OLD" leaves OLD out.
+QString impliedOldLog(const QCommandLineParser& arguments)
+{
+    const auto given = arguments.positionalArguments();
+    const bool hasTwoLogs = given.size() > 2 || given.value(1) == u"-" || QFileInfo(given.value(1)).isFile();
+    return hasTwoLogs || given.isEmpty() ? QString() : arguments.values("baseline").value(0);
 }
 
 } // namespace
 
 Command diffCommand()
 {
-    return {"diff",
-            "OLD NEW [METHOD]",
-            "List what changed between two logs; with METHOD, side by side too.",
-            {"text", "html", "json"},
-            {{"old-id", "Compare this compilation of OLD, which can be the same log as NEW.", "N"},
-             {"new-id", "Compare this compilation of NEW.", "N"},
-             {"limit", "Only the first N changes.", "N"}},
-            runDiff};
+    return {
+        .name = "diff",
+        .synopsis = "OLD NEW [METHOD]",
+        .purpose = "List what changed between two logs; with METHOD, side by side too.",
+        .formats = {"text", "html", "json"},
+        .options =
+            QList<QCommandLineOption>{
+                {"old-id", "Compare this compilation of OLD, which can be the same log as NEW.", "N"},
+                {"new-id", "Compare this compilation of NEW.", "N"},
+                {"baseline", "A further old log, or OLD itself. A change counts only if it differs from all.", "LOG"},
+                {"all", "List the changes that are set apart, too."},
+                {"limit", "Only the first N changes.", "N"}}
+            + filterOptions(),
+        .run = runDiff,
+        .impliedFirstArgument = impliedOldLog};
 }
 
 } // namespace jitlens

@@ -44,7 +44,7 @@ void OpeningController::open(const QString& path, const QString& methodPattern, 
                   {.paths = withoutDuplicates(additions.paths + stored.paths),
                    .classLoadLogs = withoutDuplicates(stored.classLoadLogs + additions.classLoadLogs),
                    .sourcePaths = withoutDuplicates(additions.sourcePaths + stored.sourcePaths),
- .appPatterns = additions.appPatterns.isEmpty() ? stored.appPatterns : additions.appPatterns});
+                   .appPatterns = additions.appPatterns.isEmpty() ? stored.appPatterns : additions.appPatterns});
 }
 
 void OpeningController::chooseLog()
@@ -91,7 +91,8 @@ void OpeningController::addToClassPath(const QStringList& paths)
 void OpeningController::correctOwner(const QString& pattern, bool isApp)
 {
     RunAdditions additions = m_loader.newest().additions;
-    additions.appPatterns.removeIf([&](const QString& each) { return each == u'+' + pattern || each == u'-' + pattern; });
+    additions.appPatterns.removeIf(
+        [&](const QString& each) { return each == u'+' + pattern || each == u'-' + pattern; });
     additions.appPatterns += (isApp ? u'+' : u'-') + pattern;
     useClassPath(m_loader.newest().path, additions);
 }

@@ -105,9 +105,9 @@ std::map<QString, RunAdditions> Settings::classPaths()
         if (!m_store.contains("folder"))
             break;
         byFolder[m_store.value("folder").toString()] = {.paths = m_store.value("paths").toStringList(),
-            .classLoadLogs = m_store.value("classLoadLogs").toStringList(),
-            .sourcePaths = m_store.value("sourcePaths").toStringList(),
-            .appPatterns = m_store.value("appPatterns").toStringList()};
+                                                        .classLoadLogs = m_store.value("classLoadLogs").toStringList(),
+                                                        .sourcePaths = m_store.value("sourcePaths").toStringList(),
+                                                        .appPatterns = m_store.value("appPatterns").toStringList()};
     }
     m_store.endArray();
     return byFolder;

@@ -33,8 +33,7 @@ MethodIndex::MethodIndex(const JitLog& log, const std::function<Owner(const std:
         const auto id = toId<MethodId>(i);
         if (const auto history = historyOf(log, id); history.wasHandedToCompiler()) {
             const auto name = log.name(id);
-            m_entries.push_back(
-                {id, history, ownerOf(name.holder), searchForm(name.holder + '.' + name.javaMember())});
+            m_entries.push_back({id, history, ownerOf(name.holder), searchForm(name.holder + '.' + name.javaMember())});
         }
     }
     const auto order = [&](const Entry& entry) {
@@ -48,8 +47,8 @@ MethodIndex::MethodIndex(const JitLog& log, const std::function<Owner(const std:
         const Compilation none;
         const Compilation& best = entry.history.best ? log.compilation(*entry.history.best) : none;
         const auto& events = best.decisions.events;
-        return std::tuple(entry.owner == Owner::App, entry.owner == Owner::Library, best.tier, best.kind == CompileKind::Normal,
-                          std::ranges::count_if(events, [](const Event& event) {
+        return std::tuple(entry.owner == Owner::App, entry.owner == Owner::Library, best.tier,
+                          best.kind == CompileKind::Normal, std::ranges::count_if(events, [](const Event& event) {
                               return event.frame == FrameId::Root && event.kind != EventKind::Trap && event.isFinal();
                           }));
     };

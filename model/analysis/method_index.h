@@ -14,7 +14,8 @@ struct MethodFilter
     bool deoptimisedOnly = false;
 };
 
-// The methods that were compiled or inlined, in the order of a browser: the application's packages, the libraries', the JDK's.
+// The methods that were compiled or inlined, in the order of a browser: the application's packages, the libraries', the
+// JDK's.
 class MethodIndex
 {
 public:

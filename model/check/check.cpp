@@ -4,6 +4,8 @@
 
 #include "model/analysis/annotation.h"
 #include "model/analysis/compilation_text.h"
+#include "model/compare/change_costs.h"
+#include "model/compare/compile_order.h"
 #include "model/compare/method_changes.h"
 #include "model/log/method_history.h"
 #include "model/text/wording.h"
@@ -38,7 +40,7 @@ std::string whyNotCompiled(const JitLog& log, MethodId method)
 
 bool failsBaseline(const Change& change)
 {
-    return effectOf(change.kind) == Effect::Worse
+    return effectOf(change.kind) == Effect::Worse && !change.isSetApart()
            && change.count >= (change.kind == ChangeKind::DeoptNew ? RepeatedFirings : LeastHotCount);
 }
 
@@ -200,18 +202,44 @@ CheckResult Checker::maxDeopts(int most)
     return result;
 }
 
-CheckResult Checker::baseline(const Run& before)
+CheckResult Checker::baselines(std::span<const std::function<SharedRun()>> openers)
 {
     CheckResult result = start();
-    if (!result.hasPassed())
-        return result;
+    std::optional<std::vector<Regression>> common;
+    for (const auto& open : openers) {
+        // Even a run that cannot be judged tells of a baseline that cannot be read.
+        const SharedRun before = open();
+        if (!common && !result.hasPassed())
+            continue;
+        const auto found = regressionsFrom(*before, result);
+        std::set<std::string> keys;
+        for (const Regression& each : found)
+            keys.insert(each.key);
+        if (!common)
+            common = found;
+        std::erase_if(*common, [&](const Regression& each) { return !keys.contains(each.key); });
+    }
+    std::vector<std::string> failures;
+    for (const Regression& each : common.value_or(std::vector<Regression>()))
+        failures.push_back(each.text);
+    result.failures.insert(result.failures.begin(), failures.begin(), failures.end());
+    return result;
+}
+
+std::vector<Checker::Regression> Checker::regressionsFrom(const Run& before, CheckResult& result)
+{
     Comparison comparison(before, m_source);
     const MethodPattern scope(pattern());
-    const Diff diff = comparison.ofRuns(scope);
+    Diff diff = comparison.ofRuns(scope);
+    addCosts(diff, {&before, &m_source});
+    std::vector<Regression> regressions;
     for (const Change& change : diff.changes) {
-        if (failsBaseline(change) && (m_pattern || change.isMine()))
-            result.failures.push_back(change.headline() + ". Now " + change.state[New]);
+        if (!failsBaseline(change) || (!m_pattern && !change.isMine()))
+            continue;
+        const auto cost = change.cost && change.cost->isClear ? ". Samples: " + change.cost->text() : "";
+        regressions.push_back({change.key(), change.headline() + ". Now " + change.state[New] + cost});
     }
+    const bool tiersMayDiffer = CompileOrder(comparison).tiersMayDiffer();
     result.failures.insert(result.failures.end(), diff.notes.begin(), diff.notes.end());
     if (!before.log().isClosed())
         result.failures.emplace_back("The baseline is not a whole log. Record it to its end.");
@@ -233,13 +261,18 @@ CheckResult Checker::baseline(const Run& before)
             ++compared;
         } else if (diff.notes.empty() && !isGoneFrom(*m_run.classes(), method)
                    && std::ranges::none_of(diff.changes, isReported)) {
-            const auto id = log().findMethod(method);
-            result.failures.push_back(fmt::format(
-                "{} has code from {} in the baseline and none to compare now: {}.", method.java(), compilerLabel(each),
-                id ? whyNotCompiled(log(), *id) : "it hardly ran, has grown too huge to be compiled, or was renamed"));
+            const auto id = comparison.counterpart(Old, each.method);
+            if (id && tiersMayDiffer && historyOf(log(), *id).wasHandedToCompiler() && banOn(log(), *id).empty())
+                continue;
+            regressions.push_back(
+                {Change{.kind = ChangeKind::TierLost, .method = method}.key(),
+                 fmt::format("{} has code from {} in the baseline and none to compare now: {}.", method.java(),
+                             compilerLabel(each),
+                             id ? whyNotCompiled(log(), *id)
+                                : "it hardly ran, has grown too huge to be compiled, or was renamed")});
         }
     }
-    if (result.hasPassed() && compared == 0 && (!m_pattern || diff.comparedCalls == 0)) {
+    if (result.hasPassed() && regressions.empty() && compared == 0 && (!m_pattern || diff.comparedCalls == 0)) {
         const auto where = m_pattern ? fmt::format("that matches \"{}\"", pattern())
                                      : fmt::format("outside the JDK ({} includes it)", m_cures.includeJdk);
         result.failures.push_back(
@@ -247,7 +280,9 @@ CheckResult Checker::baseline(const Run& before)
     }
     result.evidence = fmt::format("no regression in {}",
                                   compared > 0 ? counted(compared, "method") : counted(diff.comparedCalls, "call"));
-    return result;
+    if (diff.setApartCount() > 0)
+        result.evidence += fmt::format("; {} set apart as compile order", counted(diff.setApartCount(), "change"));
+    return regressions;
 }
 
 } // namespace jitlens

@@ -36,9 +36,18 @@ public:
     CheckResult intrinsic(const std::string& name);
     CheckResult eliminated(const std::string& className);
     CheckResult maxDeopts(int most);
-    CheckResult baseline(const Run& before);
+    // A regression counts only if each baseline shows it. They are opened in turn.
+    CheckResult baselines(std::span<const std::function<SharedRun()>> openers);
 
 private:
+    struct Regression
+    {
+        std::string key; // as Change::key
+        std::string text;
+    };
+
+    // What keeps it from judging goes into the result.
+    std::vector<Regression> regressionsFrom(const Run& before, CheckResult& result);
     // Calls it for each judged frame and all that is inlined into it. Notes where the log lacks the decisions.
     void forEachFrame(CheckResult& result, const std::function<void(FrameRef)>& visit);
     CheckResult start() const;

@@ -1,12 +1,53 @@
 #include "model/compare/change.h"
 
+#include "model/compare/method_keys.h"
+#include "model/profile/heat.h"
 #include "model/text/wording.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 namespace jitlens {
+namespace {
+
+std::string whyChanged(const Change& change)
+{
+    if (change.isSetApart())
+        return fmt::format("set apart: {}", change.whySetApart());
+    if (change.kind >= ChangeKind::DeoptNew)
+        return change.state[New] + "; before: " + change.state[Old];
+    if (change.reason.empty())
+        return change.state[New];
+    return effectOf(change.kind) == Effect::Worse ? change.reason : "before: " + change.reason;
+}
+
+} // namespace
+
+double ChangeCost::share(int side) const
+{
+    return static_cast<double>(samples[side]) / static_cast<double>(base[side]);
+}
+
+std::string ChangeCost::text() const
+{
+    if (samples[Old] + samples[New] == 0)
+        return {};
+    return fmt::format("{} → {}{}{}", shareAndCountText(samples[Old], base[Old]),
+                       shareAndCountText(samples[New], base[New]), isOfMethod ? " in the method" : "",
+                       isClear ? "" : ", no clear change");
+}
+
+std::string Change::key() const
+{
+    // A lambda's class has another number and address in each run.
+    const auto lasting = [](const std::string& name) {
+        return withoutLambdaNumber(name.substr(0, name.find("$$Lambda")));
+    };
+    return fmt::format("{} {} {} {}", ChangeNames[toIndex(kind)], lasting(method.exact()),
+                       bci[New].value_or(bci[Old].value_or(EntryBci)), lasting(subject));
+}
 
 std::string Change::title() const
 {
@@ -53,7 +94,13 @@ std::optional<Location> Change::location(const JitLog& log, int side) const
 
 std::int64_t Diff::count(Effect effect) const
 {
-    return std::ranges::count_if(changes, [&](const Change& each) { return effectOf(each.kind) == effect; });
+    return std::ranges::count_if(
+        changes, [&](const Change& each) { return effectOf(each.kind) == effect && !each.isSetApart(); });
+}
+
+std::int64_t Diff::setApartCount() const
+{
+    return std::ranges::count_if(changes, &Change::isSetApart);
 }
 
 std::string Diff::summary() const
@@ -63,32 +110,47 @@ std::string Diff::summary() const
                                       : fmt::format("{}, {} and {}.", counted(count(Effect::Worse), "regression"),
                                                     counted(count(Effect::Better), "improvement"),
                                                     counted(count(Effect::Neither), "change") + " of code size");
-    return text
+    const auto apart = setApartCount() == 0 ? "" : fmt::format(" Set apart: {}.", grouped(setApartCount()));
+    return text + apart
            + fmt::format(" Calls compiled by both: {}; only by the old: {}; only by the new: {}.",
                          grouped(comparedCalls), grouped(unmatchedCalls[Old]), grouped(unmatchedCalls[New]));
 }
 
-Table tableOf(const Diff& diff, const std::shared_ptr<const JitLog>& log, int side)
+void rankChanges(std::vector<Change>& changes)
 {
-    Table table = TableOf(diff.changes)
-                      .column("change", "Change",
-                              [](const Change& each) {
-                                  constexpr std::array signs{"▼ ", "▲ ", "● "};
-                                  return signs[toIndex(effectOf(each.kind))] + each.title();
-                              })
-                      .column("method", "Method", &Change::method)
-                      .column("bci", "bci", [](const Change& each) { return known(each.bci[New].value_or(Unknown)); })
-                      .column("subject", "Of", &Change::subject)
-                      .bar("count", "Count", &Change::count)
+    const auto rank = [](const Change& each) {
+        const ChangeCost cost = each.cost.value_or(ChangeCost());
+        double moved = cost.isClear ? cost.shareChange() : 0;
+        if (effectOf(each.kind) == Effect::Better)
+            moved = -moved;
+        else if (effectOf(each.kind) == Effect::Neither)
+            moved = std::abs(moved);
+        const bool isCold = std::max(cost.samples[Old], cost.samples[New]) < FewSamples;
+        return std::tuple(each.isSetApart(), effectOf(each.kind), -moved, each.owner, isCold, -each.weight);
+    };
+    std::ranges::stable_sort(changes, {}, rank);
+}
+
+Table tableOf(const Diff& diff, const std::shared_ptr<const JitLog>& log, int side, bool listsSetApart)
+{
+    std::vector<Change> shown = diff.changes;
+    if (!listsSetApart)
+        std::erase_if(shown, [](const Change& each) { return each.isSetApart(); });
+    const bool hasCosts = !shown.empty() && shown.front().cost;
+    TableOf rows(std::move(shown));
+    rows.column("change", "Change",
+                [](const Change& each) {
+                    constexpr std::array signs{"▼ ", "▲ ", "● "};
+                    return signs[toIndex(effectOf(each.kind))] + each.title();
+                })
+        .column("method", "Method", &Change::method)
+        .column("bci", "bci", [](const Change& each) { return known(each.bci[New].value_or(Unknown)); })
+        .column("subject", "Of", &Change::subject);
+    if (hasCosts)
+        rows.column("cost", "Samples", [](const Change& each) { return each.cost->text(); });
+    Table table = rows.bar("count", "Count", &Change::count)
                       .column("copies", "Copies", &Change::copiesText)
-                      .column("why", "Why",
-                              [](const Change& each) {
-                                  if (each.kind >= ChangeKind::DeoptNew)
-                                      return each.state[New] + "; before: " + each.state[Old];
-                                  if (each.reason.empty())
-                                      return each.state[New];
-                                  return effectOf(each.kind) == Effect::Worse ? each.reason : "before: " + each.reason;
-                              })
+                      .column("why", "Why", &whyChanged)
                       .locate([log, side](const Change& each) { return each.location(*log, side); })
                       .table(diff.summary(), diff.summary());
     table.title = "Changes";

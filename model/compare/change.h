@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/compare/alignment.h"
+#include "model/log/owner.h"
 #include "model/table/table.h"
 
 namespace jitlens {
@@ -44,6 +45,60 @@ constexpr Effect effectOf(ChangeKind kind)
 
 using FramePair = Both<std::optional<FrameRef>>;
 
+// Why a change is no news: two runs of the same code can differ so.
+enum class SetApart : std::uint8_t {
+    No,
+    CalleeCompiledFirst,
+    InliningBudget,
+    OtherRoot,
+    ColdSite,
+    ClassNotReady,
+    ReceiverCounts,
+    OsrProfile,
+    FollowsInlining,
+    WarmUpTrap,
+    TierNotReached,
+    OtherBaseline,
+};
+
+struct SetApartReason
+{
+    std::string_view name; // for JSON
+    std::string_view text;
+};
+
+// In the order of SetApart.
+constexpr SetApartReason SetApartReasons[]{
+    {"", ""},
+    {"callee_compiled_first", "one run had compiled the callee first, into code too big to inline"},
+    {"inlining_budget", "one compilation had spent its inlining budget on other calls"},
+    {"other_root", "the method was inlined into another caller, or at another depth"},
+    {"cold_site", "the call's count was low when one run compiled it"},
+    {"class_not_ready", "a class was not yet loaded or initialised when one run compiled the call"},
+    {"receiver_counts", "the receivers' counts were read at another moment"},
+    {"osr_profile", "one run compiled a running loop, from an earlier profile"},
+    {"follows_inlining", "it follows from what else was inlined"},
+    {"warm_up_trap", "the trap fired only a few times, as traps do while code warms up"},
+    {"tier_not_reached", "one run ended before the method's counts took it to C2"},
+    {"other_baseline", "another baseline does not differ so"}};
+
+// The samples in a change's code and in all that it calls.
+struct ChangeCost
+{
+    Both<std::int64_t> samples{};
+    // Of the Java threads.
+    Both<std::int64_t> base{};
+    // The samples are those of the whole method, and not of one call.
+    bool isOfMethod = false;
+    // Chance is unlikely to explain the difference.
+    bool isClear = false;
+
+    double share(int side) const;
+    double shareChange() const { return share(New) - share(Old); }
+    // "4% (31 samples) → 19% (170 samples)"; empty if neither run has any.
+    std::string text() const;
+};
+
 struct Change
 {
     ChangeKind kind{};
@@ -65,7 +120,18 @@ struct Change
     double weight = 0;
     // Where it shows best.
     FramePair frames;
+    // The decisions or the fired trap, as far as each log has one.
+    Both<std::optional<EventView>> events;
+    // Of the method or the callee, whichever is nearer to the user.
+    Owner owner = Owner::App;
+    SetApart setApart = SetApart::No;
+    // Only if both runs have samples.
+    std::optional<ChangeCost> cost;
 
+    bool isSetApart() const { return setApart != SetApart::No; }
+    std::string_view whySetApart() const { return SetApartReasons[toIndex(setApart)].text; }
+    // The same in comparisons of one run with several baselines.
+    std::string key() const;
     bool isMine() const { return !isJdkClass(method.holder) || (callee && !isJdkClass(callee->holder)); }
     // "inline lost"
     std::string title() const;
@@ -87,7 +153,7 @@ struct SettingChange
 
 struct Diff
 {
-    // Regressions first; within an effect the user's code, then by weight.
+    // In the order of rankChanges.
     std::vector<Change> changes;
     std::vector<SettingChange> settings;
     std::int64_t comparedCalls = 0;
@@ -95,11 +161,17 @@ struct Diff
     Both<std::int64_t> unmatchedCalls{};
     std::vector<std::string> notes;
 
+    // Without those that are set apart.
     std::int64_t count(Effect effect) const;
+    std::int64_t setApartCount() const;
     std::string summary() const;
 };
 
+// Regressions first, and last those that are set apart. Within an effect, clear changes of cost by their size; then
+// the application's code, the libraries' and the JDK's, each by weight.
+void rankChanges(std::vector<Change>& changes);
+
 // Rows lead to the code of the given side.
-Table tableOf(const Diff& diff, const std::shared_ptr<const JitLog>& log, int side);
+Table tableOf(const Diff& diff, const std::shared_ptr<const JitLog>& log, int side, bool listsSetApart);
 
 } // namespace jitlens

@@ -1,5 +1,6 @@
 #include "model/compare/comparison.h"
 
+#include "model/compare/compile_order.h"
 #include "model/compare/frame_comparison.h"
 #include "model/compare/method_changes.h"
 #include "model/compare/setting_changes.h"
@@ -38,8 +39,12 @@ bool isOutgrown(const JitLog& log, const Compilation& compilation)
 class Walk
 {
 public:
-    explicit Walk(Comparison& comparison)
+    // Without an order, nothing is set apart.
+    Walk(Comparison& comparison, CompileOrder* order)
         : m_comparison(comparison)
+        , m_order(order)
+        , m_slowCalls{NewSlowCalls(*comparison.runs()[Old], *comparison.runs()[New]),
+                      NewSlowCalls(*comparison.runs()[New], *comparison.runs()[Old])}
     {
     }
 
@@ -62,7 +67,8 @@ public:
                                  narrowing, meaningless.has_value())
                         .second)
                 continue;
-            FrameComparison found = compareFrames(m_comparison.runs(), frames, m_comparison.sites(methods));
+            FrameComparison found =
+                compareFrames(m_comparison.runs(), frames, m_comparison.sites(methods), m_slowCalls);
             for (const auto& callees : found.callees)
                 waiting.emplace_back(callees, narrowing);
             std::erase_if(found.changes, [&](const Change& each) { return each.kind == meaningless; });
@@ -84,6 +90,8 @@ public:
 
     Diff finish(std::vector<Change> changes)
     {
+        std::ranges::for_each(changes, [&](Change& each) { judge(each); });
+        mergeCopies();
         for (auto& [key, change] : m_changes) {
             // All copies of a site share one profile, so each is taken to have an equal part in its count.
             const MethodId method = log(New).frame(*change.frames[New]).method;
@@ -94,11 +102,7 @@ public:
             change.weight *= static_cast<double>(change.changedCopies) / change.comparedCopies;
             changes.push_back(std::move(change));
         }
-        const auto rank = [](const Change& each) {
-            return std::tuple(effectOf(each.kind), !each.isMine(), -each.weight);
-        };
-        std::ranges::stable_sort(changes,
-                                 [&](const Change& left, const Change& right) { return rank(left) < rank(right); });
+        rankChanges(changes);
         Diff diff{.changes = std::move(changes), .comparedCalls = std::ssize(m_compared[New])};
         for (const int side : {Old, New}) {
             diff.unmatchedCalls[side] =
@@ -117,15 +121,37 @@ private:
                 ++m_compared[side][{methods[side], bcis[side]}];
         }
         ++m_comparedFrames[methods[New]];
-        for (Change& change : found.changes) {
+        std::ranges::move(found.changes, std::back_inserter(m_copies));
+    }
+
+    void judge(Change& change)
+    {
+        // The new run's classes say whose code it is, as long as it has them.
+        const auto ownerOf = [&](const MethodName& name) {
+            const int side = log(New).findMethod(name) ? New : Old;
+            return m_comparison.runs()[side]->classes()->ownerOf(name.holder);
+        };
+        change.owner = std::min(ownerOf(change.method), change.callee ? ownerOf(*change.callee) : Owner::Jdk);
+        if (m_order)
+            change.setApart = m_order->judge(change);
+    }
+
+    void mergeCopies()
+    {
+        // An elimination is judged by the calls around it.
+        std::ranges::stable_partition(m_copies, [](const Change& each) { return each.callee.has_value(); });
+        for (Change& change : m_copies) {
+            judge(change);
             const auto [known, isNew] =
                 m_changes.try_emplace({change.kind, change.method, change.bci, change.subject}, change);
-            // The copy that is easiest to read tells it, with the weight of the hottest.
-            const auto depth = [&](const Change& each) {
-                return inlineDepth(log(New).compilation(each.frames[New]->compilation).decisions.frames,
-                                   each.frames[New]->frame);
+            // The copy that is easiest to read tells it, with the weight of the hottest. It is set apart only if all
+            // are.
+            const auto remoteness = [&](const Change& each) {
+                return std::pair(each.isSetApart(),
+                                 inlineDepth(log(New).compilation(each.frames[New]->compilation).decisions.frames,
+                                             each.frames[New]->frame));
             };
-            if (depth(change) < depth(known->second))
+            if (remoteness(change) < remoteness(known->second))
                 std::swap(change, known->second);
             known->second.changedCopies = std::max(known->second.changedCopies, change.changedCopies) + 1;
             known->second.count = std::max(known->second.count, change.count);
@@ -134,6 +160,9 @@ private:
     }
 
     Comparison& m_comparison;
+    CompileOrder* m_order;
+    Both<NewSlowCalls> m_slowCalls;
+    std::vector<Change> m_copies;
     std::set<std::tuple<CompilationId, FrameId, CompilationId, FrameId, const MethodPattern*, bool>> m_seen;
     std::map<std::tuple<ChangeKind, MethodName, Both<std::optional<int>>, std::string>, Change> m_changes;
     Both<std::map<Site, int>> m_compared;
@@ -231,7 +260,8 @@ bool Comparison::isComparable(int side, FrameRef frame) const
 
 Diff Comparison::ofRuns(const MethodPattern& scope)
 {
-    Walk walk(*this);
+    CompileOrder order(*this);
+    Walk walk(*this, &order);
     std::vector<std::string> notes;
     for (const int side : {Old, New}) {
         bool hasDecisions = false;
@@ -262,7 +292,7 @@ Diff Comparison::ofRuns(const MethodPattern& scope)
 
 Diff Comparison::ofFrames(Both<FrameRef> frames)
 {
-    Walk walk(*this);
+    Walk walk(*this, nullptr);
     walk.visit(frames, nullptr);
     for (const int side : {Old, New})
         walk.countCalls(side, frames[side]);

@@ -4,6 +4,8 @@
 #include "model/instrument/site_groups.h"
 #include "model/log/method_history.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 namespace jitlens {
@@ -27,10 +29,12 @@ const Event* firstOf(Events events, const Test& test)
 class Comparer
 {
 public:
-    Comparer(const Both<RunDecisions*>& runs, Both<FrameRef> frames, const SiteMap& sites)
+    Comparer(const Both<RunDecisions*>& runs, Both<FrameRef> frames, const SiteMap& sites,
+             Both<NewSlowCalls>& slowCalls)
         : m_runs(runs)
         , m_frames(frames)
         , m_sites(sites)
+        , m_slowCalls(slowCalls)
     {
     }
 
@@ -40,12 +44,16 @@ public:
             std::optional<int> countedCall;
             for (const Event* event : m_runs[side]->eventsIn(m_frames[side])) {
                 const auto other = m_sites.counterpart(side, event->bci);
+                const auto changesBefore = m_result.changes.size();
                 if (isElimination(*event))
                     compareElimination(side, *event);
                 else if (other && isAbsorbedCall(*event))
                     compareCall(side, *event, *other);
                 else if (!other && event->kind == EventKind::InlineFail)
                     compareNewCall(side, *event);
+                if (isCompiledCall(*event) && (!other || !hasCall(opposite(side), *other))
+                    && m_result.changes.size() == changesBefore)
+                    compareNewPath(side, *event, other);
                 if (side == Old && other && isCompiledCall(*event) && countedCall != event->bci
                     && hasCall(New, *other)) {
                     countedCall = event->bci;
@@ -148,6 +156,29 @@ private:
         change.weight = CallWeight * static_cast<double>(change.count);
     }
 
+    // Only this side compiled the call. That is no change, unless it leads to a slow call that the other run lacks.
+    void compareNewPath(int side, const Event& event, std::optional<int> otherBci)
+    {
+        const auto slow = m_slowCalls[side].below(m_frames[side], event);
+        if (!slow)
+            return;
+        const Event& refusal = *slow->refusal.event;
+        Change& change = addChange(lossOrGain(ChangeKind::CallAdded, opposite(side)), side, event, otherBci);
+        change.events[side] = slow->refusal;
+        change.callee = log(side).name(slow->call.event->call()->callee);
+        change.subject = change.callee->brief();
+        change.reason = refusal.kind == EventKind::VirtualCall ? "virtual call" : log(side).text(refusal.reason);
+        change.state[side] = annotate(log(side), slow->refusal).text();
+        if (slow->call.event != &event) {
+            const Site site = slow->call.site();
+            change.state[side] +=
+                fmt::format(" (in the inlined {} at bci {})", log(side).name(site.method).java(), site.bci);
+        }
+        change.state[opposite(side)] = "no such call was compiled";
+        change.count = slow->count;
+        change.weight = CallWeight * static_cast<double>(change.count);
+    }
+
     void addCallees(int side, const Event& inlining, FrameRef other)
     {
         Both<FrameRef> frames{other, other};
@@ -170,6 +201,7 @@ private:
         change.kind = kind;
         change.method = log(New).name(log(New).frame(m_frames[New]).method);
         change.frames = {m_frames[Old], m_frames[New]};
+        change.events[side] = view(side, event);
         change.bci[side] = event.bci;
         change.bci[opposite(side)] = otherBci;
         change.state[side] = annotate(log(side), view(side, event)).text();
@@ -182,6 +214,7 @@ private:
         Change& change = addChange(lossOrGain(loss, side), side, event, instead.bci);
         change.callee = log(side).name(event.call()->callee);
         change.subject = change.callee->brief();
+        change.events[other] = view(other, instead);
         change.state[other] = annotate(log(other), view(other, instead)).text();
         if (instead.kind == EventKind::InlineFail || instead.kind == EventKind::VirtualCall)
             change.reason = instead.kind == EventKind::InlineFail ? log(other).text(instead.reason) : "virtual call";
@@ -244,14 +277,16 @@ private:
     const Both<RunDecisions*>& m_runs;
     Both<FrameRef> m_frames;
     const SiteMap& m_sites;
+    Both<NewSlowCalls>& m_slowCalls;
     FrameComparison m_result;
 };
 
 } // namespace
 
-FrameComparison compareFrames(const Both<RunDecisions*>& runs, Both<FrameRef> frames, const SiteMap& sites)
+FrameComparison compareFrames(const Both<RunDecisions*>& runs, Both<FrameRef> frames, const SiteMap& sites,
+                              Both<NewSlowCalls>& slowCalls)
 {
-    return Comparer(runs, frames, sites).compare();
+    return Comparer(runs, frames, sites, slowCalls).compare();
 }
 
 } // namespace jitlens

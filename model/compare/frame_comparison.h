@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/compare/change.h"
+#include "model/compare/new_slow_calls.h"
 #include "model/compare/site_map.h"
 
 namespace jitlens {
@@ -16,6 +17,7 @@ struct FrameComparison
     std::vector<Both<FrameRef>> callees;
 };
 
-FrameComparison compareFrames(const Both<RunDecisions*>& runs, Both<FrameRef> frames, const SiteMap& sites);
+FrameComparison compareFrames(const Both<RunDecisions*>& runs, Both<FrameRef> frames, const SiteMap& sites,
+                              Both<NewSlowCalls>& slowCalls);
 
 } // namespace jitlens

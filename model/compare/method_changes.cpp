@@ -88,6 +88,7 @@ void addDeopts(std::vector<Change>& changes, Comparison& comparison, const Metho
         Change change = changeOf(comparison, lossOrGain(ChangeKind::DeoptNew, other), side, method,
                                  log.frame(where).method == method ? where : bestFrame(log, method));
         change.bci = paired(side, std::optional(bci), sites ? sites->counterpart(side, bci) : std::nullopt);
+        change.events[side] = log.view(last);
         change.subject = change.reason = reason;
         change.state = paired(side, firingsText(count), firingsText(otherCount));
         change.count = count;

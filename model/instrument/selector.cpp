@@ -79,8 +79,8 @@ bool Selector::admits(MethodId method)
 bool Selector::admits(const MethodName& name) const
 {
     const auto matches = [&](const MethodPattern& pattern) { return pattern.matches(name); };
-    return admitsOwnerOf(name.holder)
-           && (m_included.empty() || anyOf(m_included, matches)) && !anyOf(m_excluded, matches);
+    return admitsOwnerOf(name.holder) && (m_included.empty() || anyOf(m_included, matches))
+           && !anyOf(m_excluded, matches);
 }
 
 bool Selector::admits(std::string_view className, const SourcePlace& place) const

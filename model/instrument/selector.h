@@ -43,7 +43,10 @@ public:
     // In the order of the log's methods, then by bci. Terms about events leave the probes that have such an event.
     std::vector<Site> probes();
 
-    bool asksAboutMethods() const { return !m_included.empty() || !m_excluded.empty() || m_filter.isMineOnly || m_filter.owners.any(); }
+    bool asksAboutMethods() const
+    {
+        return !m_included.empty() || !m_excluded.empty() || m_filter.isMineOnly || m_filter.owners.any();
+    }
     bool asksAboutSource() const { return !m_filter.files.empty() || !m_filter.lines.empty(); }
     bool asksAboutEvents() const
     {

@@ -20,6 +20,10 @@ enum class Cause : std::uint8_t {
     HandleNotConstant,
     SignatureNotLoaded,
     UnbalancedMonitors,
+    CallTooCold, // for a callee of its size
+    ColdCalleeAlreadyCompiled,
+    RecursionTooDeep,
+    CalleeNotInitialised,
 
     NullCheck,
     RangeCheck,

@@ -27,7 +27,7 @@ CheckResult applyRule(Checker& checker, const CheckRule& rule)
     case Baseline:
         break;
     }
-    return checker.baseline(*rule.openBaseline());
+    return checker.baselines(rule.openBaselines);
 }
 
 } // namespace

@@ -14,7 +14,7 @@ struct CheckRule
     std::string name; // of a callee, an intrinsic or a class
     int number = 0;   // a tier, or the most deoptimisations
     // Asked when the rule's turn comes, so that one baseline is in memory at a time.
-    std::function<SharedRun()> openBaseline;
+    std::vector<std::function<SharedRun()>> openBaselines;
 };
 
 struct CheckRequest

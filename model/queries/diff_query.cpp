@@ -1,8 +1,11 @@
 #include "model/queries/diff_query.h"
 
+#include "model/compare/change_costs.h"
+#include "model/instrument/run_part.h"
 #include "model/log/method_history.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace jitlens {
 namespace {
@@ -32,7 +35,54 @@ std::vector<FramePair> chooseFrames(Comparison& comparison, const std::string& p
     return pairs;
 }
 
+bool changePasses(const Change& change, int side, RunPart& part)
+{
+    Selector& selector = part.selector();
+    if (change.events[side])
+        return selector.passes(*change.events[side]);
+    if (!change.frames[side] || selector.asksAboutEvents())
+        return false;
+    const Compilation& compilation = part.log().compilation(change.frames[side]->compilation);
+    return selector.admits(compilation) && selector.admitsTime(compilation.time())
+           && selector.admits(Site{part.log().frame(*change.frames[side]).method, change.bci[side].value_or(EntryBci)});
+}
+
+void weighAgainst(Diff& diff, const Run& baseline, const Run& after, const DiffRequest& request)
+{
+    Comparison comparison(baseline, after);
+    Diff other = comparison.ofRuns(MethodPattern(request.pattern.value_or("*")));
+    addCosts(other, {&baseline, &after}, request.filter);
+    std::map<std::string, const Change*> counted;
+    for (const Change& change : other.changes) {
+        if (!change.isSetApart())
+            counted.emplace(change.key(), &change);
+    }
+    for (Change& change : diff.changes) {
+        const auto same = counted.find(change.key());
+        if (same == counted.end() && !change.isSetApart())
+            change.setApart = SetApart::OtherBaseline;
+        if (same != counted.end() && change.cost && same->second->cost)
+            change.cost->isClear = change.cost->isClear && same->second->cost->isClear;
+    }
+    for (const auto& note : other.notes)
+        diff.notes.push_back(baseline.fileName() + ": " + note);
+    rankChanges(diff.changes);
+}
+
 } // namespace
+
+void filterChanges(Diff& diff, const Run& before, const Run& after, Filter filter)
+{
+    const auto owners = std::exchange(filter.owners, {});
+    const bool isMineOnly = std::exchange(filter.isMineOnly, false);
+    RunPart oldPart(before, filter);
+    RunPart newPart(after, filter);
+    std::erase_if(diff.changes, [&](const Change& each) {
+        if ((owners.any() && !owners[toIndex(each.owner)]) || (isMineOnly && !each.isMine()))
+            return true;
+        return newPart.isNarrowed() && !changePasses(each, New, newPart) && !changePasses(each, Old, oldPart);
+    });
+}
 
 std::optional<DiffResult> queryDiff(const Run& before, const Run& after, const DiffRequest& request)
 {
@@ -50,6 +100,12 @@ std::optional<DiffResult> queryDiff(const Run& before, const Run& after, const D
         result.diff = result.comparison->ofFrames({*outermost[Old], *outermost[New]});
     } else {
         result.diff = result.comparison->ofRuns(MethodPattern(pattern));
+    }
+    filterChanges(result.diff, before, after, request.filter);
+    if (!request.isOfCompilations()) {
+        addCosts(result.diff, {&before, &after}, request.filter);
+        for (const auto& open : request.otherBaselines)
+            weighAgainst(result.diff, *open(), after, request);
     }
     return result;
 }

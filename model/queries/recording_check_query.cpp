@@ -47,14 +47,27 @@ CheckResult judgeByRule(const Run& run, const CheckRequest& request, const Check
     return queryCheck(run, {request.pattern, {rule}, request.cures}).front();
 }
 
-// The baseline decides whether there is something to judge, so that a JVM which lost the method fails.
-std::optional<CheckResult> judgeByBaseline(const SharedRun& run, const SharedRun& baseline, const CheckRequest& request)
+// The baselines decide whether there is something to judge, so that a JVM which lost the method fails.
+std::optional<CheckResult> judgeByBaselines(const SharedRun& run, const CheckedJvm& jvm, const CheckRequest& request,
+                                            const std::function<void(const Run&)>& onJudged)
 {
-    if (!hasCodeToLose(baseline->log(), request.pattern))
-        return std::nullopt;
-    if (!run)
-        return CheckResult{.failures = {"Only the baseline has this JVM. Record the same command as there."}};
-    return judgeByRule(*run, request, {.kind = CheckRule::Kind::Baseline, .openBaseline = [&] { return baseline; }});
+    std::vector<SharedRun> baselines;
+    CheckRule rule{.kind = CheckRule::Kind::Baseline};
+    for (const auto& open : jvm.openBaselines) {
+        if (!open)
+            continue;
+        baselines.push_back(open());
+        if (hasCodeToLose(baselines.back()->log(), request.pattern))
+            rule.openBaselines.emplace_back([baseline = baselines.back()] { return baseline; });
+    }
+    std::optional<CheckResult> result;
+    if (run && !rule.openBaselines.empty())
+        result = judgeByRule(*run, request, rule);
+    else if (!run && rule.openBaselines.size() == jvm.openBaselines.size())
+        result = CheckResult{.failures = {"Only the baseline has this JVM. Record the same command as there."}};
+    for (const SharedRun& baseline : baselines)
+        onJudged(*baseline);
+    return result;
 }
 
 std::string whyNoJvm(const CheckRule& rule, const std::optional<std::string>& pattern)
@@ -97,17 +110,14 @@ std::vector<CheckResult> queryRecordingCheck(const std::vector<CheckedJvm>& jvms
     std::vector<std::vector<JvmVerdict>> verdicts(request.rules.size());
     for (const CheckedJvm& jvm : jvms) {
         const SharedRun run = jvm.open ? jvm.open() : nullptr;
-        auto nextBaseline = jvm.openBaselines.begin();
         for (std::size_t i = 0; i < request.rules.size(); ++i) {
             const CheckRule& rule = request.rules[i];
             std::optional<CheckResult> result;
             if (rule.kind != CheckRule::Kind::Baseline) {
                 if (run && ruleConcerns(run->log(), rule, request.pattern))
                     result = judgeByRule(*run, request, rule);
-            } else if (const auto& openBaseline = *nextBaseline++) {
-                const SharedRun baseline = openBaseline();
-                result = judgeByBaseline(run, baseline, request);
-                onJudged(*baseline);
+            } else {
+                result = judgeByBaselines(run, jvm, request, onJudged);
             }
             if (result)
                 verdicts[i].push_back({jvm.name, std::move(*result)});

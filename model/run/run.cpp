@@ -25,7 +25,9 @@ const std::shared_ptr<const Heat>& Run::heat() const
 
 const MethodIndex& Run::methods() const
 {
-    std::call_once(m_indexing, [this] { m_methods.emplace(log(), [this](const std::string& className) { return ownerOf(className); }); });
+    std::call_once(m_indexing, [this] {
+        m_methods.emplace(log(), [this](const std::string& className) { return ownerOf(className); });
+    });
     return *m_methods;
 }
 

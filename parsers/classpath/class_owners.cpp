@@ -17,20 +17,20 @@ namespace {
 
 // Their main classes start someone else's code.
 constexpr std::string_view LauncherPackages[]{
-    "clojure",     "com.intellij", "io.quarkus",       "org.apache.catalina", "org.apache.maven",
-    "org.gradle",  "org.junit",    "org.openjdk.jmh",  "org.codehaus.groovy", "org.codehaus.plexus",
-    "org.testng",  "scala",        "org.eclipse.jetty", "org.springframework", "worker.org.gradle"};
+    "clojure",    "com.intellij", "io.quarkus",        "org.apache.catalina", "org.apache.maven",
+    "org.gradle", "org.junit",    "org.openjdk.jmh",   "org.codehaus.groovy", "org.codehaus.plexus",
+    "org.testng", "scala",        "org.eclipse.jetty", "org.springframework", "worker.org.gradle"};
 
 // For where nothing better is known.
 constexpr std::string_view LibraryPackages[]{
-    "akka",   "ch.qos",     "com.fasterxml", "com.google", "com.sun",       "com.zaxxer",   "groovy",
-    "io.grpc", "io.micrometer", "io.netty",  "io.vertx",   "it.unimi",      "jakarta",      "javax",
-    "kotlin", "kotlinx",    "net.bytebuddy", "okhttp3",    "okio",          "org.apache",   "org.codehaus",
-    "org.eclipse", "org.hibernate", "org.jboss", "org.objectweb", "org.slf4j", "reactor",   "tools.jackson"};
+    "akka",        "ch.qos",        "com.fasterxml", "com.google",    "com.sun",   "com.zaxxer", "groovy",
+    "io.grpc",     "io.micrometer", "io.netty",      "io.vertx",      "it.unimi",  "jakarta",    "javax",
+    "kotlin",      "kotlinx",       "net.bytebuddy", "okhttp3",       "okio",      "org.apache", "org.codehaus",
+    "org.eclipse", "org.hibernate", "org.jboss",     "org.objectweb", "org.slf4j", "reactor",    "tools.jackson"};
 
 // Many unrelated projects live below each.
-constexpr std::string_view SharedPackages[]{"com.github", "com.gitlab",  "com.google",  "com.sun",
-                                            "io.github",  "io.gitlab",   "net.sf",      "org.apache",
+constexpr std::string_view SharedPackages[]{"com.github",   "com.gitlab",  "com.google",    "com.sun",
+                                            "io.github",    "io.gitlab",   "net.sf",        "org.apache",
                                             "org.codehaus", "org.eclipse", "org.jetbrains", "org.openjdk"};
 
 bool isBelowPackage(std::string_view className, std::string_view package)

@@ -5,8 +5,8 @@
 #include "model/text/wording.h"
 #include "parsers/classfile/class_reader.h"
 #include "parsers/classpath/class_folder.h"
-#include "parsers/classpath/logged_paths.h"
 #include "parsers/classpath/class_owners.h"
+#include "parsers/classpath/logged_paths.h"
 
 #include <fmt/core.h>
 

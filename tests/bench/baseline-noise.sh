@@ -19,11 +19,13 @@ cd "$runs"
 
 # Prints the log of a run, given its kind, its name, its number and the cures that are on.
 log_of() {
-    local log=$1-$2-$3.log service=(-Dcures="$4" -cp "$class_path" shop.Service "$requests")
-    if [[ ! -f $log && $1 == recorded ]]; then
-        "$jitlens" record -o "$log" -- java "${service[@]}" >/dev/null 2>&1
-    elif [[ ! -f $log ]]; then
-        java -XX:+UnlockDiagnosticVMOptions -XX:+LogCompilation -XX:LogFile="$log" "${service[@]}" >/dev/null
+    local log=$2-$3.log
+    [[ -f $log ]] || "$jitlens" record -o "$log" -- java -Dcures="$4" -cp "$class_path" shop.Service "$requests" &>/dev/null
+    # Away from its recording's folder, a log has neither samples nor the places of its classes.
+    if [[ $1 == plain ]]; then
+        mkdir -p plain
+        cp "$log" plain
+        log=plain/$log
     fi
     echo "$log"
 }
@@ -34,7 +36,7 @@ count_failures() {
     for pair in {1..10}; do
         status=0
         "$jitlens" check "$(log_of "$1" "$4" $((pair + 1)) "$5")" --baseline "$(log_of "$1" "$2" "$pair" "$3")" \
-            >"$1-$4-$pair.verdict" || status=$?
+            &>"$1-$4-$pair.verdict" || status=$?
         ((status <= 1)) || exit "$status"
         failed=$((failed + status))
     done

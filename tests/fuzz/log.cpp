@@ -33,7 +33,8 @@ private:
 extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size)
 try {
     const auto [log, journals, file, openText] = loadLog(fileWith(data, size), {.threads = 1, .blockBytes = 4096});
-    const MethodIndex index(*log, [](const std::string& className) { return isJdkClass(className) ? Owner::Jdk : Owner::App; });
+    const MethodIndex index(
+        *log, [](const std::string& className) { return isJdkClass(className) ? Owner::Jdk : Owner::App; });
     ListingBuilder builder(log, std::make_shared<NoClasses>());
     AssemblyBuilder assemblies(log, std::make_shared<MachineCodeReader>(file));
     for (const Compilation& compilation : log->compilations()) {

@@ -97,7 +97,7 @@ QVBoxLayout* PaneFrame::startMessage(const std::string& text)
 void PaneFrame::showReason(const Notice& notice)
 {
     auto* layout = startMessage(notice.text);
-    if (notice.kind != Notice::Kind::NeedsPath)
+    if (notice.kind != Notice::Kind::NeedsPath || !m_addPlaces)
         return;
     auto* button = new QPushButton(m_addPlaces->iconText());
     connect(button, &QPushButton::clicked, m_addPlaces, &QAction::trigger);

@@ -15,15 +15,16 @@
 #include <QPushButton>
 #include <QSplitter>
 #include <QTableView>
+#include <QToolButton>
 
 namespace jitlens {
 namespace {
 
 // Within one run there is nothing to say until two compilations are chosen.
-DiffResult compareRuns(const Both<SharedRun>& runs, bool isOfTwoLogs)
+DiffResult compareRuns(const Both<SharedRun>& runs, bool isOfTwoLogs, const Filter& filter)
 {
     if (isOfTwoLogs)
-        return *queryDiff(*runs[Old], *runs[New], {});
+        return *queryDiff(*runs[Old], *runs[New], {.filter = filter});
     return {.comparison = std::make_shared<Comparison>(*runs[Old], *runs[New])};
 }
 
@@ -33,6 +34,7 @@ ComparePage::ComparePage()
     : m_names(new ElidedLabel(Qt::ElideMiddle))
     , m_swap(new QPushButton(tr("Swap")))
     , m_forget(new QPushButton(tr("This Log Only")))
+    , m_setApart(chip("showSetApart", {}, tr("Also list the changes that two runs of the same code show too")))
     , m_settings(wrappedLabel({}, true))
     , m_changes(adopt(new TableView, "changes"))
     , m_pair(new PairPane)
@@ -46,9 +48,11 @@ ComparePage::ComparePage()
                            [this](const QString& path) { exportTo(path); });
     m_changes->setInks([this](std::size_t row) {
         constexpr std::array inks{Ink::Red, Ink::Green, Ink::Text};
-        return row < m_diff.changes.size() ? inks[toIndex(effectOf(m_diff.changes[row].kind))] : Ink::Text;
+        if (row >= m_diff.changes.size())
+            return Ink::Text;
+        return m_diff.changes[row].isSetApart() ? Ink::Dim : inks[toIndex(effectOf(m_diff.changes[row].kind))];
     });
-    auto* head = toolRow({m_names, m_swap, m_forget, choose}, m_names);
+    auto* head = toolRow({m_names, m_setApart, m_swap, m_forget, choose}, m_names);
     head->layout()->addWidget(m_settings);
     auto* body = splitter("compareSplitter", Qt::Vertical, {{m_changes, 2}, {m_pair, 3}});
     fill(this, {head, body}, body);
@@ -65,6 +69,7 @@ ComparePage::ComparePage()
         m_isSwapped = !m_isSwapped;
         restart();
     });
+    connect(m_setApart, &QToolButton::clicked, this, &ComparePage::listChanges);
     connect(m_forget, &QPushButton::clicked, this, [this] { setOther({}); });
     connect(m_changes, &TableView::rowSelected, this, &ComparePage::showChange);
     connect(m_pair, &PairPane::framesChosen, this, &ComparePage::showFrames);
@@ -93,6 +98,8 @@ void ComparePage::updateHead()
     };
     m_names->setText(m_other && scope().run ? tr("From %1 to %2").arg(name(Old), name(New))
                                             : tr("Two compilations of the open method"));
+    m_setApart->setText(tr("%1 set apart").arg(m_diff.setApartCount()));
+    m_setApart->setVisible(m_diff.setApartCount() > 0);
     m_swap->setVisible(m_other != nullptr);
     m_forget->setVisible(m_other != nullptr);
 
@@ -115,7 +122,7 @@ void ComparePage::updateHead()
 Page::Work ComparePage::work()
 {
     const auto both = runs();
-    if (m_comparison && both == m_compared) {
+    if (m_comparison && both == m_compared && scope().filter == m_comparedFilter) {
         return [this]() -> Show {
             return [this] {
                 if (m_shownMethod != scope().method)
@@ -123,17 +130,18 @@ Page::Work ComparePage::work()
             };
         };
     }
-    return [this, both, isOfRuns = m_other != nullptr]() -> Show {
-        return [this, both, isOfRuns, result = compareRuns(both, isOfRuns)] {
+    return [this, both, isOfRuns = m_other != nullptr, filter = scope().filter]() -> Show {
+        return [this, both, isOfRuns, filter, result = compareRuns(both, isOfRuns, filter)] {
             const FramePair shown = m_pair->frames();
             m_comparison = result.comparison;
             m_compared = both;
+            m_comparedFilter = filter;
             showDiff(result.diff);
             // A growing log keeps its frames.
             if ((shown[Old] || shown[New]) && m_shownMethod == scope().method)
                 return showFrames(shown);
             showMethod();
-            if (isOfRuns && !result.diff.changes.empty()) {
+            if (isOfRuns && std::ssize(result.diff.changes) > result.diff.setApartCount()) {
                 m_changes->rows().selectRow(0);
                 m_changes->setFocus();
             }
@@ -154,8 +162,13 @@ void ComparePage::clear()
 void ComparePage::showDiff(Diff diff)
 {
     m_diff = std::move(diff);
-    m_changes->setTable(tableOf(m_diff, scope().run->sharedLog(), openSide()));
+    listChanges();
     updateHead();
+}
+
+void ComparePage::listChanges()
+{
+    m_changes->setTable(tableOf(m_diff, scope().run->sharedLog(), openSide(), m_setApart->isChecked()));
 }
 
 void ComparePage::showMethod()
@@ -175,10 +188,11 @@ void ComparePage::showMethod()
 
 void ComparePage::showFrames(const FramePair& frames)
 {
-    m_pair->showFrames(*m_comparison, frames);
+    m_pair->showFrames(*m_comparison, m_compared, frames);
     if (m_other)
         return;
     Diff diff = m_comparison->ofFrames({*frames[Old], *frames[New]});
+    filterChanges(diff, *m_compared[Old], *m_compared[New], m_comparedFilter);
     if (frames[Old] == frames[New])
         diff.notes.emplace_back(
             "Both sides show the same compilation. Choose another below, or compare with another log.");
@@ -193,7 +207,7 @@ void ComparePage::showChange()
     const auto& change = m_diff.changes[*row];
     if (!change.frames[Old] && !change.frames[New])
         return m_pair->showMessage(tr("Neither log holds this method's decisions."));
-    m_pair->showFrames(*m_comparison, change.frames);
+    m_pair->showFrames(*m_comparison, m_compared, change.frames);
     m_pair->view().select(change.bci);
 }
 
@@ -218,7 +232,9 @@ void ComparePage::exportTo(const QString& path)
                   {comparison,
                    diff,
                    {both[Old]->fileName(), both[New]->fileName()},
-                   shown[Old] || shown[New] ? std::vector{shown} : std::vector<FramePair>()});
+                   shown[Old] || shown[New] ? std::vector{shown} : std::vector<FramePair>(),
+                   SIZE_MAX,
+                   true});
     });
 }
 

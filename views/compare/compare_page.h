@@ -5,6 +5,7 @@
 
 class QLabel;
 class QPushButton;
+class QToolButton;
 
 namespace jitlens {
 
@@ -23,7 +24,6 @@ public:
     // A null run ends the comparison of runs.
     void setOther(const SharedRun& other);
     bool followsMethod() const override { return true; }
-    bool usesFilter() const override { return false; }
 
 signals:
     void otherLogChosen(const QString& path);
@@ -38,6 +38,7 @@ private:
     Both<SharedRun> runs() const;
     void updateHead();
     void showDiff(Diff diff);
+    void listChanges();
     void showChange();
     void showFrames(const FramePair& frames);
 
@@ -49,12 +50,14 @@ private:
     std::shared_ptr<Comparison> m_comparison;
     // What m_comparison was made from.
     Both<SharedRun> m_compared;
+    Filter m_comparedFilter;
     Diff m_diff;
     std::optional<MethodName> m_shownMethod;
 
     ElidedLabel* m_names;
     QPushButton* m_swap;
     QPushButton* m_forget;
+    QToolButton* m_setApart;
     QLabel* m_settings;
     TableView* m_changes;
     PairPane* m_pair;

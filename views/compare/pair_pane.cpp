@@ -9,17 +9,25 @@
 #include "views/text/display_text.h"
 
 #include <QAction>
+#include <QButtonGroup>
 #include <QComboBox>
 #include <QGridLayout>
 #include <QToolButton>
 
 namespace jitlens {
+namespace {
+
+// The other forms have the number of their CodePair::Kind.
+constexpr int BytecodeForm = 2;
+
+} // namespace
 
 PairPane::PairPane()
     : m_title(new ElidedLabel)
     , m_choosers{new QComboBox, new QComboBox}
     , m_notes{new ElidedLabel, new ElidedLabel}
     , m_view(new PairView)
+    , m_forms(new QButtonGroup(this))
     , m_message(paneMessage())
 {
     m_title->setProperty("strong", true);
@@ -29,7 +37,17 @@ PairPane::PairPane()
         connect(action, &QAction::triggered, this, [this, step] { m_view->selectDifference(step); });
         return toolButton(action);
     };
-    auto* head = toolRow({m_title, stepButton(Glyph::Up, tr("Previous difference"), tr("Shift+F7"), -1),
+    auto* source = chip("compareSource", tr("Source"), tr("Show both sides' source"));
+    auto* bytecode = chip("compareBytecode", tr("Bytecode"), tr("Show both sides' bytecode, aligned"));
+    auto* assembly = chip("compareAssembly", tr("Assembly"), tr("Show both sides' machine code"));
+    m_forms->addButton(source, static_cast<int>(CodePair::Kind::Source));
+    m_forms->addButton(bytecode, BytecodeForm);
+    m_forms->addButton(assembly, static_cast<int>(CodePair::Kind::Assembly));
+    bytecode->setChecked(true);
+    connect(m_forms, &QButtonGroup::idClicked, this, &PairPane::showChosenForm);
+    connect(m_view, &PairView::rowPicked, this, &PairPane::showChosenForm);
+    auto* head = toolRow({m_title, source, bytecode, assembly,
+                          stepButton(Glyph::Up, tr("Previous difference"), tr("Shift+F7"), -1),
                           stepButton(Glyph::Down, tr("Next difference"), tr("F7"), 1)},
                          m_title);
     auto* sides = new QGridLayout;
@@ -66,13 +84,15 @@ void PairPane::showMessage(const QString& text)
     m_frames = {};
     m_view->setPair({});
     m_message->setText(text);
+    m_runs = {};
     m_head->hide();
-    m_view->hide();
+    showChosenForm();
     m_message->show();
 }
 
-void PairPane::showFrames(Comparison& comparison, const FramePair& frames)
+void PairPane::showFrames(Comparison& comparison, const Both<SharedRun>& runs, const FramePair& frames)
 {
+    m_runs = runs;
     m_frames = frames;
     m_view->setPair(pairedListing(comparison, frames));
     const PairedListing& pair = m_view->pair();
@@ -86,7 +106,34 @@ void PairPane::showFrames(Comparison& comparison, const FramePair& frames)
     }
     m_message->hide();
     m_head->show();
-    m_view->show();
+    showChosenForm();
+}
+
+void PairPane::showChosenForm()
+{
+    const bool hasFrames = m_frames[Old] || m_frames[New];
+    m_view->setVisible(hasFrames && m_forms->checkedId() == BytecodeForm);
+    // The bytecode's row is the pane's place, also while it is hidden.
+    Both<std::optional<int>> bcis;
+    if (const int row = m_view->currentIndex().row(); row >= 0 && row < std::ssize(m_view->pair().rows)) {
+        for (const int side : {Old, New}) {
+            if (const auto& own = m_view->pair().rows[row].sides[side])
+                bcis[side] = own->bci();
+        }
+    }
+    for (const auto kind : {CodePair::Kind::Source, CodePair::Kind::Assembly}) {
+        CodePair*& pair = m_codePairs[toIndex(kind)];
+        const bool isShown = hasFrames && m_forms->checkedId() == static_cast<int>(kind);
+        if (isShown && !pair) {
+            pair = new CodePair(kind);
+            static_cast<QBoxLayout*>(layout())->addWidget(pair, 1);
+        }
+        if (!pair)
+            continue;
+        pair->setVisible(isShown);
+        pair->showFrames(isShown ? m_runs : Both<SharedRun>(), isShown ? m_frames : FramePair());
+        pair->mark(bcis);
+    }
 }
 
 void PairPane::fillChooser(int side, const PairedListing& pair)

@@ -1,9 +1,11 @@
 #pragma once
 
 #include "model/compare/paired_listing.h"
+#include "views/compare/code_pair.h"
 
 #include <QWidget>
 
+class QButtonGroup;
 class QComboBox;
 class QLabel;
 
@@ -20,7 +22,7 @@ class PairPane : public QWidget
 public:
     PairPane();
 
-    void showFrames(Comparison& comparison, const FramePair& frames);
+    void showFrames(Comparison& comparison, const Both<SharedRun>& runs, const FramePair& frames);
     void showMessage(const QString& text);
     const FramePair& frames() const { return m_frames; }
     PairView& view() const { return *m_view; }
@@ -31,7 +33,10 @@ signals:
 
 private:
     void fillChooser(int side, const PairedListing& pair);
+    // Shows the bytecode, the source or the assembly, whichever is chosen.
+    void showChosenForm();
 
+    Both<SharedRun> m_runs;
     FramePair m_frames;
     Both<std::vector<FrameRef>> m_choices;
     ElidedLabel* m_title;
@@ -39,6 +44,9 @@ private:
     Both<ElidedLabel*> m_notes;
     QWidget* m_head = nullptr;
     PairView* m_view;
+    QButtonGroup* m_forms;
+    // By CodePair::Kind. Each is made when it is first chosen.
+    std::array<CodePair*, 2> m_codePairs{};
     QLabel* m_message;
 };
 

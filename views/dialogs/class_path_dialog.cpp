@@ -66,7 +66,8 @@ ClassPathDialog::ClassPathDialog(const QString& folder, QWidget* parent)
 
 void ClassPathDialog::add(Kind kind, const QStringList& paths)
 {
-    const std::array remarks{QString(), tr("  (class-load log)"), tr("  (sources)"), tr("  (your code, or with - not yours)")};
+    const std::array remarks{QString(), tr("  (class-load log)"), tr("  (sources)"),
+                             tr("  (your code, or with - not yours)")};
     for (const auto& path : paths) {
         if (path.isEmpty() || entries(kind).contains(path))
             continue;

@@ -9,6 +9,7 @@
 #include <fmt/ostream.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace jitlens {
 namespace {
@@ -50,6 +51,15 @@ Json toJson(const Comparison& comparison, const Change& change)
     if (change.comparedCopies > 0)
         json["copies"] = {{"changed", change.changedCopies}, {"compared", change.comparedCopies}};
     json["mine"] = change.isMine();
+    json["owner"] = OwnerNames[toIndex(change.owner)];
+    if (change.isSetApart())
+        json["set_apart"] = {{"reason", SetApartReasons[toIndex(change.setApart)].name},
+                             {"text", change.whySetApart()}};
+    if (const auto& cost = change.cost) {
+        json["cost_change"] = cost->shareChange();
+        json["cost_is_clear"] = cost->isClear;
+        json["cost_of"] = cost->isOfMethod ? "method" : "call";
+    }
     json["message"] = change.headline();
     for (const int side : {Old, New}) {
         Json& own = json[SideKeys[side]] = {{"text", change.state[side]}};
@@ -57,6 +67,10 @@ Json toJson(const Comparison& comparison, const Change& change)
             own["bci"] = *change.bci[side];
         if (change.frames[side])
             own["compile_id"] = comparison.log(side).compilation(change.frames[side]->compilation).compileId;
+        if (change.cost) {
+            own["samples"] = change.cost->samples[side];
+            own["cost"] = change.cost->share(side);
+        }
     }
     return json;
 }
@@ -76,6 +90,7 @@ void writeJson(std::ostream& out, const DiffReport& report)
     }
     json["total"] = diff.changes.size();
     json["regressions"] = diff.count(Effect::Worse);
+    json["set_apart"] = diff.setApartCount();
     json["calls"] = {{"compared", diff.comparedCalls},
                      {"only_old", diff.unmatchedCalls[Old]},
                      {"only_new", diff.unmatchedCalls[New]}};
@@ -87,9 +102,24 @@ void writeJson(std::ostream& out, const DiffReport& report)
     out << dump(json, 1) << '\n';
 }
 
+void writeSetApartCounts(std::ostream& out, const Diff& diff)
+{
+    std::map<SetApart, std::int64_t> counts;
+    for (const Change& change : diff.changes) {
+        if (change.isSetApart())
+            ++counts[change.setApart];
+    }
+    if (!counts.empty())
+        out << "Set apart, since runs of the same code differ so too (--all lists them):\n";
+    for (const auto& [reason, count] : counts)
+        fmt::print(out, "{:>7}  {}\n", grouped(count), SetApartReasons[toIndex(reason)].text);
+}
+
 void writeText(std::ostream& out, const DiffReport& report, bool useColor)
 {
     for (const Change& change : shownChanges(report)) {
+        if (change.isSetApart() && !report.listsSetApart)
+            break;
         constexpr std::array colors{Ansi::Red, Ansi::Green, Ansi::Bold};
         const auto effect = toIndex(effectOf(change.kind));
         const auto count = countText(change);
@@ -98,7 +128,13 @@ void writeText(std::ostream& out, const DiffReport& report, bool useColor)
                            colors[effect], useColor),
                    count.empty() ? "" : painted("  " + count, Ansi::Faint, useColor), printable(change.state[Old]),
                    printable(change.state[New]));
+        if (const auto cost = change.cost ? change.cost->text() : ""; !cost.empty())
+            out << "    samples: " << cost << '\n';
+        if (change.isSetApart())
+            out << "    set apart: " << change.whySetApart() << '\n';
     }
+    if (!report.listsSetApart)
+        writeSetApartCounts(out, report.diff);
     out << (report.diff.changes.empty() ? "" : "\n") << summaryOf(report) << '\n';
     for (const SettingChange& setting : report.diff.settings)
         out << printable(settingText(setting)) << '\n';
@@ -121,7 +157,14 @@ void writeHtml(std::ostream& out, const DiffReport& report)
     writeHtmlPaneHead(out, "Changes", summaryOf(report), notices);
     out << "<ol class=findings>\n";
     auto listings = report.listings;
+    bool isFolding = false;
     for (const Change& change : shownChanges(report)) {
+        if (change.isSetApart() && !std::exchange(isFolding, true)) {
+            fmt::print(out,
+                       "</ol><details><summary>{} set apart, since runs of the same code differ so too</summary>"
+                       "<ol class=findings>\n",
+                       counted(report.diff.setApartCount(), "change"));
+        }
         constexpr std::array inks{"red", "green", "text"};
         auto number = static_cast<std::size_t>(std::ranges::find(listings, change.frames) - listings.begin());
         if (number == listings.size() && number < MostHtmlListings && (change.frames[Old] || change.frames[New]))
@@ -129,13 +172,18 @@ void writeHtml(std::ostream& out, const DiffReport& report)
         const auto place = htmlText(change.place());
         fmt::print(out,
                    "<li><h3 class={}>{}{}{}<small class=dim>{}</small></h3>\n<p>{}</p>\n"
-                   "<p><span class=dim>old:</span> {}</p>\n<p><span class=dim>new:</span> {}</p></li>\n",
+                   "<p><span class=dim>old:</span> {}</p>\n<p><span class=dim>new:</span> {}</p>\n",
                    inks[toIndex(effectOf(change.kind))], change.title(), change.subject.empty() ? "" : ": ",
                    htmlText(change.subject), countText(change),
                    number < listings.size() ? fmt::format("<a href=\"#listing{}\">{}</a>", number, place) : place,
                    htmlText(change.state[Old]), htmlText(change.state[New]));
+        if (const auto cost = change.cost ? change.cost->text() : ""; !cost.empty())
+            fmt::print(out, "<p><span class=dim>samples:</span> {}</p>\n", htmlText(cost));
+        if (change.isSetApart())
+            fmt::print(out, "<p><span class=dim>set apart:</span> {}</p>\n", htmlText(change.whySetApart()));
+        out << "</li>\n";
     }
-    out << "</ol></section>\n";
+    out << (isFolding ? "</ol></details>" : "</ol>") << "</section>\n";
     for (std::size_t i = 0; i < listings.size(); ++i)
         writeHtmlPair(out, pairedListing(report.comparison, listings[i]), i);
     writeHtmlEnd(out);

@@ -15,6 +15,8 @@ struct DiffReport
     // Shown side by side. HTML adds those of the first changes.
     std::vector<FramePair> listings;
     std::size_t limit = SIZE_MAX;
+    // Otherwise text only counts them. JSON always lists them, and HTML folds them.
+    bool listsSetApart = false;
 };
 
 void writeDiff(std::ostream& out, ListingFormat format, const DiffReport& report);

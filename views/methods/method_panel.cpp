@@ -14,7 +14,8 @@ namespace jitlens {
 MethodPanel::MethodPanel(Navigation& navigation)
     : m_navigation(navigation)
     , m_search(new QLineEdit)
-    , m_myCode(chip("myCode", tr("My code"), tr("Leave out libraries and the JDK. Right-click a package to correct the guess.")))
+    , m_myCode(chip("myCode", tr("My code"),
+                    tr("Leave out libraries and the JDK. Right-click a package to correct the guess.")))
     , m_topTier(chip("topTier", tr("C2"), tr("Only methods that C2 or Graal compiled or inlined")))
     , m_deoptimised(chip("deoptimised", tr("Deoptimised"), tr("Only methods whose compiled code was deoptimised")))
     , m_count(plainLabel({}, true))
