@@ -21,6 +21,16 @@ bool isWithinFrame(const Compilation& compilation, FrameId frame, FrameId ancest
     return frame == ancestor;
 }
 
+// C2 inlines for a receiver that has 90% of the calls.
+bool isNearlyDominated(const ReceiverProfile* profile)
+{
+    constexpr double nearShare = 0.8;
+    if (!profile || profile->allCalls() <= 0)
+        return false;
+    const auto most = std::max(profile->receivers[0].count, profile->receivers[1].count);
+    return most >= nearShare * static_cast<double>(profile->allCalls());
+}
+
 } // namespace
 
 CompileOrder::CompileOrder(Comparison& comparison)
@@ -176,8 +186,7 @@ SetApart CompileOrder::judgeVirtualCall(const Change& change, int worse) const
         return SetApart::No;
     const EventView& inlining = *change.events[opposite(worse)];
     // The JDK's methods have one profile for all their callers.
-    if (const ReceiverProfile* profile = inlining.profile();
-        (profile && profile->hasOtherReceivers()) || change.owner == Owner::Jdk)
+    if (isNearlyDominated(change.events[worse]->profile()) || change.owner == Owner::Jdk)
         return SetApart::ReceiverCounts;
     const bool isEarlier =
         inlining.compilation->kind == CompileKind::Osr && change.events[worse]->compilation->kind != CompileKind::Osr;

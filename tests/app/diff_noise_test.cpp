@@ -9,6 +9,7 @@
 #include <QJsonArray>
 #include <QJsonDocument>
 #include <QJsonObject>
+#include <QLineEdit>
 #include <QTableView>
 #include <QToolButton>
 
@@ -140,7 +141,8 @@ private slots:
         user.window.compareWith(m_folder.path("base.log"));
         VERIFY_SOON(user.find<QWidget>("compare").isVisible());
         QVERIFY(user.find<FilterBar>().isVisible());
-        user.find<FilterBar>().setTerm("method", "method:Ordered::caller kind:inline_fail");
+        user.find<FilterBar>().findChild<QLineEdit*>()->setText("method:Ordered::caller kind:inline_fail");
+        QVERIFY(user.find<FilterBar>().apply());
         user.waitForPages();
         auto& changes = user.find<TableView>("changes").rows();
         QCOMPARE(changes.model()->rowCount(), 0);

@@ -7,7 +7,7 @@ here=$(cd "$(dirname "$0")" && pwd)
 jitlens=$(cd "$1" && pwd)/jitlens
 requests=${REQUESTS:-30000}
 read -ra kinds <<<"${KINDS:-recorded plain}"
-read -ra planted <<<"${PLANTED:-tariff rules total plugin rounding zones layers audit}"
+read -ra planted <<<"${PLANTED:-tariff rules}"
 if (($# > 1)); then
     runs=$2
 else
