@@ -43,8 +43,6 @@ public:
     Walk(Comparison& comparison, CompileOrder* order)
         : m_comparison(comparison)
         , m_order(order)
-        , m_slowCalls{NewSlowCalls(*comparison.runs()[Old], *comparison.runs()[New]),
-                      NewSlowCalls(*comparison.runs()[New], *comparison.runs()[Old])}
     {
     }
 
@@ -68,7 +66,7 @@ public:
                         .second)
                 continue;
             FrameComparison found =
-                compareFrames(m_comparison.runs(), frames, m_comparison.sites(methods), m_slowCalls);
+                compareFrames(m_comparison.runs(), frames, m_comparison.sites(methods), m_comparison.slowCalls());
             for (const auto& callees : found.callees)
                 waiting.emplace_back(callees, narrowing);
             std::erase_if(found.changes, [&](const Change& each) { return each.kind == meaningless; });
@@ -161,7 +159,6 @@ private:
 
     Comparison& m_comparison;
     CompileOrder* m_order;
-    Both<NewSlowCalls> m_slowCalls;
     std::vector<Change> m_copies;
     std::set<std::tuple<CompilationId, FrameId, CompilationId, FrameId, const MethodPattern*, bool>> m_seen;
     std::map<std::tuple<ChangeKind, MethodName, Both<std::optional<int>>, std::string>, Change> m_changes;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/compare/change.h"
+#include "model/compare/new_slow_calls.h"
 #include "model/compare/site_map.h"
 #include "model/log/method_pattern.h"
 
@@ -25,6 +26,7 @@ public:
     // Of the other run's frames of that method, the one that is most like this.
     std::optional<FrameRef> counterpart(int side, FrameRef frame);
     const SiteMap& sites(Both<MethodId> methods);
+    Both<NewSlowCalls>& slowCalls() { return m_slowCalls; }
     // Only a whole task tells all its decisions.
     bool isComparable(int side, FrameRef frame) const;
 
@@ -35,6 +37,7 @@ private:
     RunDecisions m_old;
     RunDecisions m_new;
     Both<RunDecisions*> m_runs{&m_old, &m_new};
+    Both<NewSlowCalls> m_slowCalls{NewSlowCalls(m_old, m_new), NewSlowCalls(m_new, m_old)};
     Compiler m_finalCompiler = Compiler::C1;
     std::map<Both<MethodId>, SiteMap> m_sites;
 };

@@ -100,7 +100,9 @@ PairedListing pairedListing(Comparison& comparison, const FramePair& frames)
         {comparison.log(Old).frame(*frames[Old]).method, comparison.log(New).frame(*frames[New]).method});
     paired.rows = merged(rows, &sites);
     if (comparison.isComparable(Old, *frames[Old]) && comparison.isComparable(New, *frames[New]))
-        markDifferences(paired, sites, compareFrames(comparison.runs(), {*frames[Old], *frames[New]}, sites).changes);
+        markDifferences(
+            paired, sites,
+            compareFrames(comparison.runs(), {*frames[Old], *frames[New]}, sites, comparison.slowCalls()).changes);
     return paired;
 }
 
