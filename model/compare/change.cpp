@@ -43,7 +43,7 @@ std::string Change::key() const
 {
     // A lambda's class has another number and address in each run.
     const auto lasting = [](const std::string& name) {
-        return withoutLambdaNumber(name.substr(0, name.find("$$Lambda")));
+        return withoutLambdaNumber(name.substr(0, std::min(name.find("$$Lambda"), name.find("/0x"))));
     };
     return fmt::format("{} {} {} {}", ChangeNames[toIndex(kind)], lasting(method.exact()),
                        bci[New].value_or(bci[Old].value_or(EntryBci)), lasting(subject));

@@ -21,12 +21,13 @@ bool isWithinFrame(const Compilation& compilation, FrameId frame, FrameId ancest
     return frame == ancestor;
 }
 
-// C2 inlines for a receiver that has 90% of the calls.
-bool isNearlyDominated(const ReceiverProfile* profile)
+// C2 inlines for a receiver that has 90% of the calls. A method that comes from tier 2 has no counts yet.
+bool hasUnsettledReceivers(const EventView& call)
 {
     constexpr double nearShare = 0.8;
-    if (!profile || profile->allCalls() <= 0)
-        return false;
+    const ReceiverProfile* profile = call.profile();
+    if (!profile || profile->calls <= 0 || profile->receivers[0].count <= 0)
+        return call.compilation->compilerTraits().logsProfiles;
     const auto most = std::max(profile->receivers[0].count, profile->receivers[1].count);
     return most >= nearShare * static_cast<double>(profile->allCalls());
 }
@@ -170,8 +171,9 @@ SetApart CompileOrder::judgeRefusal(const Change& change, int worse)
             return code.isTopTier() && (copy.frame == FrameId::Root || log(worse).frame(copy).inlined);
         };
         reason = SetApart::ClassNotReady;
-        isOrder = !isEdited(worse, callee)
-                  && (change.owner != Owner::App || std::ranges::any_of(log(worse).framesOf(callee), isLater));
+        // An application can choose when it loads its own classes.
+        const bool isChance = m_settings.empty() && std::ranges::any_of(log(worse).framesOf(callee), isLater);
+        isOrder = !isEdited(worse, callee) && (change.owner != Owner::App || isChance);
         break;
     }
     default:
@@ -186,7 +188,7 @@ SetApart CompileOrder::judgeVirtualCall(const Change& change, int worse) const
         return SetApart::No;
     const EventView& inlining = *change.events[opposite(worse)];
     // The JDK's methods have one profile for all their callers.
-    if (isNearlyDominated(change.events[worse]->profile()) || change.owner == Owner::Jdk)
+    if (hasUnsettledReceivers(*change.events[worse]) || change.owner == Owner::Jdk)
         return SetApart::ReceiverCounts;
     const bool isEarlier =
         inlining.compilation->kind == CompileKind::Osr && change.events[worse]->compilation->kind != CompileKind::Osr;

@@ -166,7 +166,7 @@ private:
         Change& change = addChange(lossOrGain(ChangeKind::CallAdded, opposite(side)), side, event, otherBci);
         change.events[side] = slow->refusal;
         change.callee = log(side).name(slow->call.event->call()->callee);
-        change.subject = change.callee->brief();
+        change.subject = refusal.cause == Cause::HandleNotConstant ? "a method handle" : change.callee->brief();
         change.reason = refusal.kind == EventKind::VirtualCall ? "virtual call" : log(side).text(refusal.reason);
         change.state[side] = annotate(log(side), slow->refusal).text();
         if (slow->call.event != &event) {

@@ -177,7 +177,8 @@ private slots:
     void aNewRuleIsOneFunctionAndOneEntry()
     {
         const auto anyTrap = [](Observations& seen) {
-            return Diagnoses{diagnosisAt(seen.firedTraps().at(0), 1, {.title = "A trap fired"})};
+            return Diagnoses{
+                diagnosisAt(seen.firedTraps().at(0), 1, {.title = "A trap fired"}, Footprint::Kind::Trips)};
         };
         auto rules = findingRules();
         rules.push_back({"any_trap", 15, Mark::Deopt, anyTrap});
