@@ -31,7 +31,8 @@ ScriptRequest requestIn(const std::string& line)
             .copyPath = json["copy"].toString(),
             .additions = {.paths = list("paths"),
                           .classLoadLogs = list("classLoadLogs"),
-                          .profile = json["profile"].toString()},
+                          .profile = json["profile"].toString(),
+                          .appPatterns = list("appPatterns")},
             .follows = json["follows"].toBool(),
             .jvmProcess = json["jvmProcess"].toInteger(),
             .compilations = json["compilations"].toInteger(),
@@ -171,6 +172,7 @@ QByteArray lineOf(const ScriptRequest& request)
         {"classLoadLogs", QJsonArray::fromStringList(request.additions.classLoadLogs)},
         // A pipe has been read already.
         {"profile", QFileInfo(request.additions.profile).isFile() ? request.additions.profile : QString()},
+        {"appPatterns", QJsonArray::fromStringList(request.additions.appPatterns)},
         {"follows", request.follows},
         {"jvmProcess", qint64{request.jvmProcess}},
         {"compilations", qint64{request.compilations}},

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/log/method_history.h"
+#include "model/log/owner.h"
 
 namespace jitlens {
 
@@ -13,7 +14,8 @@ struct MethodFilter
     bool deoptimisedOnly = false;
 };
 
-// The methods that were compiled or inlined, in the order of a browser: the user's packages before the JDK's.
+// The methods that were compiled or inlined, in the order of a browser: the application's packages, the libraries', the
+// JDK's.
 class MethodIndex
 {
 public:
@@ -21,16 +23,18 @@ public:
     {
         MethodId method{};
         MethodHistory history;
-        bool isMine = false;
+        Owner owner{};
         std::string searchKey;
     };
 
-    explicit MethodIndex(const JitLog& log);
+    MethodIndex(const JitLog& log, const std::function<Owner(const std::string& className)>& ownerOf);
 
     const std::vector<Entry>& entries() const { return m_entries; }
     std::vector<const Entry*> matching(const MethodFilter& filter) const;
     // Of a search's matches, the one whose name it spells most fully.
     static const Entry* bestMatch(const std::vector<const Entry*>& matches, const std::string& search);
+    // For a method that has no entry.
+    static bool isFoundBy(const std::string& search, const MethodName& method);
     // Where a newly opened log starts: the user's method with the most decisions, at the highest tier.
     std::optional<MethodId> firstToShow() const { return m_firstToShow; }
 

@@ -25,6 +25,7 @@ public:
 signals:
     // The user is done choosing, and wants to read.
     void accepted();
+    void ownerCorrected(const QString& pattern, bool isApp);
 
 protected:
     bool eventFilter(QObject* watched, QEvent* event) override;
@@ -32,17 +33,20 @@ protected:
 private:
     MethodFilter filter() const;
     void applyFilter();
+    std::vector<MethodName> matchingSampled() const;
     void revealCurrent();
     void open(const MethodName& method);
     bool openBestMatch();
 
     Navigation& m_navigation;
     SharedRun m_run;
+    std::vector<MethodName> m_sampled; // and never compiled
     QLineEdit* m_search;
     QToolButton* m_myCode;
     QToolButton* m_topTier;
     QToolButton* m_deoptimised;
     QLabel* m_count;
+    QToolButton* m_hottestFirst;
     MethodTree* m_tree;
 };
 
