@@ -31,11 +31,23 @@ SampledMethodId sampledMethodOf(const Heat& heat, Listing& listing)
     return exact;
 }
 
+// A listing is made from the log alone, which cannot tell whether a method that it never names has run.
+void correctGuessThatItNeverRan(Listing& listing)
+{
+    constexpr std::string_view guess = "Most likely it never ran, or too seldom: the";
+    for (Notice& notice : listing.notices) {
+        if (const auto start = notice.text.find(guess); start != std::string::npos)
+            notice.text.replace(start, guess.size(), "Its samples show that it ran, but the");
+    }
+}
+
 void addHeatNotices(Listing& listing, const ListingHeat& heat, const ProfileInfo& info)
 {
     const RowHeat whole = heat.of(FrameId::None);
     if (whole.total == 0)
         return;
+    if (info.isOfSameRun)
+        correctGuessThatItNeverRan(listing);
     if (!info.hasBcis) {
         listing.notices.push_back({Notice::Kind::Info,
                                    "The profile names methods but no bytecode in them, so the method's entry has all "

@@ -75,6 +75,7 @@ private slots:
     {
         const Json main = jsonOf({"annotate", "hot.log", "HotLine::main", "--source"})["listings"].at(0);
         QVERIFY(!main.contains("compile_id"));
+        QVERIFY(!q(main["notes"].dump()).contains("never ran"));
         VERIFY_CONTAINS(hottestText(main["source"]["lines"], "total_samples"), "batch();");
         const Json work = jsonOf({"methods", "hot.log", "HotLine::work"})["methods"].at(0);
         QVERIFY(work["self_samples"].get<int>() < work["total_samples"].get<int>() / 2);

@@ -20,7 +20,7 @@
 namespace jitlens {
 namespace {
 
-// Shows where the counterparts are that lie out of sight.
+// Shows where the counterparts and the hot rows are that lie out of sight.
 class MarkedScrollBar : public QScrollBar
 {
 public:
@@ -39,6 +39,13 @@ protected:
             const auto y = row * height() / std::ssize(marks);
             if (marks[row] != LinkStrength::None && std::exchange(lastY, y) != y)
                 painter.fillRect(width() - 3, static_cast<int>(y), 3, 2, colorOf(Ink::Accent));
+        }
+        const HeatColumn& heat = m_view.heat();
+        for (std::int64_t row = 0; row < std::ssize(heat.rows) && maximum() > 0; ++row) {
+            if (const auto samples = heat.rows[row].samples; samples > 0) {
+                const auto y = static_cast<int>(row * height() / m_view.model()->rowCount());
+                painter.fillRect(0, y, 3, 2, colorOf(Ink::Heat, 0.2 + 0.8 * barShare(samples, heat.fullBar)));
+            }
         }
     }
 

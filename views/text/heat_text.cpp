@@ -10,7 +10,7 @@ namespace jitlens {
 namespace {
 
 constexpr std::string_view SampleSkid =
-    "A sample lands on the instruction after the slow one, so judge blocks rather than single instructions.";
+    "A sample often lands on the instruction after the slow one, so judge blocks rather than single instructions.";
 
 } // namespace
 
@@ -41,6 +41,8 @@ std::vector<std::string> heatSentences(const HeatColumn& column, int row, std::s
     sentences.push_back(fmt::format("The Java threads have {}.", counted(column.base, "sample")));
     if (column.isMachineCode)
         sentences.emplace_back(SampleSkid);
+    else if (heat.own() > heat.interpreted)
+        sentences.emplace_back("In compiled code, a sample counts for the next bytecode that the JVM names.");
     return sentences;
 }
 
