@@ -162,6 +162,19 @@ SampledListing withSamples(const Run& run, Listing listing)
     return sampled;
 }
 
+bool isQuickToCount(const Run& run, const MethodName& method)
+{
+    constexpr std::size_t mostStackFrames = 2000;
+    if (!run.heat())
+        return true;
+    const Profile& profile = run.heat()->profile();
+    const auto hasFewFrames = [&](const MethodName& name) {
+        const SampledMethodId id = profile.find(name);
+        return id == SampledMethodId::None || profile.framesOf(id).size() <= mostStackFrames;
+    };
+    return hasFewFrames(method) && hasFewFrames({method.holder, method.name, {}});
+}
+
 CompilationSamples::CompilationSamples(const Run& run)
     : m_run(run)
 {

@@ -3,7 +3,7 @@
 #include "model/listing/heat_column.h"
 #include "model/run/run.h"
 
-// Samples on the code of one method. All but the first Run::heat() is quick enough for the UI thread.
+// Samples on the code of one method.
 namespace jitlens {
 
 struct SampledListing
@@ -18,6 +18,8 @@ struct SampledListing
 
 // Counts all of the method's samples.
 SampledListing withSamples(const Run& run, Listing listing);
+// Whether that takes no more than a few milliseconds, once the run has its heat.
+bool isQuickToCount(const Run& run, const MethodName& method);
 
 // Counts only those in the code of each listing's compilation, if the profile tells them apart.
 class CompilationSamples

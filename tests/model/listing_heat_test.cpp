@@ -6,8 +6,11 @@
 #include "tests/support/logs.h"
 #include "tests/support/registry.h"
 #include "tests/support/workspace.h"
+#include "views/code/code_page.h"
 #include "views/export/json_output.h"
 #include "views/export/listing_export.h"
+
+#include <QAction>
 
 #include <sstream>
 
@@ -245,6 +248,26 @@ private slots:
         VERIFY_CONTAINS(q(all["assembly"]["notes"].dump()), "1 sample outside these instructions");
         const auto folded = heatColumn(codeHeatOf(profile.run(), *code).get(), assemblyRows(*code, false));
         QCOMPARE(folded.rows.back().samples, 2);
+    }
+
+    void theWindowCountsManyStacksOnAnotherThread()
+    {
+        WrittenProfile profile;
+        const MethodName score = OpenLog(sampleLog(17)).listing("Tour::score").method;
+        constexpr int depth = 3000;
+        StackId stack = StackId::None;
+        for (int i = 0; i < depth; ++i) {
+            stack = profile.builder.frame({.caller = stack, .method = profile.builder.method(score), .bci = 4});
+            profile.builder.add(Sample{.spot = profile.builder.spot({.stack = stack, .where = Where::Java})});
+        }
+        Navigation navigation;
+        QAction unused;
+        CodePage page(navigation, &unused, &unused);
+        page.setRun({profile.plain, &profile.run()});
+        navigation.go({.method = score, .rowBci = 4});
+        const auto* view = page.findChild<BytecodeView*>();
+        QVERIFY(!view->heat().isShown());
+        COMPARE_SOON(view->heat().at(view->currentIndex().row()).total, depth);
     }
 
     void aSampleBetweenInstructionsIsOnNeither()

@@ -91,7 +91,7 @@ void CodeHeader::showListing(const Run& run, const SampledListing& sampled)
     const Listing& listing = *sampled.listing;
     clear();
     m_heat->setText(displayText(sampled.summary));
-    m_heat->setVisible(sampled.heat != nullptr);
+    m_heat->setVisible(!sampled.summary.empty());
     m_title->setText(displayText(listing.method.java()));
     m_package->setText(displayText(packageOf(listing.method.holder)));
     if (!listing.frame) {

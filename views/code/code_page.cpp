@@ -70,6 +70,7 @@ CodePage::CodePage(Navigation& navigation, QAction* exportListing, QAction* edit
                          isOutermost ? std::optional(row->line->instruction.bci) : std::nullopt,
                          {}});
     });
+    connect(&m_counting, &BackgroundJob::failed, this, [this](const QString& message) { m_notices->add({message}); });
     connect(&navigation, &Navigation::moved, this, &CodePage::showCurrentLocation);
     showCurrentLocation();
 }
@@ -175,13 +176,25 @@ void CodePage::showCurrentLocation()
     const Location location = *m_navigation.current();
     // The old snapshot lives until the rows that point into it are gone.
     const SharedRun shown = std::exchange(m_run, m_newest);
-    const ListingBuilder& builder = m_run->listings();
-    showListing(withSamples(*m_run, builder.build(location.method, location.frame)), location.expanded);
+    Listing built = m_run->listings().build(location.method, location.frame);
+    if (isQuickToCount(*m_run, built.method))
+        return showAtCurrentRow(withSamples(*m_run, std::move(built)));
+    showAtCurrentRow({.listing = std::make_shared<const Listing>(built), .summary = "Counting its samples…"});
+    m_counting.start([this, run = m_run, built](BackgroundJob::Progress& /*progress*/) {
+        return [this, sampled = withSamples(*run, built)] { showAtCurrentRow(sampled); };
+    });
+}
+
+void CodePage::showAtCurrentRow(const SampledListing& sampled)
+{
+    const Location location = *m_navigation.current();
+    showListing(sampled, location.expanded);
     m_view->select(location.rowFrame, location.rowBci);
 }
 
 void CodePage::showListing(const SampledListing& sampled, const std::set<FrameId>& expanded)
 {
+    m_counting.cancel();
     const auto& listing = sampled.listing;
     m_code->showListing(m_run, sampled, expanded);
     for (QAction* action : {m_actions.nextHottest, m_actions.previousHottest})

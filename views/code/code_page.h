@@ -52,6 +52,7 @@ private:
     void createActions();
     void createPanes();
     void showListing(const SampledListing& sampled, const std::set<FrameId>& expanded);
+    void showAtCurrentRow(const SampledListing& sampled);
     void onPlaceChanged();
     std::vector<Location> calleesOfCurrentRow() const;
     void goToCallee();
@@ -70,6 +71,7 @@ private:
     QTabWidget* m_tabs;
     std::vector<SidePane*> m_panes;
     DetailsPane* m_details;
+    BackgroundJob m_counting{tr("This method's samples do not fit into the machine's memory.")};
 };
 
 } // namespace jitlens
