@@ -84,14 +84,20 @@ std::vector<Finding> findingsOf(RunPart& part, std::span<const Rule> rules)
     std::optional<Costs> costs;
     if (heat && heat->javaSamples() > 0)
         costs.emplace(part.log(), *heat);
+    const auto costOf = [&](const Footprint& footprint) -> std::optional<Cost> {
+        if (!costs)
+            return std::nullopt;
+        const auto samples = costs->samplesIn(footprint);
+        if (!samples)
+            return std::nullopt;
+        return Cost{*samples, *samples, heat->javaSamples(), footprint.kind};
+    };
     std::vector<Finding> findings;
     for (const Rule& rule : rules) {
         for (Diagnosis& diagnosis : rule.diagnose(seen)) {
-            const auto samples = costs ? costs->samplesIn(diagnosis.footprint) : std::nullopt;
-            const Footprint::Kind footprint = diagnosis.footprint.kind;
+            const std::optional<Cost> cost = costOf(diagnosis.footprint);
             findings.push_back(findingOf(part.run(), rule, std::move(diagnosis)));
-            if (samples)
-                findings.back().cost = Cost{*samples, *samples, heat->javaSamples(), footprint};
+            findings.back().cost = cost;
         }
     }
     rankFindings(findings);

@@ -99,7 +99,7 @@ std::string verdictOn(const std::vector<Finding>& findings, RunPart& part)
     const ProfileInfo& info = heat->profile().info();
     if (part.whySilentOn("finding", Needs::Tasks))
         return {};
-    if (!std::ranges::all_of(findings, [](const Finding& each) { return each.cost.has_value(); }))
+    if (!info.hasBcis || !std::ranges::all_of(findings, [](const Finding& each) { return each.cost.has_value(); }))
         return "This profile lacks the bcis or the tiers that most findings' costs need. \"jitlens record\" has them.";
 
     std::int64_t samples = 0;
@@ -110,8 +110,7 @@ std::string verdictOn(const std::vector<Finding>& findings, RunPart& part)
     };
     const auto accounted = fmt::format("findings account for {} of the Java threads' {}", shareOf(samples),
                                        info.event.empty() ? "time" : info.event);
-    // Only a program counter shows dispatch, and the entering of a callee.
-    if (!info.isOfSameRun || info.format == "jfr")
+    if (!info.isOfSameRun || !info.showsCallOverhead)
         return fmt::format("The {}, as far as this profile shows. It misses most of what calls cost.", accounted);
     constexpr double littleShare = 0.05;
     constexpr double muchSlowCode = 0.2;

@@ -87,6 +87,8 @@ struct ProfileInfo
     bool isOfSameRun = true;
     bool hasTimes = true;
     bool hasBcis = true;
+    // It tells a dispatch stub, and a callee that is building its frame, from other code.
+    bool showsCallOverhead = true;
     // It samples the compilers' and the collector's threads too.
     bool hasAllThreads = true;
     // What a reader of the figures has to know, such as that they are of another run.

@@ -53,6 +53,7 @@ public:
     {
         ProfileInfo& info = m_builder.info();
         info.format = "jfr";
+        info.showsCallOverhead = false;
         info.isOfSameRun = m_reading.isTheLog || isJfrOfRun(m_survey, *m_reading.log);
         info.hasTimes = info.isOfSameRun;
         info.hasAllThreads = m_survey.isOfAsyncProfiler;

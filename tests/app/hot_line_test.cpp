@@ -10,6 +10,7 @@
 #include <QComboBox>
 #include <QTextBrowser>
 #include <QToolButton>
+#include <QLabel>
 
 using namespace jitlens;
 using namespace jitlens::test;
@@ -107,6 +108,15 @@ private slots:
         QVERIFY(assembly.currentIndex().row() != hottest);
         user.press(Qt::Key_F8, Qt::ShiftModifier);
         QCOMPARE(assembly.currentIndex().row(), hottest);
+    }
+
+    void theOverviewSaysThatTheJitIsNotTheProblem()
+    {
+        WindowDriver user;
+        user.open(m_folder.path("hot.log"));
+        user.showPage("overview");
+        user.waitForPages();
+        VERIFY_CONTAINS(user.find<QLabel>("verdict").text(), "The JIT is not the problem");
     }
 
     void theTreeStartsWithTheHottestMethod()

@@ -43,6 +43,9 @@ void makePictures()
     const QStringList tour{"-Xbatch", "-cp", demo.filePath("classes"), "demo.Tour"};
     folder.jitlens(QStringList{"record", "-o", "old.log", jdk.home + "/bin/java"} + tour);
     folder.jitlens(QStringList{"record", "-o", "new.log", jdk.home + "/bin/java", "-XX:FreqInlineSize=500"} + tour);
+    folder.run(jdk.home + "/bin/javac", {"-g", "-d", demo.filePath("classes"), demo.filePath("src/shop/Checkout.java")});
+    folder.jitlens({"record", "--interval", "4", "-o", demo.filePath("checkout.log"), jdk.home + "/bin/java", "-cp",
+                    demo.filePath("classes"), "shop.Checkout"});
 
     WindowDriver user;
     user.window.resize(1300, 780);
@@ -50,14 +53,19 @@ void makePictures()
     settle(user);
     user.bytecode().selectRow(indexWith(user.bytecode(), "Hash.scramble").row());
     save(user, "panes");
-    user.find<QAction>("showAssembly").trigger();
-    save(user, "code");
     user.showPage("deopts");
     save(user, "deopts");
     user.find<QAction>("darkTheme").trigger();
     user.showPage("overview");
     save(user, "overview");
     user.find<QAction>("lightTheme").trigger();
+
+    user.open(demo.filePath("checkout.log"), "Checkout::total");
+    settle(user);
+    user.bytecode().selectRow(indexWith(user.bytecode(), "Discount.apply").row());
+    save(user, "code");
+    user.showPage("profile");
+    save(user, "profile");
 
     user.open(folder.path("new.log"), "Tour::score");
     user.window.compareWith(folder.path("old.log"));

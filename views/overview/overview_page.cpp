@@ -18,12 +18,14 @@ namespace jitlens {
 OverviewPage::OverviewPage()
     : m_timeSpent(new TimeCard)
     , m_figures(new QHBoxLayout)
+    , m_verdict(wrappedLabel({}))
     , m_findings(new FindingList)
     , m_whyNoFinding(plainLabel({}, true))
     , m_allFindings(linkButton({}))
     , m_timeline(new ChartView)
     , m_facts(new QFormLayout)
 {
+    m_verdict->setObjectName("verdict");
     m_findings->setObjectName("topFindings");
     m_findings->setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     m_whyNoFinding->setWordWrap(true);
@@ -32,6 +34,7 @@ OverviewPage::OverviewPage()
     m_timeline->setZoomsWithCtrlOnly();
     auto* findings = new QVBoxLayout;
     findings->setSpacing(2);
+    findings->addWidget(m_verdict);
     findings->addWidget(m_findings);
     findings->addWidget(m_whyNoFinding);
     findings->addWidget(m_allFindings, 0, Qt::AlignLeft);
@@ -54,7 +57,7 @@ OverviewPage::OverviewPage()
     scroller->setFocusPolicy(Qt::NoFocus);
     fill(this, {scroller}, scroller);
     setFocusProxy(m_findings);
-    showFindings({}, {});
+    showFindings({});
 
     connect(m_timeSpent, &TimeCard::locationChosen, this, &Page::locationChosen);
     connect(m_findings, &FindingList::locationChosen, this, &Page::locationChosen);
@@ -71,7 +74,7 @@ Page::Work OverviewPage::work()
         return [this, scope, result = queryFindings(*scope.run, {scope.filter, FindingsRequest::Context::Brief})] {
             m_timeSpent->setTimeSpent(result.timeSpent);
             showFigures(result.figures);
-            showFindings(result.findings, result.whyEmpty);
+            showFindings(result);
             m_timeline->setChart(result.charts.front());
             m_timeline->setRanges(scope.filter.times);
             showFacts(scope.run->log());
@@ -83,7 +86,7 @@ void OverviewPage::clear()
 {
     m_timeSpent->setTimeSpent({});
     showFigures({});
-    showFindings({}, {});
+    showFindings({});
     m_timeline->setChart({});
     clearFacts();
 }
@@ -109,19 +112,24 @@ void OverviewPage::showFigures(const std::vector<KeyFigure>& figures)
     }
 }
 
-void OverviewPage::showFindings(std::vector<Finding> findings, const std::string& whyEmpty)
+void OverviewPage::showFindings(const FindingsResult& result)
 {
     constexpr std::size_t mostShown = 5;
+    m_verdict->setText(displayText(result.verdict));
+    m_verdict->setVisible(!result.verdict.empty());
+    std::vector<Finding> findings = result.findings;
     m_allFindings->setText(findings.size() > mostShown
                                ? tr("All %1 findings, with what to try").arg(displayText(grouped(std::ssize(findings))))
                                : tr("Details, and what to try"));
     m_allFindings->setVisible(!findings.empty());
-    m_whyNoFinding->setText(displayText(whyEmpty));
+    m_whyNoFinding->setText(displayText(result.whyEmpty));
     m_whyNoFinding->setVisible(findings.empty());
+    std::erase_if(findings, std::mem_fn(&Finding::isFolded));
     // One callee can be too big at many calls, and would crowd the rest out.
     std::set<std::string> titles;
     std::erase_if(findings, [&](const Finding& each) { return !titles.insert(each.wording.title).second; });
     findings.resize(std::min(findings.size(), mostShown));
+    m_findings->setVisible(!findings.empty());
     m_findings->setFixedHeight(static_cast<int>(findings.size()) * m_findings->rowHeight());
     m_findings->setFindings(std::move(findings));
 }

@@ -13,7 +13,7 @@ namespace jitlens {
 class ChartView;
 class FindingList;
 class TimeCard;
-struct Finding;
+struct FindingsResult;
 
 // Where a log opens: where its time goes, its key figures, its top findings, a small timeline and its JVM.
 class OverviewPage : public Page
@@ -32,12 +32,13 @@ protected:
 
 private:
     void showFigures(const std::vector<KeyFigure>& figures);
-    void showFindings(std::vector<Finding> findings, const std::string& whyEmpty);
+    void showFindings(const FindingsResult& result);
     void clearFacts();
     void showFacts(const JitLog& log);
 
     TimeCard* m_timeSpent;
     QHBoxLayout* m_figures;
+    QLabel* m_verdict;
     FindingList* m_findings;
     QLabel* m_whyNoFinding;
     QPushButton* m_allFindings;
