@@ -22,6 +22,39 @@ LinkStrength kinshipToItsPosition(const MachineInstruction& instruction)
     return instruction.certainty == Certainty::Exact && isOwnNote ? LinkStrength::Certain : LinkStrength::Weak;
 }
 
+// The jump at the end of a slow path that returns to the code before it.
+std::optional<int> endOfSlowPath(const MachineCode& code, int start)
+{
+    const auto& all = code.instructions;
+    if (all[start - 1].flow <= Flow::Branch)
+        return std::nullopt;
+    for (int i = start; i < std::ssize(all) && all[i].position == PositionId::None; ++i) {
+        if (all[i].flow > Flow::Branch)
+            return all[i].targetIndex != Unknown && all[i].targetIndex < start ? std::optional(i) : std::nullopt;
+    }
+    return std::nullopt;
+}
+
+// The compilers put GC barriers' slow paths after all other code, and name no bytecode for them.
+void inferSlowPathPositions(MachineCode& code)
+{
+    auto& all = code.instructions;
+    std::vector<int> jumpsTo(all.size());
+    for (const MachineInstruction& each : all) {
+        if (each.targetIndex != Unknown)
+            ++jumpsTo[each.targetIndex];
+    }
+    for (int jump = 0; jump < std::ssize(all); ++jump) {
+        const int start = all[jump].targetIndex;
+        if (start <= jump || jumpsTo[start] != 1 || all[jump].position == PositionId::None)
+            continue;
+        for (int i = start, last = endOfSlowPath(code, start).value_or(Unknown); i <= last; ++i) {
+            all[i].position = all[jump].position;
+            all[i].certainty = Certainty::Inferred;
+        }
+    }
+}
+
 } // namespace
 
 void resolvePositions(MachineCode& code, const JitLog& log)
@@ -63,6 +96,7 @@ void inferPositions(MachineCode& code)
             instruction.certainty = Certainty::Inferred;
         }
     }
+    inferSlowPathPositions(code);
 }
 
 CodeSpot spotOf(const MachineCode& code, const MachineInstruction& instruction)

@@ -8,7 +8,7 @@ namespace jitlens {
 
 // Finds each position's frame and method in the compilation's inline tree.
 void resolvePositions(MachineCode& code, const JitLog& log);
-// Gives a position to the instructions that lead up to one that the JVM names.
+// Gives a position to the instructions that lead up to one that the JVM names, and to their slow paths.
 void inferPositions(MachineCode& code);
 
 enum class LinkStrength : std::uint8_t {

@@ -199,7 +199,8 @@ std::string_view certaintyHelp(Certainty certainty)
     constexpr std::array<std::string_view, 3> helps{
         "",
         "Approximate: the JVM's hex places a comment only to within four bytes, so it may be a neighbour's.",
-        "Inferred: the JVM names no bytecode for this instruction, but it leads up to one of these frames.",
+        "Inferred: the JVM names no bytecode for this instruction, but it leads up to these frames, or is their slow "
+        "path.",
     };
     return helps[toIndex(certainty)];
 }

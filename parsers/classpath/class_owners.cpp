@@ -140,17 +140,18 @@ void ClassOwners::findJars(const VmInfo& vm)
 {
     const auto fileName = [](QString path) { return path.replace(u'\\', u'/').section(u'/', -1); };
     m_mainJar = fileName(startedJar(vm));
-    const bool isLauncher = isBelowAnyPackage(m_mainClass, LauncherPackages);
+    const auto classPath = QString::fromUtf8(QByteArrayView(vm.property("java.class.path")));
+    // A launcher's jar holds the user's code only if it is the one jar, as JMH's benchmarks.jar is.
+    const bool mayHoldApp = !isBelowAnyPackage(m_mainClass, LauncherPackages) || classPath.count(".jar") == 1;
     for (const Origin& origin : originsOf(m_mainClass)) {
         // The JVM names the file that a link leads to.
-        if (origin.kind == Origin::Kind::Jar && (!isLauncher || !m_mainJar.isEmpty()))
+        if (origin.kind == Origin::Kind::Jar && mayHoldApp)
             m_mainJar = origin.jar;
     }
     const auto isOtherJar = [&](const std::string& location) {
         const auto origin = originOf(location);
         return origin && !origin->jar.isEmpty() && origin->jar != m_mainJar;
     };
-    const auto classPath = QString::fromUtf8(QByteArrayView(vm.property("java.class.path")));
     if (startedJar(vm).isEmpty())
         m_hasOtherJars = classPath.count(".jar") > (m_mainJar.isEmpty() ? 0 : 1);
     m_hasOtherJars = m_hasOtherJars || !vm.property("jdk.module.path").empty()

@@ -18,11 +18,11 @@ using AgentFormat::StackSource;
 class AgentSampleReader
 {
 public:
-    AgentSampleReader(const JitLog& log, const AgentCodeReader& code)
-        : m_log(log)
+    AgentSampleReader(const AssemblyBuilder& assemblies, const AgentCodeReader& code)
+        : m_log(assemblies.log())
         , m_file(*code.file())
-        , m_builder(log)
-        , m_locator(log, code, m_builder)
+        , m_builder(m_log)
+        , m_locator(assemblies, code, m_builder)
         , m_stacks(m_file.frames.size(), StackId::None)
     {
     }
@@ -191,7 +191,7 @@ std::shared_ptr<const Profile> AgentProfile::profile() const
 {
     std::call_once(m_reading, [this] {
         if (const AgentFile* file = m_code->file(); file && file->samples + file->allocations > 0)
-            m_profile = AgentSampleReader(*m_log, *m_code).read();
+            m_profile = AgentSampleReader(AssemblyBuilder(m_log, m_code), *m_code).read();
     });
     return m_profile;
 }

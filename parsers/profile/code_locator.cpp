@@ -9,9 +9,6 @@ namespace {
 // Back from an address, through the nmethods that may reach it.
 constexpr int MostNmethodSteps = 4096;
 
-} // namespace
-namespace {
-
 // x86's call with a displacement, or AArch64's bl.
 bool endsInDirectCall(std::string_view code, std::string_view cpu)
 {
@@ -34,15 +31,13 @@ std::vector<AgentPosition> positionsWithReturns(AgentCodeBody body, std::string_
 
 } // namespace
 
-CodeLocator::CodeLocator(const JitLog& log, const AgentCodeReader& agentCode, ProfileBuilder& builder,
-                         const AssemblyBuilder* printedCode)
-    : m_log(log)
+CodeLocator::CodeLocator(const AssemblyBuilder& assemblies, const AgentCodeReader& agentCode, ProfileBuilder& builder)
+    : m_log(assemblies.log())
     , m_file(agentCode.file())
     , m_stubs(m_file ? &agentCode.map() : nullptr)
     , m_builder(builder)
+    , m_decoded(assemblies, builder)
 {
-    if (printedCode)
-        m_printed.emplace(*printedCode, builder);
     listNmethods(agentCode);
     std::ranges::stable_sort(m_nmethods, {}, &Nmethod::start);
     std::uint64_t reach = 0;
@@ -172,11 +167,10 @@ LocatedCode CodeLocator::inNmethod(const Nmethod& nmethod, std::uint64_t address
             id = frame.caller;
         }
         std::ranges::reverse(m_frames);
-        spot.isCallOverhead = m_frames.size() == 1 && m_frames.front().bci == EntryBci;
-    } else if (m_printed && nmethod.compilation != CompilationId::None) {
-        m_printed->addFramesAt(nmethod.compilation, address, m_frames);
-        spot.isCallOverhead = m_frames.size() == 1 && m_frames.front().bci == EntryBci;
     }
+    if (m_frames.empty() && nmethod.compilation != CompilationId::None)
+        m_decoded.addFramesAt(nmethod.compilation, address, m_frames);
+    spot.isCallOverhead = m_frames.size() == 1 && m_frames.front().bci == EntryBci;
     if (m_frames.empty())
         m_frames.push_back({.method = compiledMethodOf(nmethod), .tier = spot.where});
     return {spot, m_frames};

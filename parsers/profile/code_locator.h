@@ -1,7 +1,7 @@
 #pragma once
 
 #include "parsers/assembly/agent_code_reader.h"
-#include "parsers/profile/printed_positions.h"
+#include "parsers/profile/decoded_positions.h"
 #include "parsers/profile/profile_builder.h"
 
 namespace jitlens {
@@ -22,9 +22,8 @@ public:
     // For an address that only one nmethod ever had.
     static constexpr Millis AnyTime = -(Millis{1} << 40);
 
-    // With printedCode, what the JVM printed gives positions where the agent has none.
-    CodeLocator(const JitLog& log, const AgentCodeReader& agentCode, ProfileBuilder& builder,
-                const AssemblyBuilder* printedCode = nullptr);
+    // The assemblies give positions where the agent has none.
+    CodeLocator(const AssemblyBuilder& assemblies, const AgentCodeReader& agentCode, ProfileBuilder& builder);
 
     // Nothing outside the code cache. The frames last until the next call.
     std::optional<LocatedCode> locate(std::uint64_t address, Millis time);
@@ -59,7 +58,7 @@ private:
     std::unordered_map<MethodKey, SampledMethodId> m_methods;
     std::unordered_map<MethodId, SampledMethodId> m_loggedMethods;
     std::unordered_map<const AgentCode*, std::vector<AgentPosition>> m_positions;
-    std::optional<PrintedPositions> m_printed;
+    DecodedPositions m_decoded;
     std::vector<StackFrame> m_frames;
 };
 

@@ -24,7 +24,7 @@ public:
         , m_keepsFramePointer(!survey.isOfSameRun || reading.log->vm().flag("PreserveFramePointer") == "true")
     {
         if (survey.isOfSameRun)
-            m_locator.emplace(*reading.log, *reading.code, m_builder, &m_assemblies);
+            m_locator.emplace(m_assemblies, *reading.code, m_builder);
     }
 
     void read()

@@ -8,9 +8,9 @@
 #include "views/methods/method_tree.h"
 
 #include <QComboBox>
+#include <QLabel>
 #include <QTextBrowser>
 #include <QToolButton>
-#include <QLabel>
 
 using namespace jitlens;
 using namespace jitlens::test;

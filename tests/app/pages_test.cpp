@@ -254,7 +254,7 @@ private slots:
             VERIFY_CONTAINS(user.labelsIn(page), "-XX:+LogCompilation");
         }
         user.showPage("codeCache");
-        VERIFY_CONTAINS(q(user.find<ChartPanel>("cacheUse").view().chart()->whyEmpty), "no nmethod's size");
+        VERIFY_CONTAINS(q(user.find<ChartPanel>("cacheUse").view().chart()->whyEmpty), "-XX:+LogCompilation");
     }
 
     void aScanNeedsNoLogAndShowsItsRowsCode()

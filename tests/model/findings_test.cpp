@@ -207,7 +207,8 @@ private slots:
             names += q(rule.name);
         QStringList listed;
         const QRegularExpression row(R"(^\| `(\w+_\w+)` \|)", QRegularExpression::MultilineOption);
-        for (const auto& match : row.globalMatch(QString::fromUtf8(readFile(sourcePath("docs/findings.md")))))
+        const auto manual = QString::fromUtf8(readFile(sourcePath("docs/findings.md")));
+        for (const auto& match : row.globalMatch(manual.section("## Rules", 1)))
             listed += match.captured(1);
         QCOMPARE(listed, names);
     }

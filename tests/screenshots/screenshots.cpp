@@ -43,7 +43,8 @@ void makePictures()
     const QStringList tour{"-Xbatch", "-cp", demo.filePath("classes"), "demo.Tour"};
     folder.jitlens(QStringList{"record", "-o", "old.log", jdk.home + "/bin/java"} + tour);
     folder.jitlens(QStringList{"record", "-o", "new.log", jdk.home + "/bin/java", "-XX:FreqInlineSize=500"} + tour);
-    folder.run(jdk.home + "/bin/javac", {"-g", "-d", demo.filePath("classes"), demo.filePath("src/shop/Checkout.java")});
+    folder.run(jdk.home + "/bin/javac",
+               {"-g", "-d", demo.filePath("classes"), demo.filePath("src/shop/Checkout.java")});
     folder.jitlens({"record", "--interval", "4", "-o", demo.filePath("checkout.log"), jdk.home + "/bin/java", "-cp",
                     demo.filePath("classes"), "shop.Checkout"});
 

@@ -1,19 +1,19 @@
-#include "parsers/profile/printed_positions.h"
+#include "parsers/profile/decoded_positions.h"
 
 namespace jitlens {
 
-PrintedPositions::PrintedPositions(const AssemblyBuilder& assemblies, ProfileBuilder& builder)
+DecodedPositions::DecodedPositions(const AssemblyBuilder& assemblies, ProfileBuilder& builder)
     : m_assemblies(assemblies)
     , m_builder(builder)
 {
 }
 
-PrintedPositions::Code PrintedPositions::read(CompilationId compilation)
+DecodedPositions::Code DecodedPositions::read(CompilationId compilation)
 {
     const JitLog& log = m_assemblies.log();
-    const auto printed = m_assemblies.build(compilation);
+    const auto decoded = m_assemblies.build(compilation);
     Code code;
-    for (const CodePosition& position : printed->positions) {
+    for (const CodePosition& position : decoded->positions) {
         const bool isLogged = position.method != MethodId::None;
         code.frames.push_back({.caller = static_cast<StackId>(position.caller),
                                .method = m_builder.method(isLogged ? log.name(position.method)
@@ -22,19 +22,17 @@ PrintedPositions::Code PrintedPositions::read(CompilationId compilation)
                                .tier = whereOf(log.compilation(compilation).compiler),
                                .isInlined = position.caller != PositionId::None});
     }
-    for (const MachineInstruction& instruction : printed->instructions) {
+    for (const MachineInstruction& instruction : decoded->instructions) {
         if (code.stretches.empty() || code.stretches.back().position != instruction.position)
             code.stretches.push_back({instruction.address, instruction.position});
     }
-    if (!printed->instructions.empty())
-        code.stretches.push_back({printed->instructions.back().address + printed->instructions.back().size});
+    if (!decoded->instructions.empty())
+        code.stretches.push_back({decoded->instructions.back().address + decoded->instructions.back().size});
     return code;
 }
 
-void PrintedPositions::addFramesAt(CompilationId compilation, std::uint64_t address, std::vector<StackFrame>& frames)
+void DecodedPositions::addFramesAt(CompilationId compilation, std::uint64_t address, std::vector<StackFrame>& frames)
 {
-    if (!m_assemblies.log().compilation(compilation).isPrinted())
-        return;
     auto known = m_code.find(compilation);
     if (known == m_code.end())
         known = m_code.emplace(compilation, read(compilation)).first;

@@ -5,13 +5,13 @@
 
 namespace jitlens {
 
-// The frames at each instruction of the code that the JVM printed into its log. It keeps no instructions.
-class PrintedPositions
+// The frames at each instruction as the assembly pane has them. It keeps no instructions.
+class DecodedPositions
 {
 public:
-    PrintedPositions(const AssemblyBuilder& assemblies, ProfileBuilder& builder);
+    DecodedPositions(const AssemblyBuilder& assemblies, ProfileBuilder& builder);
 
-    // Outermost first. None if the code was not printed, or the instruction has no position.
+    // Outermost first. None if the run lacks the code, or the instruction has no position.
     void addFramesAt(CompilationId compilation, std::uint64_t address, std::vector<StackFrame>& frames);
 
 private:
