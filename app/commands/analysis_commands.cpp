@@ -1,5 +1,6 @@
 #include "app/commands/command.h"
 
+#include "app/commands/offscreen_application.h"
 #include "model/base/input_error.h"
 #include "model/queries/report_query.h"
 #include "parsers/classpath/class_set.h"
@@ -9,31 +10,10 @@
 
 #include <fmt/ostream.h>
 
-#include <QGuiApplication>
-
 #include <algorithm>
 
 namespace jitlens {
 namespace {
-
-// Fonts need an application object, and this one needs no display.
-class OffscreenApplication
-{
-public:
-    OffscreenApplication()
-    {
-        qputenv("QT_QPA_PLATFORM", "offscreen");
-        qputenv("QT_QPA_PLATFORMTHEME", "");
-        qInstallMessageHandler([](QtMsgType, const QMessageLogContext&, const QString&) {});
-        m_application.emplace(m_count, m_arguments.data());
-    }
-
-private:
-    std::string m_name = "jitlens";
-    int m_count = 1;
-    std::array<char*, 2> m_arguments{m_name.data(), nullptr};
-    std::optional<QGuiApplication> m_application;
-};
 
 void writeFigures(Invocation& call, const Figures& figures)
 {

@@ -22,7 +22,8 @@ CheckRequest checkRequestOf(const Invocation& call)
 {
     using Kind = CheckRule::Kind;
     const auto& arguments = call.arguments();
-    const QStringList options{"compiled", "tier", "inlined", "intrinsic", "eliminated", "max-deopts", "baseline"};
+    const QStringList options{"compiled",   "tier",          "inlined",    "intrinsic", "eliminated",
+                              "vectorised", "no-allocation", "max-deopts", "baseline"};
     if (std::ranges::none_of(options, [&](const QString& option) { return arguments.isSet(option); }))
         throw InputError("There is nothing to check. Give a rule: --" + options.join(", --").toStdString() + '.');
     if (arguments.values("in").size() > 1)
@@ -46,6 +47,10 @@ CheckRequest checkRequestOf(const Invocation& call)
     addNamed(Kind::Inlined, "inlined");
     addNamed(Kind::Intrinsic, "intrinsic");
     addNamed(Kind::Eliminated, "eliminated");
+    if (arguments.isSet("vectorised"))
+        request.rules.push_back({Kind::Vectorised, "--vectorised"});
+    if (arguments.isSet("no-allocation"))
+        request.rules.push_back({Kind::NoAllocation, "--no-allocation"});
     if (const auto most = call.number("max-deopts"))
         request.rules.push_back(
             {.kind = Kind::MaxDeopts, .title = fmt::format("--max-deopts {}", *most), .number = *most});
@@ -174,6 +179,8 @@ Command checkCommand()
                     {"inlined", "Every call to this method is inlined. Can be repeated, like the next two.", "CALLEE"},
                     {"intrinsic", "This method (Math::max) or id (_max) is an intrinsic.", "NAME"},
                     {"eliminated", "Every allocation of this class is eliminated.", "CLASS"},
+                    {"vectorised", "Every innermost loop is vectorised."},
+                    {"no-allocation", "The compiled code allocates nothing."},
                     {"max-deopts", "At most this many deoptimisations.", "N"},
                     {"baseline", "No hot code does worse than in this log. Repeated: than in all of them.", "OLD"}},
         .run = runCheck,

@@ -1,7 +1,12 @@
 #include "app/commands/command.h"
 
 #include "app/commands/jvm_choice.h"
+#include "app/commands/offscreen_application.h"
+#include "model/base/input_error.h"
 #include "model/log/method_pattern.h"
+#include "model/queries/inspection_query.h"
+#include "model/text/wording.h"
+#include "views/export/graph_output.h"
 #include "views/export/listing_export.h"
 #include "views/export/log_output.h"
 
@@ -79,6 +84,49 @@ ExitStatus runAsm(Invocation& call)
     return ExitStatus::Done;
 }
 
+CodeGraph graphOfChoice(Invocation& call, const ListingChoice& choice)
+{
+    const Run& run = call.run();
+    if (!call.arguments().isSet("asm")) {
+        Listing listing = choice.id && !choice.frame ? run.listings().build(*choice.id)
+                                                     : run.listings().build(choice.method, choice.frame);
+        return queryBytecodeGraph(run, withSamples(run, withRemarks(run, std::move(listing))));
+    }
+    const auto [code, missing] = namedMachineCodeOf(run, choice.method, choice.frame, call.syntax());
+    if (!code)
+        throw InputError(missing.reason + (missing.flags.empty() ? "" : " Run with " + missing.flags));
+    return queryMachineGraph(run, code);
+}
+
+ExitStatus runGraph(Invocation& call)
+{
+    constexpr std::size_t mostNamed = 5;
+    const JitLog& log = call.run().log();
+    const auto compileId = call.number("compile-id");
+    auto choices = chooseListings(log, call.pattern(), compileId);
+    if (call.arguments().isSet("asm"))
+        choices = preferMachineCode(log, std::move(choices));
+    else if (choices.empty() && !compileId && otherJvmsWithMethod(call.run(), call.pattern()).empty())
+        choices = chooseFromClassFiles(call.run(), call.pattern());
+    if (choices.empty())
+        return reportNoListing(call);
+    if (choices.size() > 1) {
+        std::vector<std::string> names(choices.size());
+        std::ranges::transform(choices, names.begin(), [](const ListingChoice& each) { return each.method.exact(); });
+        throw InputError(fmt::format("A graph is of one method, and \"{}\" matches {}. Name one of them.",
+                                     call.pattern(), someOf(names, mostNamed)));
+    }
+    const CodeGraph graph = graphOfChoice(call, choices.front());
+    if (call.format() == u"svg") {
+        const OffscreenApplication application;
+        call.output([&](std::ostream& out) { writeGraphSvg(out, log, graph); });
+    } else {
+        call.output(
+            [&](std::ostream& out) { (call.format() == u"dot" ? writeGraphDot : writeGraphJson)(out, log, graph); });
+    }
+    return ExitStatus::Done;
+}
+
 ExitStatus runEvents(Invocation& call)
 {
     const EventsRequest request{call.filter(), call.arguments().isSet("all")};
@@ -118,6 +166,12 @@ std::vector<Command> logCommands()
          {"text", "html", "json"},
          {compilation, syntax},
          runAsm},
+        {"graph",
+         "LOG METHOD",
+         "Print the control flow of a method's bytecode or machine code.",
+         {"json", "dot", "svg"},
+         {compilation, QCommandLineOption("asm", "Of the machine code."), syntax},
+         runGraph},
         {"events",
          "LOG",
          "Print each decision and fired trap, one on a line.",

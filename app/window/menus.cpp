@@ -127,7 +127,8 @@ void Menus::addPaneToggles(QMenu& menu, const CodePage& code) const
                 m_settings.setToggle(panes.showAssembly->objectName(), true);
         });
     }
-    menu.addActions({panes.showSource, panes.showBytecode, panes.showAssembly, panes.attSyntax});
+    menu.addActions({panes.showSource, panes.showBytecode, panes.showAssembly, panes.bytecodeAsGraph,
+                     panes.assemblyAsGraph, panes.attSyntax});
 }
 
 void Menus::addThemes(QMenu& menu) const

@@ -190,18 +190,39 @@ void wordRepeatedDeopts(Annotation& annotation)
     }
 }
 
+// "range_check (hoisted), null_check (gone)"
+void wordPlantedTraps(const JitLog& log, Annotation& annotation)
+{
+    constexpr std::array<std::string_view, CheckFateNames.size()> fates{" (stays)", " (hoisted)", " (hoisted or gone)",
+                                                                        " (gone)"};
+    std::vector<std::string> reasons;
+    for (const EventView& trap : annotation.events) {
+        auto reason = std::string(log.text(trap.event->reason));
+        if (const auto fate = annotation.checks.find(trap.event); fate != annotation.checks.end())
+            reason += fates[toIndex(fate->second)];
+        if (!std::ranges::count(reasons, reason))
+            reasons.push_back(std::move(reason));
+    }
+    annotation.headline = reasons.size() == 1 ? "trap planted:" : "traps planted:";
+    annotation.detail = fmt::format("{}", fmt::join(reasons, ", "));
+}
+
+Annotation wordRemark(const Remark& remark, int bci)
+{
+    constexpr std::array marks{Mark::Vectorised, Mark::Loop, Mark::Allocated, Mark::Eliminated};
+    return {.mark = marks[toIndex(remark.kind)],
+            .headline = remark.headline,
+            .detail = remark.detail,
+            .remark = &remark,
+            .remarkBci = bci};
+}
+
 // Says how many events an annotation stands for.
 void wordRepeats(const JitLog& log, Annotation& annotation)
 {
     const auto& events = annotation.events;
     if (isPlantedTrap(annotation)) {
-        std::vector<std::string_view> reasons;
-        for (const EventView& trap : events) {
-            if (const auto reason = log.text(trap.event->reason); !std::ranges::count(reasons, reason))
-                reasons.push_back(reason);
-        }
-        annotation.headline = reasons.size() == 1 ? "trap planted:" : "traps planted:";
-        annotation.detail = fmt::format("{}", fmt::join(reasons, ", "));
+        wordPlantedTraps(log, annotation);
     } else if (annotation.mark == Mark::Deopt) {
         wordRepeatedDeopts(annotation);
     } else if (events.size() > 1 && !events.front().deopt) {
@@ -269,8 +290,13 @@ std::vector<Annotation> annotate(const JitLog& log, const ListingLine& line)
         else
             same->events.push_back(event);
     }
-    for (Annotation& annotation : annotations)
+    for (Annotation& annotation : annotations) {
+        if (isPlantedTrap(annotation))
+            annotation.checks = line.checks;
         wordRepeats(log, annotation);
+    }
+    for (const Remark* remark : line.remarks)
+        annotations.push_back(wordRemark(*remark, line.instruction.bci));
     // Otherwise it would read as a call that remains.
     const auto isCall = [](const EventView& each) { return each.event->call() != nullptr; };
     const auto removed = std::ranges::find_if(line.overruled, [](const EventView& each) {

@@ -55,10 +55,22 @@ void explainCall(const JitLog& log, const EventView& view, Explanation& explanat
     }
 }
 
+std::string_view fateText(CheckFate fate)
+{
+    constexpr std::array<std::string_view, CheckFateNames.size()> texts{
+        "Its check is in the machine code.",
+        "The main loop has no check for it: C2 checks before the loop, or in the pre-loop and post-loop.",
+        "The machine code has no trap for it here. C2 moved the check before the loop, or proved it needless.",
+        "The machine code has no trap for it: C2 proved it needless, or another check covers it."};
+    return texts[toIndex(fate)];
+}
+
 void explainTraps(const JitLog& log, const Annotation& annotation, Explanation& explanation)
 {
     explanation.meaning = "A guard that leaves the compiled code if an assumption fails. It costs little until it "
-                          "fires, and later optimisation may have removed it.";
+                          "fires.";
+    if (annotation.checks.empty())
+        explanation.meaning += " Later optimisation may have removed it.";
     std::set<StringId> seen;
     for (const EventView& trap : annotation.events) {
         const auto words = log.text(trap.event->reason);
@@ -71,6 +83,8 @@ void explainTraps(const JitLog& log, const Annotation& annotation, Explanation& 
             text += ": " + qualifiedJavaName(log.text(detail.className));
         if (detail.cutoff != Cutoff::None)
             text += fmt::format("; it keeps the code, since {} is near", cutoffFlag(detail.cutoff));
+        if (const auto fate = annotation.checks.find(trap.event); fate != annotation.checks.end())
+            text += fmt::format(". {}", fateText(fate->second));
         explanation.facts.emplace_back(words, std::move(text));
     }
 }
@@ -121,6 +135,8 @@ void explainDeopt(const JitLog& log, const Annotation& annotation, Explanation& 
 
 Explanation explain(const JitLog& log, const Annotation& annotation)
 {
+    if (annotation.remark)
+        return {.meaning = annotation.remark->meaning};
     const EventView& view = annotation.events.front();
     if (view.event->overruled == Overruled::NeverCarriedOut)
         return {.meaning = "C2 put this inline off, and then had no need of the call: it was dead, made an unused box, "

@@ -4,6 +4,9 @@
 #include "model/assembly/code_positions.h"
 #include "model/assembly/code_roles.h"
 #include "model/assembly/instruction_text.h"
+#include "model/text/wording.h"
+
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <utility>
@@ -26,6 +29,14 @@ void addNotices(MachineCode& code, const Compilation& compilation)
         && !compilation.compilerTraits().isExternal) {
         code.notices.push_back({Notice::Kind::Info, "Only calls and safepoints link to bytecode. Run with "
                                                     "-XX:+DebugNonSafepoints to link the other instructions."});
+    }
+    const auto undecoded = std::ranges::count(code.instructions, WhyUndecodable, &MachineInstruction::whyData);
+    if (code.architecture == Architecture::AArch64 && undecoded > 0) {
+        code.notices.push_back(
+            {Notice::Kind::Doubt,
+             fmt::format("Shown as bytes: {} that could not be decoded. Capstone 4, the decoder, knows neither "
+                         "AArch64's atomics nor its SVE vectors.",
+                         counted(undecoded, "word"))});
     }
 }
 
@@ -52,6 +63,7 @@ std::shared_ptr<const MachineCode> AssemblyBuilder::build(CompilationId id, Synt
         resolvePositions(code, *m_log);
         assignRoles(code, *m_log);
         assignLabels(code);
+        markBranchesToTraps(code);
         markLoops(code, compilation.compiler);
         if (code.hasAllPositions)
             inferPositions(code);

@@ -82,7 +82,43 @@ private:
     Compiler m_compiler;
 };
 
+// The trap's call that control comes to from here with no further choice; Unknown if there is none.
+int trapAhead(const std::vector<MachineInstruction>& all, int index)
+{
+    // Before the call, C2 saves each value that the interpreter will need.
+    constexpr int mostSteps = 200;
+    for (int steps = 0; steps < mostSteps && index != Unknown && index < std::ssize(all); ++steps) {
+        const MachineInstruction& each = all[index];
+        if (each.role == MachineRole::Trap)
+            return index;
+        if (each.flow == Flow::Jump)
+            index = each.targetIndex;
+        else if (each.flow == Flow::Next && each.role != MachineRole::Data)
+            ++index;
+        else
+            break;
+    }
+    return Unknown;
+}
+
 } // namespace
+
+FlowGraph machineFlow(const MachineCode& code, Compiler compiler)
+{
+    return GraphBuilder(code, compiler).build();
+}
+
+void markBranchesToTraps(MachineCode& code)
+{
+    auto& all = code.instructions;
+    for (int i = 0; i < std::ssize(all); ++i) {
+        if (all[i].flow != Flow::Branch)
+            continue;
+        const int ifTaken = trapAhead(all, all[i].targetIndex);
+        all[i].trapIndex = ifTaken == Unknown ? trapAhead(all, i + 1) : ifTaken;
+        all[i].trapsUnlessTaken = ifTaken == Unknown && all[i].trapIndex != Unknown;
+    }
+}
 
 void assignLabels(MachineCode& code)
 {
@@ -106,7 +142,7 @@ void assignLabels(MachineCode& code)
 void markLoops(MachineCode& code, Compiler compiler)
 {
     auto& all = code.instructions;
-    const FlowGraph graph = GraphBuilder(code, compiler).build();
+    const FlowGraph graph = machineFlow(code, compiler);
     forEachLoop(graph, graph.nodeCount() - 1, [&](const Loop& loop) {
         all[loop.head].loopSize = static_cast<int>(loop.body.size());
         for (const int node : loop.body)

@@ -108,6 +108,12 @@ CodeSpot spotOf(const MachineCode& code, const MachineInstruction& instruction)
     return {};
 }
 
+InlinedSite siteOf(const MachineCode& code, const MachineInstruction& instruction)
+{
+    const CodeSpot spot = spotOf(code, instruction);
+    return spot.bcis.empty() ? InlinedSite() : InlinedSite{spot.frame, spot.bcis.front()};
+}
+
 std::vector<LinkStrength> linksTo(const MachineCode& code, const CodeSpot& spot)
 {
     std::vector<LinkStrength> ofPositions;

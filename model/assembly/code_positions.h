@@ -28,6 +28,7 @@ struct CodeSpot
 
 // The innermost place that the inline tree knows. Its frame is None if there is none.
 CodeSpot spotOf(const MachineCode& code, const MachineInstruction& instruction);
+InlinedSite siteOf(const MachineCode& code, const MachineInstruction& instruction);
 
 // For each machine instruction.
 std::vector<LinkStrength> linksTo(const MachineCode& code, const CodeSpot& spot);

@@ -132,6 +132,13 @@ private:
 
 } // namespace
 
+bool isAllocationCall(const MachineInstruction& call)
+{
+    const auto isNamed = [&](const char* stub) { return call.remark.find(stub) != std::string::npos; };
+    return call.role == MachineRole::RuntimeCall
+           && std::ranges::any_of(std::array{"new_instance", "new_array", "multianewarray"}, isNamed);
+}
+
 void assignRoles(MachineCode& code, const JitLog& log)
 {
     RoleFinder finder(code, log);

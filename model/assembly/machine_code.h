@@ -42,6 +42,8 @@ struct CodePosition
     MethodId method = MethodId::None;
 };
 
+constexpr std::string_view WhyUndecodable = "data, or an instruction that the decoder does not know";
+
 struct MachineInstruction
 {
     std::uint64_t address = 0;
@@ -62,9 +64,14 @@ struct MachineInstruction
     MachineRole role = MachineRole::Plain;
     std::string remark;        // a call's target or a trap's reason
     int targetIndex = Unknown; // of a jump within this code
-    int label = 0;             // counts from 1
+    int trapIndex = Unknown;   // of a branch, one side of which leads straight to a trap's call
+    bool trapsUnlessTaken = false;
+    int label = 0; // counts from 1
     int loopDepth = 0;
     int loopSize = 0; // at a loop's head: the instructions of its body
+    // At a loop's head, once the compilation is inspected: "main loop of line 12".
+    std::string loopName;
+    bool headsMainLoop = false;
 
     std::string text() const { return operands.empty() ? mnemonic : mnemonic + ' ' + operands; }
 };
@@ -100,6 +107,13 @@ struct MachineCode
         return static_cast<int>(std::ranges::partition_point(instructions, isBefore) - instructions.begin());
     }
 };
+
+// Whether a call or a trap that it does not have is not in the compilation.
+inline bool canTellWhatIsAbsent(const MachineCode& code)
+{
+    return !code.instructions.empty() && code.problem.empty() && code.architecture == Architecture::X86_64
+           && code.stubsAddress <= code.instructions.back().address;
+}
 
 class MachineCodeSource
 {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/bytecode/instruction.h"
+#include "model/bytecode/remark.h"
 #include "model/log/compilation.h"
 #include "model/text/notice.h"
 
@@ -13,6 +14,9 @@ struct ListingLine
     std::vector<EventView> overruled;
     // Traps that fired in what this call inlined, at any depth.
     std::vector<EventView> deoptsInside;
+    // Both only after addRemarks.
+    std::vector<const Remark*> remarks;
+    std::map<const Event*, CheckFate> checks;
 };
 
 // One method's instructions joined with the events of one inline frame. Every view and export renders this.
@@ -29,8 +33,12 @@ struct Listing
     ListingLine entry; // bci -1
     std::vector<ListingLine> lines;
     std::vector<ExceptionHandler> handlers;
+    // Those of the whole compilation, which the lines point into. Null unless they were added.
+    std::shared_ptr<const Remarks> remarks;
 
     bool isFromClassFile() const { return !origin.empty(); }
+    // Puts those of this frame on its lines. They can be null.
+    void addRemarks(std::shared_ptr<const Remarks> ofCompilation);
 };
 
 } // namespace jitlens

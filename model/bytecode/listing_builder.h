@@ -17,6 +17,7 @@ public:
     Listing build(MethodId method) const;
     // From the given frame if that is this method's: it may stem from an earlier snapshot of the log.
     Listing build(const MethodName& name, std::optional<FrameRef> frame = {}) const;
+    const FoundCode& codeOf(FrameRef frame) const { return m_finder.find(frame); }
     // An invoke can name a class that only inherits the method. This gives the superclass that declares it.
     MethodName resolve(const MethodName& invoked) const;
 

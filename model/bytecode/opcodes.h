@@ -42,12 +42,15 @@ const OpcodeInfo* opcodeInfo(int opcode);
 
 namespace Opcode {
 constexpr int AAStore = 83;
+constexpr int IAdd = 96;
+constexpr int IInc = 132;
 constexpr int InvokeVirtual = 182;
 constexpr int InvokeStatic = 184;
 constexpr int InvokeDynamic = 186;
 constexpr int New = 187;
 constexpr int NewArray = 188;
 constexpr int ANewArray = 189;
+constexpr int AThrow = 191;
 constexpr int MonitorEnter = 194;
 constexpr int Wide = 196;
 constexpr int MultiANewArray = 197;

@@ -4,6 +4,7 @@
 #include "model/bytecode/access_flags.h"
 #include "model/bytecode/class_hierarchy.h"
 #include "model/check/check.h"
+#include "model/inspection/allocation_text.h"
 #include "model/instrument/allocation_sites.h"
 #include "model/text/wording.h"
 
@@ -175,6 +176,18 @@ void Checker::checkAllocations(FrameRef frame, const std::string& className, Che
     const auto events = m_run.eventsIn(frame);
     const MethodName method = log().name(log().frame(frame).method);
     const Compilation& compilation = log().compilation(frame.compilation);
+    if (const auto inspection = m_source.inspector()->inspect(frame.compilation);
+        inspection->settlesAllocations && inspection->unseenFrames.empty()) {
+        for (const Allocation& each : inspection->allocations) {
+            if (each.site.frame != frame.frame || !isClass(className, each.className))
+                continue;
+            if (each.state == Allocation::State::Eliminated)
+                ++eliminated;
+            else
+                result.failures.push_back(fmt::format("{}: {}", siteText(frame, each.site.bci), verdictText(each)));
+        }
+        return;
+    }
     const auto fail = [&](int bci) {
         const auto call =
             std::ranges::find_if(events, [&](const Event* each) { return each->bci >= bci && isRemainingCall(*each); });

@@ -35,6 +35,8 @@ public:
     CheckResult inlined(const std::string& callee);
     CheckResult intrinsic(const std::string& name);
     CheckResult eliminated(const std::string& className);
+    CheckResult vectorised();
+    CheckResult noAllocation();
     CheckResult maxDeopts(int most);
     // A regression counts only if each baseline shows it. They are opened in turn.
     CheckResult baselines(std::span<const std::function<SharedRun()>> openers);
@@ -50,6 +52,9 @@ private:
     std::vector<Regression> regressionsFrom(const Run& before, CheckResult& result);
     // Calls it for each judged frame and all that is inlined into it. Notes where the log lacks the decisions.
     void forEachFrame(CheckResult& result, const std::function<void(FrameRef)>& visit);
+    // The same for C2's code, but for OSR code that whole code has replaced. Other code fails.
+    void forEachInspectedFrame(CheckResult& result, std::string_view whatOnlyC2Does,
+                               const std::function<void(FrameRef, const Inspection&)>& visit);
     CheckResult start() const;
     // "Reader.next() at bci 31, in #412 C2 of Reader.readAll()"
     std::string siteText(FrameRef frame, int bci) const;

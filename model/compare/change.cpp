@@ -52,9 +52,10 @@ std::string Change::key() const
 std::string Change::title() const
 {
     constexpr std::array<std::string_view, ChangeNames.size()> titles{
-        "inline lost",        "inline gained", "intrinsic lost", "intrinsic gained",   "elimination lost",
-        "elimination gained", "call added",    "call removed",   "new deoptimisation", "deoptimisation gone",
-        "lower tier",         "higher tier",   "code grew",      "code shrank"};
+        "inline lost",        "inline gained",      "intrinsic lost",     "intrinsic gained",    "elimination lost",
+        "elimination gained", "call added",         "call removed",       "vectorisation lost",  "vectorisation gained",
+        "allocation added",   "allocation removed", "new deoptimisation", "deoptimisation gone", "lower tier",
+        "higher tier",        "code grew",          "code shrank"};
     return std::string(titles[toIndex(kind)]);
 }
 

@@ -16,6 +16,10 @@ enum class ChangeKind : std::uint8_t {
     EliminationGained,
     CallAdded,
     CallRemoved,
+    VectorisationLost,
+    VectorisationGained,
+    AllocationAdded,
+    AllocationRemoved,
     DeoptNew,
     DeoptGone,
     TierLost,
@@ -24,10 +28,11 @@ enum class ChangeKind : std::uint8_t {
     CodeShrank,
 };
 
-constexpr std::array<std::string_view, 14> ChangeNames{
-    "inline_lost",        "inline_gained", "intrinsic_lost", "intrinsic_gained", "elimination_lost",
-    "elimination_gained", "call_added",    "call_removed",   "deopt_new",        "deopt_gone",
-    "tier_lost",          "tier_gained",   "code_grew",      "code_shrank"};
+constexpr std::array<std::string_view, 18> ChangeNames{
+    "inline_lost",        "inline_gained",      "intrinsic_lost", "intrinsic_gained",   "elimination_lost",
+    "elimination_gained", "call_added",         "call_removed",   "vectorisation_lost", "vectorisation_gained",
+    "allocation_added",   "allocation_removed", "deopt_new",      "deopt_gone",         "tier_lost",
+    "tier_gained",        "code_grew",          "code_shrank"};
 
 enum class Effect : std::uint8_t { Worse, Better, Neither };
 constexpr std::array<std::string_view, 3> EffectNames{"regression", "improvement", "neutral"};
@@ -41,6 +46,12 @@ constexpr ChangeKind lossOrGain(ChangeKind loss, int betterSide)
 constexpr Effect effectOf(ChangeKind kind)
 {
     return kind >= ChangeKind::CodeGrew ? Effect::Neither : toId<Effect>(toIndex(kind) % 2);
+}
+
+template <typename Value>
+Both<Value> paired(int side, const Value& own, const Value& other)
+{
+    return side == Old ? Both<Value>{own, other} : Both<Value>{other, own};
 }
 
 using FramePair = Both<std::optional<FrameRef>>;

@@ -2,6 +2,7 @@
 
 #include "model/compare/compile_order.h"
 #include "model/compare/frame_comparison.h"
+#include "model/compare/inspection_changes.h"
 #include "model/compare/method_changes.h"
 #include "model/compare/setting_changes.h"
 #include "model/log/method_history.h"
@@ -26,13 +27,6 @@ std::optional<int> osrEntry(const JitLog& log, FrameRef frame)
     const Compilation& compilation = log.compilation(frame.compilation);
     return frame.frame == FrameId::Root && compilation.kind == CompileKind::Osr ? std::optional<int>(compilation.osrBci)
                                                                                 : std::nullopt;
-}
-
-// An OSR compilation whose method was compiled whole afterwards, from a newer profile.
-bool isOutgrown(const JitLog& log, const Compilation& compilation)
-{
-    const Compilation& best = log.compilation(*bestCompilation(log, compilation.method));
-    return best.kind != CompileKind::Osr && best.compileId > compilation.compileId;
 }
 
 // Goes down pairs of inline trees, and keeps each site's weightiest change.
@@ -67,6 +61,8 @@ public:
                 continue;
             FrameComparison found =
                 compareFrames(m_comparison.runs(), frames, m_comparison.sites(methods), m_comparison.slowCalls());
+            if (!narrowing)
+                compareInspections(m_comparison.runs(), frames, m_comparison.sites(methods), found.changes);
             for (const auto& callees : found.callees)
                 waiting.emplace_back(callees, narrowing);
             std::erase_if(found.changes, [&](const Change& each) { return each.kind == meaningless; });

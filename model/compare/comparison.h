@@ -42,10 +42,4 @@ private:
     std::map<Both<MethodId>, SiteMap> m_sites;
 };
 
-template <typename Value>
-Both<Value> paired(int side, const Value& own, const Value& other)
-{
-    return side == Old ? Both<Value>{own, other} : Both<Value>{other, own};
-}
-
 } // namespace jitlens

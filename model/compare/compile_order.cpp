@@ -110,6 +110,11 @@ SetApart CompileOrder::judge(const Change& change)
     case EliminationLost:
     case EliminationGained:
         return judgeElimination(change, worse);
+    case VectorisationLost:
+    case VectorisationGained:
+        return hasOtherFlag({"SuperWord", "Vector", "AVX", "SSE", "Loop", "RangeCheck"})
+                   ? SetApart::No
+                   : judgeElimination(change, worse);
     case DeoptNew:
     case DeoptGone:
         return !m_bothWait && change.count < RepeatedFirings ? SetApart::WarmUpTrap : SetApart::No;

@@ -17,7 +17,7 @@ std::string lastingName(std::string_view className)
     return std::string(className.substr(0, className.find_last_not_of("0123456789$") + 1));
 }
 
-bool isBoxing(const MethodName& callee)
+bool boxesOrUnboxes(const MethodName& callee)
 {
     return packageOf(callee.holder) == "java.lang" && (callee.name == "valueOf" || callee.name.ends_with("Value"));
 }
@@ -35,7 +35,7 @@ std::string targetOf(const JitLog& log, StringId lambdaClass)
                     continue;
                 const auto callee = log.name(each.callee);
                 auto target = (callee.name == "<init>" ? callee.holder : "") + callee.name + callee.descriptor;
-                if (!isBoxing(callee))
+                if (!boxesOrUnboxes(callee))
                     return target;
                 boxing = std::move(target);
             }

@@ -25,6 +25,7 @@ std::span<const Event* const> between(std::span<const Event* const> events, Fram
 RunDecisions::RunDecisions(const Run& run)
     : m_log(run.sharedLog())
     , m_classes(run.inputs().classes)
+    , m_inspector(run.inspector())
     , m_keys(*m_log)
     , m_probes(m_log, m_classes)
 {

@@ -19,6 +19,7 @@ public:
     const MethodKeys& keys() const { return m_keys; }
     Probes& probes() { return m_probes; }
     const std::shared_ptr<ClassSource>& classes() const { return m_classes; }
+    const Inspector& inspector() const { return *m_inspector; }
 
     // In the order of bcis.
     std::span<const Event* const> eventsIn(FrameRef frame);
@@ -36,6 +37,7 @@ private:
     std::shared_ptr<const JitLog> m_log;
 
     std::shared_ptr<ClassSource> m_classes;
+    std::shared_ptr<const Inspector> m_inspector;
     MethodKeys m_keys;
     Probes m_probes;
     std::unordered_map<CompilationId, std::vector<const Event*>> m_events;

@@ -218,6 +218,8 @@ std::optional<std::int64_t> Costs::samplesIn(const Footprint& footprint) const
     const bool tellsTiers = m_heat.in(Where::Java) == 0;
     if (!footprint.spells.empty() && !tellsTiers)
         return std::nullopt;
+    if (footprint.kind == Kind::Loop)
+        return footprint.samplesInLoop;
     if (footprint.kind == Kind::VectorFallback)
         return inVectorFallbacksOf(footprint.sites.front().method);
     if (footprint.kind != Kind::SlowCode && !m_profile.info().hasBcis)
@@ -234,6 +236,8 @@ std::optional<std::int64_t> Costs::samplesIn(const Footprint& footprint) const
             samples += here.own + here.dispatch + here.calleeFrame + here.handleCode;
         else if (footprint.kind == Kind::Branch)
             samples += here.own;
+        else if (footprint.kind == Kind::Allocation)
+            samples += here.own + here.runtime;
         else if (footprint.kind == Kind::Trips)
             samples += here.runtime;
         else if (footprint.kind == Kind::ThrowingTrips)
@@ -251,7 +255,9 @@ std::string_view footprintText(Footprint::Kind kind)
                                "in the interpreter or in C1's code",
                                "in deoptimising, and in the interpreter or C1's code after it",
                                "in deoptimising, in the interpreter, and in making the exceptions",
-                               "in the JVM's search for a handler"};
+                               "in the JVM's search for a handler",
+                               "in the loop, part of which vectors would save",
+                               "in allocating; the collector's work comes on top"};
     return texts[toIndex(kind)];
 }
 

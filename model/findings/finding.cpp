@@ -2,6 +2,7 @@
 
 #include "model/findings/costs.h"
 #include "model/findings/ranking.h"
+#include "model/instrument/inspected_code.h"
 #include "model/source/source_listing.h"
 #include "model/text/wording.h"
 
@@ -19,7 +20,8 @@ std::optional<Location> locationOfEvidence(const JitLog& log, const Evidence& ev
     if (const auto* event = std::get_if<EventView>(&evidence.seenIn))
         return locationOf(log, *event);
     if (const auto* compilation = std::get_if<const Compilation*>(&evidence.seenIn))
-        return locationOf(log, **compilation);
+        return evidence.site.frame == FrameId::None ? locationOf(log, **compilation)
+                                                    : locationOf(log, **compilation, evidence.site);
     if (const auto* method = std::get_if<MethodId>(&evidence.seenIn))
         return Location{log.name(*method)};
     return std::nullopt;

@@ -3,6 +3,8 @@
 #include "model/instrument/filter.h"
 #include "model/log/method_name.h"
 
+#include <optional>
+
 namespace jitlens {
 
 // When a method ran in the interpreter or in C1's code because of a problem.
@@ -24,11 +26,14 @@ struct Footprint
         Trips,          // the spells, and the JVM's runtime at the sites
         ThrowingTrips,  // the same, and all that the sites call, since only a trip gets there
         Throws,         // the JVM's search for a handler, at the sites and in their callers
+        Loop,           // its own machine code, which the rule counts
+        Allocation,     // the instructions and the runtime at the site
     };
 
     Kind kind = Kind::SlowCode;
     std::vector<Site> sites;
     std::vector<SlowSpell> spells;
+    std::int64_t samplesInLoop = 0;
 };
 
 } // namespace jitlens

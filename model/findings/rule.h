@@ -14,6 +14,8 @@ struct Evidence
     std::variant<std::monostate, MethodId, const Compilation*, EventView> seenIn;
     // Calls, traps or copies: what ranks the findings of one rule.
     std::int64_t count = 0;
+    // In a compilation, the instruction that it leads to.
+    InlinedSite site;
 };
 
 struct Wording
@@ -59,6 +61,7 @@ const std::vector<Rule>& findingRules();
 std::vector<Rule> compilerRules();
 std::vector<Rule> failureRules();
 std::vector<Rule> siteRules();
+std::vector<Rule> inspectionRules();
 std::vector<Rule> apiRules();
 std::vector<Rule> trapRules();
 std::vector<Rule> throwRules();

@@ -1,6 +1,6 @@
 #include "model/instrument/allocation_sites.h"
 
-#include "model/flow/bytecode_flow.h"
+#include "model/flow/compiled_flow.h"
 
 #include <algorithm>
 #include <map>
@@ -8,59 +8,17 @@
 namespace jitlens {
 namespace {
 
-// What the compiler left out at one instruction.
-struct Pruning
-{
-    bool hasBranchTrap = false;
-    bool isNeverPassed = false;
-    bool wasTaken = false;
-    bool wasNotTaken = false;
-};
-
-std::map<int, Pruning> pruningOf(std::span<const Event* const> events)
-{
-    std::map<int, Pruning> byBci;
-    for (const Event* event : events) {
-        if (const auto* branch = std::get_if<BranchDetail>(&event->detail)) {
-            byBci[event->bci].wasTaken |= branch->taken > 0;
-            byBci[event->bci].wasNotTaken |= branch->notTaken > 0;
-        } else if (event->kind == EventKind::Trap) {
-            byBci[event->bci].hasBranchTrap |= event->cause == Cause::UntakenBranch;
-            byBci[event->bci].isNeverPassed |=
-                event->cause == Cause::UnloadedClass || event->cause == Cause::UnreachedCode;
-        }
-    }
-    return byBci;
-}
-
 // By position in the code. In doubt, as for exception handlers and switches, an instruction counts as compiled.
-std::vector<bool> compiledInstructions(const MethodCode& code, int entryBci, const std::map<int, Pruning>& pruning)
+std::vector<bool> compiledInstructions(const MethodCode& code, int entryBci, const Pruning& pruning)
 {
-    const auto pruningAt = [&](const Instruction& instruction) {
-        const auto found = pruning.find(instruction.bci);
-        return found == pruning.end() ? Pruning() : found->second;
-    };
-    // At a cast or a call, such a trap can guard one case among others.
-    const auto isReplacedByTrap = [&](const Instruction& instruction) {
-        return pruningAt(instruction).isNeverPassed && instruction.allocates();
-    };
-    const auto isCompiledEdge = [&](const Instruction& from, EdgeKind kind) {
-        if (isReplacedByTrap(from))
-            return false;
-        const Pruning here = pruningAt(from);
-        const bool isOneSided = here.hasBranchTrap && here.wasTaken != here.wasNotTaken;
-        if (!isOneSided || kind == EdgeKind::Exception)
-            return true;
-        return kind == EdgeKind::Jump ? here.wasTaken : here.wasNotTaken;
-    };
-
+    const auto isCompiledEdge = [&](const Instruction& from, EdgeKind kind) { return pruning.isCompiled(from, kind); };
     std::vector<bool> isCompiled(code.instructions.size());
     const Instruction* entry = instructionAt(code.instructions, entryBci);
     if (!entry)
         return isCompiled;
     const FlowGraph graph = bytecodeFlow(code.instructions, code.handlers, isCompiledEdge);
     for (const int node : graph.postorder(static_cast<int>(entry - code.instructions.data())))
-        isCompiled[node] = !isReplacedByTrap(code.instructions[node]);
+        isCompiled[node] = !pruning.isReplacedByTrap(code.instructions[node]);
     return isCompiled;
 }
 
@@ -74,7 +32,7 @@ std::vector<AllocationSite> allocationSites(Probes& probes, const FrameView& fra
     const MethodCode* code = probes.code(frame.frame().method);
     if (code && std::ranges::any_of(code->instructions, &Instruction::allocates)) {
         const int entryBci = frame.id == FrameId::Root ? std::max(frame.compilation->osrBci, 0) : 0;
-        const auto isCompiled = compiledInstructions(*code, entryBci, pruningOf(finalEvents));
+        const auto isCompiled = compiledInstructions(*code, entryBci, Pruning(finalEvents));
         for (std::size_t i = 0; i < code->instructions.size(); ++i) {
             if (const Instruction& each = code->instructions[i]; each.allocates()) {
                 byBci[each.bci] = {frame, each.bci, each.allocatedClass(), allocatesArray(each.opcode),

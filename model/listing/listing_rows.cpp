@@ -51,7 +51,11 @@ private:
     {
         row.annotations = annotate(m_builder.log(), *row.line);
         const auto callees = row.inlinedFrames();
-        if (!row.line->deoptsInside.empty() && !callees.empty() && !std::ranges::all_of(callees, m_isExpanded))
+        const bool showsCallees = std::ranges::all_of(callees, m_isExpanded);
+        if (showsCallees)
+            std::erase_if(row.annotations,
+                          [](const Annotation& each) { return each.remark && each.remark->isOfCallee; });
+        if (!row.line->deoptsInside.empty() && !showsCallees)
             row.annotations.insert(row.annotations.begin() + std::ssize(callees),
                                    annotateDeoptsInside(m_builder.log(), *row.line));
         rows.push_back(row);
@@ -61,6 +65,7 @@ private:
             Listing listing = m_builder.build(FrameRef{row.listing->frame->compilation, callee});
             if (m_heat)
                 m_heat->addSampledLines(listing);
+            listing.addRemarks(row.listing->remarks);
             addListing(std::make_shared<const Listing>(std::move(listing)), row.depth + 1);
         }
     }

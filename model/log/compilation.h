@@ -23,6 +23,15 @@ struct Frame
     bool isDiscounted = false;
 };
 
+// An instruction of one compilation, at one inline path.
+struct InlinedSite
+{
+    FrameId frame = FrameId::None;
+    int bci = EntryBci;
+
+    auto operator<=>(const InlinedSite&) const = default;
+};
+
 // What the log itself says about an instruction. It names only those at which something was decided.
 struct LoggedInstruction
 {

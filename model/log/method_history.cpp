@@ -58,6 +58,13 @@ bool isJudged(const JitLog& log, const Compilation& compilation)
     return log.ranking().isJudged(log.idOf(compilation));
 }
 
+bool isOutgrown(const JitLog& log, const Compilation& compilation)
+{
+    const auto id = bestCompilation(log, compilation.method);
+    return id && log.compilation(*id).kind != CompileKind::Osr
+           && log.compilation(*id).compileId > compilation.compileId;
+}
+
 std::optional<CompilationId> bestPrintedCompilation(const JitLog& log, MethodId method)
 {
     std::optional<CompilationId> best;

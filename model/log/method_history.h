@@ -33,6 +33,8 @@ std::optional<CompilationId> bestCompilation(const JitLog& log, MethodId method)
 std::string_view banOn(const JitLog& log, MethodId method);
 // Whether findings judge it: it is its method's best, or the best for its OSR entry.
 bool isJudged(const JitLog& log, const Compilation& compilation);
+// An OSR compilation whose method was compiled whole afterwards, from a newer profile.
+bool isOutgrown(const JitLog& log, const Compilation& compilation);
 // The best of those whose machine code the JVM printed.
 std::optional<CompilationId> bestPrintedCompilation(const JitLog& log, MethodId method);
 

@@ -22,6 +22,10 @@ CheckResult applyRule(Checker& checker, const CheckRule& rule)
         return checker.intrinsic(rule.name);
     case Eliminated:
         return checker.eliminated(rule.name);
+    case Vectorised:
+        return checker.vectorised();
+    case NoAllocation:
+        return checker.noAllocation();
     case MaxDeopts:
         return checker.maxDeopts(rule.number);
     case Baseline:

@@ -6,7 +6,17 @@ namespace jitlens {
 
 struct CheckRule
 {
-    enum class Kind : std::uint8_t { Compiled, Tier, Inlined, Intrinsic, Eliminated, MaxDeopts, Baseline };
+    enum class Kind : std::uint8_t {
+        Compiled,
+        Tier,
+        Inlined,
+        Intrinsic,
+        Eliminated,
+        Vectorised,
+        NoAllocation,
+        MaxDeopts,
+        Baseline
+    };
 
     Kind kind{};
     // How the caller's user spelled it. Its result carries this.

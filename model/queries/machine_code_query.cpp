@@ -1,12 +1,13 @@
 #include "model/queries/machine_code_query.h"
 
 #include "model/assembly/code_positions.h"
+#include "model/queries/inspection_query.h"
 
 namespace jitlens {
 
 MachineCodeResult queryMachineCode(const Run& run, const MachineCodeRequest& request)
 {
-    MachineCodeResult result{machineCodeOf(run.assemblies(), request.method, request.frame, request.syntax)};
+    MachineCodeResult result{namedMachineCodeOf(run, request.method, request.frame, request.syntax)};
     if (!request.frame)
         return result;
     const CompilationId id = request.frame->compilation;

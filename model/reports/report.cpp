@@ -22,8 +22,8 @@ const std::vector<Report>& reports()
 {
     static const auto all = [] {
         std::vector<Report> list;
-        for (const auto& some : {compilationReports(), decisionReports(), deoptReports(), totalReports(),
-                                 profileReports(), sampledSiteReports()})
+        for (const auto& some : {compilationReports(), decisionReports(), inspectionReports(), deoptReports(),
+                                 totalReports(), profileReports(), sampledSiteReports()})
             list.insert(list.end(), some.begin(), some.end());
         return list;
     }();

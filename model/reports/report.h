@@ -27,6 +27,7 @@ const Report* findReport(std::string_view name);
 // Each file of reports gives its own.
 std::vector<Report> compilationReports();
 std::vector<Report> decisionReports();
+std::vector<Report> inspectionReports();
 std::vector<Report> deoptReports();
 std::vector<Report> totalReports();
 std::vector<Report> sampledSiteReports();

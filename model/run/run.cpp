@@ -4,8 +4,9 @@ namespace jitlens {
 
 Run::Run(Inputs inputs)
     : m_inputs(std::move(inputs))
-    , m_listings(m_inputs.log, m_inputs.classes)
-    , m_assemblies(m_inputs.log, m_inputs.machineCode)
+    , m_listings(std::make_shared<const ListingBuilder>(m_inputs.log, m_inputs.classes))
+    , m_assemblies(std::make_shared<const AssemblyBuilder>(m_inputs.log, m_inputs.machineCode))
+    , m_inspector(std::make_shared<const Inspector>(m_listings, m_assemblies, m_inputs.profile))
 {
 }
 

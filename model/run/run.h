@@ -3,6 +3,7 @@
 #include "model/analysis/method_index.h"
 #include "model/assembly/assembly_builder.h"
 #include "model/bytecode/listing_builder.h"
+#include "model/inspection/inspector.h"
 #include "model/log/journal.h"
 #include "model/profile/heat.h"
 #include "model/run/agent_source.h"
@@ -47,8 +48,10 @@ public:
     Owner ownerOf(const std::string& className) const { return classes().ownerOf(className); }
     SourceFinder& sources() const { return *m_inputs.sources; }
     Journal journal(CompilationId id) const { return m_inputs.journals->journal(log().compilation(id)); }
-    const ListingBuilder& listings() const { return m_listings; }
-    const AssemblyBuilder& assemblies() const { return m_assemblies; }
+    const ListingBuilder& listings() const { return *m_listings; }
+    const AssemblyBuilder& assemblies() const { return *m_assemblies; }
+    // It can outlive the run.
+    const std::shared_ptr<const Inspector>& inspector() const { return m_inspector; }
     AgentSummary agentSummary() const { return m_inputs.agent ? m_inputs.agent->summary() : AgentSummary(); }
     // Null if there is none. The first call can take long.
     std::shared_ptr<const Profile> profile() const { return m_inputs.profile ? m_inputs.profile->profile() : nullptr; }
@@ -59,8 +62,9 @@ public:
 
 private:
     Inputs m_inputs;
-    ListingBuilder m_listings;
-    AssemblyBuilder m_assemblies;
+    std::shared_ptr<const ListingBuilder> m_listings;
+    std::shared_ptr<const AssemblyBuilder> m_assemblies;
+    std::shared_ptr<const Inspector> m_inspector;
     mutable std::once_flag m_indexing;
     mutable std::optional<MethodIndex> m_methods;
     mutable std::once_flag m_counting;

@@ -148,7 +148,8 @@ SourceListing sourceListing(const JitLog& log, std::shared_ptr<const Listing> li
         return source;
     findExtent(source);
     const auto addSummary = [&](const ListingLine& line) {
-        const bool hasNews = !line.events.empty() || !line.overruled.empty() || !line.deoptsInside.empty();
+        const bool hasNews =
+            !line.events.empty() || !line.overruled.empty() || !line.deoptsInside.empty() || !line.remarks.empty();
         if (const int number = hasNews ? source.lineOf(line.instruction.bci) : Unknown; number != Unknown)
             summarise(log, line, number, source);
     };

@@ -24,6 +24,8 @@ struct Column
     Unit unit = Unit::None;
     bool hasBar = false;
     std::function<Value(std::size_t row)> value;
+    // In JSON, the object that holds it. CSV joins the two keys.
+    std::string parentKey;
 };
 
 // What every report gives, so that one view and one set of exporters serve all. Cells are made when they are asked
@@ -88,6 +90,13 @@ public:
     TableOf& bar(std::string key, std::string title, const Get& get, Unit unit = Unit::Count)
     {
         column(std::move(key), std::move(title), get, unit).m_table.columns.back().hasBar = true;
+        return *this;
+    }
+
+    // Puts the last column into an object.
+    TableOf& within(std::string parentKey)
+    {
+        m_table.columns.back().parentKey = std::move(parentKey);
         return *this;
     }
 

@@ -12,7 +12,6 @@ namespace {
 
 constexpr std::size_t LongestInstruction = 15;
 constexpr std::string_view Padding = "padding";
-constexpr std::string_view Undecodable = "data, or an instruction that the decoder does not know";
 
 class Sweep
 {
@@ -171,7 +170,7 @@ private:
         if (m_isCut && !m_isArm && offset + roomAt(offset).size() == m_bytes.size())
             return takeData(offset, m_bytes.size() - offset, "cut off with the log");
         const auto room = roomAt(offset, m_isArm ? 4 : 1);
-        const auto why = m_isArm && room.find_first_not_of('\0') == std::string_view::npos ? Padding : Undecodable;
+        const auto why = m_isArm && room.find_first_not_of('\0') == std::string_view::npos ? Padding : WhyUndecodable;
         MachineInstruction* before = offset > 0 ? m_marks[offset - 1].owner : nullptr;
         if (!m_isArm && before && before->whyData == why && before->size < mostInRow && !m_marks[offset].isStart) {
             ++before->size;

@@ -119,6 +119,32 @@ private slots:
         }
     }
 
+    void aLoopOfAnotherCpuIsNeverCalledScalar()
+    {
+        const Workspace folder;
+        folder.compile(jdksFrom(RequiredJdk).front(), "Shapes", javaFixture("Shapes.java"));
+        const auto verdictIn = [&](const QString& log) {
+            return folder
+                .jitlens(
+                    {"annotate", sourcePath("tests/fixtures/logs/") + log, "Shapes::scale", "--classpath", "classes"})
+                .out;
+        };
+        VERIFY_CONTAINS(verdictIn("jdk17-aarch64.log"), "loop not analysed: JITLens reads loops only in x86-64 code");
+        VERIFY_CONTAINS(verdictIn("jdk25-avx512.log"), "vectorised: 512-bit");
+    }
+
+    void saysThatAtomicsAndSveAreNotDecoded()
+    {
+        const Workspace folder;
+        // "casal w0, w1, [x2]" in place of each nop.
+        QByteArray text = readFile(sourcePath("tests/fixtures/logs/jdk17-aarch64.log"));
+        OpenLog open(folder.write("atomics.log", text.replace("1f20 03d5", "41fc e088")));
+        const auto code = open.code("Shapes::scale");
+        if (std::ranges::count(code->instructions, "casal", &MachineInstruction::mnemonic) > 0)
+            QSKIP("This Capstone decodes them.");
+        VERIFY_CONTAINS(q(code->notices.at(0).text), "neither AArch64's atomics nor its SVE");
+    }
+
     void aMethodWithNoLoopHasNoneMarked()
     {
         for (const int jdk : {17, 21, 25}) {

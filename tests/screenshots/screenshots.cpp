@@ -1,5 +1,6 @@
 // Makes the manual's pictures again, by using the real window.
 
+#include "tests/support/inspected_runs.h"
 #include "tests/support/window_driver.h"
 #include "tests/support/workspace.h"
 
@@ -67,6 +68,15 @@ void makePictures()
     save(user, "code");
     user.showPage("profile");
     save(user, "profile");
+
+    compileFixture(folder, jdk, "Kernels");
+    recordKernels(folder, jdk, "kernels.log", {"-XX:UseAVX=2", "Kernels"});
+    user.open(folder.path("kernels.log"), "Kernels::kChoose");
+    user.clickRow("scalar:");
+    user.find<QAction>("bytecodeAsGraph").trigger();
+    settle(user);
+    save(user, "loops");
+    user.find<QAction>("bytecodeAsGraph").trigger();
 
     user.open(folder.path("new.log"), "Tour::score");
     user.window.compareWith(folder.path("old.log"));

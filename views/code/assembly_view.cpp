@@ -16,21 +16,6 @@
 #include <sstream>
 
 namespace jitlens {
-namespace {
-
-// The pane is narrow, and a vector register gives the operand's size anyway.
-std::vector<TextRun> compactRuns(const MachineCode& code, const AssemblyRow& row)
-{
-    auto runs = machineRuns(code, row);
-    for (const std::string_view filler : {"xmmword ptr ", "ymmword ptr ", "zmmword ptr ", "ptr "}) {
-        const auto found = row.kind == AssemblyRow::Kind::Instruction ? runs[1].text.find(filler) : std::string::npos;
-        if (found != std::string::npos)
-            runs[1].text.erase(found, filler.size());
-    }
-    return runs;
-}
-
-} // namespace
 
 AssemblyView::AssemblyView()
 {
@@ -133,17 +118,21 @@ void AssemblyView::selectNextLoop()
             return each.position != PositionId::None && each.certainty != Certainty::Inferred;
         });
     };
-    const auto count = static_cast<int>(m_rows.size());
     const bool hasOwnLoop = m_code && std::ranges::any_of(m_code->instructions, isFromBytecode);
-    for (int step = 1; step <= count; ++step) {
-        const int row = (currentIndex().row() + step) % count;
-        if (const MachineInstruction* head = instructionAt(row);
-            head && head->loopSize > 0 && (!hasOwnLoop || isFromBytecode(*head))) {
-            selectRow(row);
-            // Its body follows, and its label stands above it.
-            return scrollTo(model()->index(std::max(row - 1, 0), 0), PositionAtTop);
-        }
+    std::vector<int> heads;
+    for (int row = 0; row < std::ssize(m_rows); ++row) {
+        const MachineInstruction* head = instructionAt(row);
+        if (head && head->loopSize > 0 && (!hasOwnLoop || !head->loopName.empty() || isFromBytecode(*head)))
+            heads.push_back(row);
     }
+    if (heads.empty())
+        return;
+    std::ranges::stable_partition(heads, [&](int row) { return instructionAt(row)->headsMainLoop; });
+    const auto position = std::ranges::find(heads, currentIndex().row()) - heads.begin();
+    const int row = heads[position + 1 < std::ssize(heads) ? position + 1 : 0];
+    selectRow(row);
+    // Its body follows, and its label stands above it.
+    scrollTo(model()->index(std::max(row - 1, 0), 0), PositionAtTop);
 }
 
 std::vector<int> AssemblyView::hottestInstructions() const
@@ -189,7 +178,7 @@ void AssemblyView::copySelection() const
 QString AssemblyView::textOf(int row) const
 {
     const auto position = joined(positionRuns(*m_code, m_rows[row], false));
-    return QString::fromStdString(joined(compactRuns(*m_code, m_rows[row]))
+    return QString::fromStdString(joined(compactMachineRuns(*m_code, m_rows[row]))
                                   + (position.empty() ? "" : "  " + position));
 }
 
@@ -260,9 +249,10 @@ int AssemblyView::placeRow(QPainter* painter, int row, const QRect& rect) const
     // The bytecode gets a column of its own where there is room.
     constexpr int codeColumns = 42;
     const int column = std::min(left + codeColumns * m_metrics.charWidth, rect.width() * 3 / 5);
-    left = std::max(left + paintRuns(compactRuns(*m_code, content), isHeading ? m_metrics.textFont : m_metrics.codeFont)
-                        + 2 * m_metrics.charWidth,
-                    column);
+    left = std::max(
+        left + paintRuns(compactMachineRuns(*m_code, content), isHeading ? m_metrics.textFont : m_metrics.codeFont)
+            + 2 * m_metrics.charWidth,
+        column);
     if (const auto position = positionRuns(*m_code, content, false);
         !position.empty() && rect.right() - left > 6 * m_metrics.charWidth)
         paintRuns(position, m_metrics.textFont);

@@ -25,6 +25,7 @@ public:
     int mark(Trigger trigger, const CodeSpot& spot);
     // To the next or previous stretch of the selection's counterparts.
     void stepThroughMarks(int direction);
+    // The main loops come first.
     void selectNextLoop();
     // The instructions that have samples, hottest first.
     std::vector<int> hottestInstructions() const;

@@ -1,5 +1,6 @@
 #include "views/code/code_page.h"
 
+#include "model/queries/inspection_query.h"
 #include "model/queries/listing_query.h"
 #include "views/code/code_header.h"
 #include "views/code/details_pane.h"
@@ -54,6 +55,8 @@ CodePage::CodePage(Navigation& navigation, QAction* exportListing, QAction* edit
                 const AssemblyView& assembly = m_code->assembly();
                 m_details->showInstruction(code, instruction, assembly.heatSentencesOf(assembly.currentIndex().row()));
             });
+    connect(m_details, &DetailsPane::siteChosen, m_code, &CodePanes::showSite);
+    connect(m_details, &DetailsPane::addressChosen, m_code, &CodePanes::showAddress);
     connect(m_view, &BytecodeView::calleeRequested, this, &CodePage::goToCallee);
     connect(m_view, &BytecodeView::jumpRequested, this, [this](int bci) {
         Location target = *m_navigation.current();
@@ -177,11 +180,14 @@ void CodePage::showCurrentLocation()
     // The old snapshot lives until the rows that point into it are gone.
     const SharedRun shown = std::exchange(m_run, m_newest);
     Listing built = m_run->listings().build(location.method, location.frame);
-    if (isQuickToCount(*m_run, built.method))
-        return showAtCurrentRow(withSamples(*m_run, std::move(built)));
-    showAtCurrentRow({.listing = std::make_shared<const Listing>(built), .summary = "Counting its samples…"});
+    const bool countsQuickly = isQuickToCount(*m_run, built.method);
+    if (countsQuickly && isQuickToInspect(*m_run, built))
+        return showAtCurrentRow(withSamples(*m_run, withRemarks(*m_run, std::move(built))));
+    showAtCurrentRow(countsQuickly ? withSamples(*m_run, built)
+                                   : SampledListing{.listing = std::make_shared<const Listing>(built),
+                                                    .summary = "Counting its samples…"});
     m_counting.start([this, run = m_run, built](BackgroundJob::Progress& /*progress*/) {
-        return [this, sampled = withSamples(*run, built)] { showAtCurrentRow(sampled); };
+        return [this, sampled = withSamples(*run, withRemarks(*run, built))] { showAtCurrentRow(sampled); };
     });
 }
 

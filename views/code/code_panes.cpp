@@ -1,7 +1,9 @@
 #include "views/code/code_panes.h"
 
 #include "model/analysis/compilation_text.h"
+#include "views/code/graph_view.h"
 #include "views/code/pane_frame.h"
+#include "views/code/pane_graphs.h"
 #include "views/common/theme.h"
 #include "views/text/assembly_text.h"
 #include "views/text/display_text.h"
@@ -36,6 +38,7 @@ CodePanes::CodePanes(Navigation& navigation, QAction* editPaths)
     m_assemblyFrame->addButton(m_actions.nextLoop);
     m_assemblyFrame->addButton(m_actions.previousCounterpart);
     m_assemblyFrame->addButton(m_actions.nextCounterpart);
+    createGraphs();
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->addWidget(
@@ -49,6 +52,7 @@ CodePanes::CodePanes(Navigation& navigation, QAction* editPaths)
             return;
         showMachineCode();
         emit refilled();
+        selectWantedAddress();
     });
     connect(m_source, &SourceView::lineActivated, this, &CodePanes::openLine);
     connect(m_source, &SourceView::callerRequested, m_actions.goToCaller, &QAction::trigger);
@@ -62,8 +66,10 @@ CodePanes::CodePanes(Navigation& navigation, QAction* editPaths)
                          {}});
     });
     connect(qApp, &QApplication::focusChanged, this, [this](QWidget* /*old*/, QWidget* now) {
-        if (auto* view = qobject_cast<LinkedView*>(now); view && isAncestorOf(view))
-            m_lastFocused = view;
+        for (LinkedView* view : std::initializer_list<LinkedView*>{m_source, m_bytecode, m_assembly}) {
+            if (now == view || (qobject_cast<GraphView*>(now) && now->parentWidget() == view->parentWidget()))
+                m_lastFocused = view;
+        }
     });
 }
 
@@ -103,6 +109,22 @@ void CodePanes::createActions()
     connect(actions.goToCaller, &QAction::triggered, m_bytecode, &BytecodeView::selectCaller);
 }
 
+void CodePanes::createGraphs()
+{
+    const auto addGraph = [](PaneFrame& frame, QAction* showPane, QAction* toggle) -> GraphView& {
+        toggle->setCheckable(true);
+        toggle->setIcon(glyphIcon(Glyph::Graph));
+        connect(toggle, &QAction::triggered, showPane, [showPane] { showPane->setChecked(true); });
+        auto* graph = new GraphView(toggle->objectName() + "View");
+        frame.addGraph(graph, toggle);
+        return *graph;
+    };
+    m_actions.bytecodeAsGraph = namedAction(this, "bytecodeAsGraph", tr("Bytecode as a &Graph"), {tr("Alt+4")});
+    m_actions.assemblyAsGraph = namedAction(this, "assemblyAsGraph", tr("Assembly as a Gra&ph"), {tr("Alt+5")});
+    linkBytecodeGraph(*this, addGraph(*m_bytecodeFrame, m_actions.showBytecode, m_actions.bytecodeAsGraph));
+    linkAssemblyGraph(*this, addGraph(*m_assemblyFrame, m_actions.showAssembly, m_actions.assemblyAsGraph));
+}
+
 void CodePanes::updatePanes()
 {
     if (!m_actions.showSource->isChecked() && !m_actions.showAssembly->isChecked())
@@ -116,10 +138,16 @@ void CodePanes::updatePanes()
     emit refilled();
 }
 
+bool CodePanes::isShownAsGraph(const LinkedView& view) const
+{
+    return (&view == m_bytecode && m_actions.bytecodeAsGraph->isChecked())
+           || (&view == m_assembly && m_actions.assemblyAsGraph->isChecked());
+}
+
 LinkedView& CodePanes::activeView() const
 {
     for (LinkedView* view : std::initializer_list<LinkedView*>{m_lastFocused, m_bytecode, m_source, m_assembly}) {
-        if (view->isVisible())
+        if (view->parentWidget()->isVisible() && (view->isVisible() || isShownAsGraph(*view)))
             return *view;
     }
     return *m_bytecode;
@@ -145,8 +173,10 @@ void CodePanes::showListing(const SharedRun& run, const SampledListing& sampled,
     m_source->setHeatCompilation(compilation);
     m_bytecode->setHeatCompilation(compilation);
     m_source->setSource({});
+    // It lives until the rows that point into it are gone.
+    const SharedRun before = std::exchange(m_run, run);
     m_bytecode->listingModel().setListing({run, run ? &run->listings() : nullptr}, listing, expanded, sampled.heat);
-    if (std::exchange(m_run, run) != run)
+    if (before != run)
         m_requested.reset();
     m_bytecodeFrame->setSubtitle(listing ? displayText(bytecodeOrigin(*listing)) : QString());
     m_sourceFrame->setSubtitle({});
@@ -163,8 +193,11 @@ void CodePanes::showSourceOf(FrameId frame)
     m_actions.goToCaller->setEnabled(isInlined);
     if (m_sourceFrame->isHidden() || (m_source->source().listing && m_source->source().listing->frame == wanted))
         return;
-    if (isInlined)
-        listing = std::make_shared<const Listing>(m_run->listings().build(*wanted));
+    if (isInlined) {
+        Listing callee = m_run->listings().build(*wanted);
+        callee.addRemarks(listing->remarks);
+        listing = std::make_shared<const Listing>(std::move(callee));
+    }
     m_source->setSource(sourceListing(m_run->log(), listing, m_run->sources()), m_bytecode->listingModel().heat());
     const SourceListing& source = m_source->source();
     m_sourceFrame->setSubtitle(
@@ -174,6 +207,38 @@ void CodePanes::showSourceOf(FrameId frame)
         m_sourceFrame->showView(source.notices);
     else
         m_sourceFrame->showReason(source.notices.front());
+}
+
+void CodePanes::openWholeCompilation()
+{
+    const auto frame = m_bytecode->listingModel().listing()->frame;
+    if (frame && frame->frame != FrameId::Root)
+        m_navigation.go(locationOf(m_run->log(), m_run->log().compilation(frame->compilation)));
+}
+
+void CodePanes::showSite(FrameId frame, int bci)
+{
+    if (m_bytecode->listingModel().rowOf(frame, bci) < 0)
+        openWholeCompilation();
+    m_bytecode->select(frame, bci);
+}
+
+void CodePanes::showAddress(std::uint64_t address)
+{
+    openWholeCompilation();
+    focusView(*m_assembly);
+    m_wantedAddress = address;
+    selectWantedAddress();
+}
+
+void CodePanes::selectWantedAddress()
+{
+    const auto& code = m_assembly->code();
+    if (!code || !m_wantedAddress)
+        return;
+    const int instruction = code->indexFrom(*std::exchange(m_wantedAddress, std::nullopt));
+    if (instruction < std::ssize(code->instructions))
+        m_assembly->selectInstruction(instruction);
 }
 
 void CodePanes::decodeMachineCode()
@@ -186,6 +251,7 @@ void CodePanes::decodeMachineCode()
         return showMachineCode();
     m_requested = request;
     m_machineCode.reset();
+    m_wantedAddress.reset();
     m_isDecodingLate = false;
     m_decoding.cancel();
     emit nativeBytesChanged({});
@@ -249,7 +315,7 @@ void CodePanes::openLine(int line)
     auto* menu = new QMenu(this);
     menu->setAttribute(Qt::WA_DeleteOnClose);
     for (const Annotation& annotation : known->second.annotations) {
-        const CallDetail* call = annotation.events.front().event->call();
+        const CallDetail* call = annotation.remark ? nullptr : annotation.events.front().event->call();
         if (!call)
             continue;
         const auto callee = m_run->log().name(call->callee);

@@ -11,6 +11,7 @@
 
 namespace jitlens {
 
+class GraphView;
 class PaneFrame;
 
 // Source, bytecode and assembly side by side: what each holds, and which are shown. PaneLinks joins them.
@@ -26,6 +27,10 @@ public:
         QAction* showBytecode = nullptr;
         QAction* showAssembly = nullptr;
         QAction* attSyntax = nullptr;
+
+        // Checkable.
+        QAction* bytecodeAsGraph = nullptr;
+        QAction* assemblyAsGraph = nullptr;
 
         QAction* previousCounterpart = nullptr;
         QAction* nextCounterpart = nullptr;
@@ -50,6 +55,9 @@ public:
     void showListing(const SharedRun& run, const SampledListing& sampled, const std::set<FrameId>& expanded);
     // The source of one of the listing's frames. None stands for the listing itself.
     void showSourceOf(FrameId frame);
+    // Both are of the listing's compilation. From an inlined copy, they can lead to the listing of the whole.
+    void showSite(FrameId frame, int bci);
+    void showAddress(std::uint64_t address);
 
 signals:
     // A pane was filled anew, and has lost its marks.
@@ -58,9 +66,13 @@ signals:
 
 private:
     void createActions();
+    void createGraphs();
+    bool isShownAsGraph(const LinkedView& view) const;
     void updatePanes();
     void decodeMachineCode();
     void showMachineCode();
+    void selectWantedAddress();
+    void openWholeCompilation();
     void openLine(int line);
 
     Navigation& m_navigation;
@@ -78,6 +90,8 @@ private:
     // Nothing while it is decoded.
     std::optional<ListingCode> m_machineCode;
     std::shared_ptr<const CodeHeat> m_codeHeat;
+    // To be selected once the code is decoded.
+    std::optional<std::uint64_t> m_wantedAddress;
     // The other panes have been filled and marked without it.
     bool m_isDecodingLate = false;
 };

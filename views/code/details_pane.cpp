@@ -29,6 +29,16 @@ std::string instructionHtml(const JitLog& log, const ListingRow& row)
     return html + paragraph(silenceText(log, *row.listing, *row.line));
 }
 
+std::string factHtml(const Remark::Fact& fact)
+{
+    auto text = htmlText(fact.text);
+    if (fact.address != 0)
+        text = fmt::format("<a class=accent href='address:{}'>{}</a>", fact.address, text);
+    else if (fact.site.frame != FrameId::None)
+        text = fmt::format("<a class=accent href='site:{}/{}'>{}</a>", toIndex(fact.site.frame), fact.site.bci, text);
+    return fmt::format("<p><span class=dim>{}:</span> {}</p>", htmlText(fact.label), text);
+}
+
 std::string decisionsHtml(const JitLog& log, const ListingRow& row)
 {
     std::string html;
@@ -37,7 +47,9 @@ std::string decisionsHtml(const JitLog& log, const ListingRow& row)
         html += titledParagraph(annotation.headline, annotation.detail, lookOf(annotation.mark).ink);
         html += paragraph(explanation.meaning);
         for (const auto& [label, value] : explanation.facts)
-            html += fmt::format("<p><span class=dim>{}:</span> {}</p>", htmlText(label), htmlText(value));
+            html += factHtml({label, value});
+        for (const Remark::Fact& fact : annotation.remark ? annotation.remark->facts : std::vector<Remark::Fact>())
+            html += factHtml(fact);
     }
     for (const EventView& event : row.line->overruled) {
         html += titledParagraph("Overruled:", annotate(log, event).text(), Ink::Dim);
@@ -60,6 +72,14 @@ DetailsPane::DetailsPane()
 {
     setObjectName("details");
     setAccessibleName(tr("Details of the selected row"));
+    setOpenLinks(false);
+    // Queued, since going there refills this pane.
+    const auto follow = [this](const QUrl& link) {
+        if (link.scheme() == u"address")
+            return emit addressChosen(link.path().toULongLong());
+        emit siteChosen(toId<FrameId>(link.path().section('/', 0, 0).toInt()), link.path().section('/', 1).toInt());
+    };
+    connect(this, &QTextBrowser::anchorClicked, this, follow, Qt::QueuedConnection);
 }
 
 void DetailsPane::showRow(const JitLog* log, const ListingRow* row, const std::vector<std::string>& heat)

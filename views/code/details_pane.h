@@ -18,6 +18,11 @@ public:
     void showRow(const JitLog* log, const ListingRow* row, const std::vector<std::string>& heat);
     void showInstruction(const MachineCode& code, const MachineInstruction& instruction,
                          const std::vector<std::string>& heat);
+
+signals:
+    // Both are of the shown row's compilation.
+    void siteChosen(jitlens::FrameId frame, int bci);
+    void addressChosen(std::uint64_t address);
 };
 
 } // namespace jitlens

@@ -75,6 +75,8 @@ void LinkedView::setMarks(Trigger trigger, std::vector<LinkStrength> marks)
         return;
     viewport()->update();
     verticalScrollBar()->update();
+    if (trigger == Trigger::Selection)
+        emit selectionMarked();
 }
 
 LinkStrength LinkedView::markOf(Trigger trigger, int row) const

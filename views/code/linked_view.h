@@ -51,6 +51,7 @@ signals:
     void rowPicked(int row);
     // -1 when the mouse leaves.
     void rowHovered(int row);
+    void selectionMarked();
 
 protected:
     std::vector<int> selectedRows() const;

@@ -53,6 +53,22 @@ void PaneFrame::addButton(QAction* action)
     m_titleRow->addWidget(toolButton(action));
 }
 
+void PaneFrame::addGraph(QWidget* graph, QAction* toggle)
+{
+    addButton(toggle);
+    graph->hide();
+    static_cast<QVBoxLayout*>(layout())->addWidget(graph, 1);
+    connect(toggle, &QAction::toggled, this, [this, graph, rows = m_view](bool showsGraph) {
+        QWidget* before = std::exchange(m_view, showsGraph ? graph : rows);
+        if (before->isHidden())
+            return;
+        m_view->show();
+        setFocusProxy(m_view);
+        setFocus();
+        before->hide();
+    });
+}
+
 void PaneFrame::setSubtitle(const QString& text, const QString& tooltip)
 {
     m_subtitle->setText(text);

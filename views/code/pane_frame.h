@@ -18,6 +18,8 @@ public:
     PaneFrame(const QString& title, QWidget* view, QAction* addPlaces);
 
     void addButton(QAction* action);
+    // While the action is checked, the graph stands in for the view.
+    void addGraph(QWidget* graph, QAction* toggle);
     void setSubtitle(const QString& text, const QString& tooltip = {});
     void showView(const std::vector<Notice>& notices);
     void showReason(const Notice& notice);
@@ -33,7 +35,7 @@ private:
     QHBoxLayout* m_titleRow;
     ElidedLabel* m_subtitle;
     Banners* m_notices;
-    QWidget* m_view;
+    QWidget* m_view; // or its graph
     QScrollArea* m_message;
 };
 

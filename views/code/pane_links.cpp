@@ -16,7 +16,7 @@ int mainBciOf(const SourceListing& source, int line)
     const SourceLine& code = source.lines.at(line);
     const auto first = std::ranges::min_element(
         code.annotations, [](const Annotation& left, const Annotation& right) { return left.mark < right.mark; });
-    const int bci = first == code.annotations.end() ? EntryBci : first->events.front().event->bci;
+    const int bci = first == code.annotations.end() ? EntryBci : first->bci();
     return std::ranges::count(code.bcis, bci) > 0 ? bci : code.bcis.front();
 }
 

@@ -41,6 +41,9 @@ Json toJson(const JitLog& log, const MachineCode& code, const MachineInstruction
     addIf(instruction.label != 0, "label", labelText(instruction));
     if (instruction.targetIndex != Unknown)
         json["jumps_to"] = labelText(code.instructions[instruction.targetIndex]);
+    if (instruction.trapIndex != Unknown)
+        json["leads_to_trap"] = code.instructions[instruction.trapIndex].remark;
+    addIf(!instruction.loopName.empty(), "loop", instruction.loopName);
     addIf(instruction.loopDepth > 0, "loop_depth", instruction.loopDepth);
     addIf(instruction.address >= code.stubsAddress, "stub", true);
     addIf(!instruction.comments.empty(), "comments", instruction.comments);

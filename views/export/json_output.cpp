@@ -48,6 +48,12 @@ Json toJson(const JitLog& log, const ListingLine& line)
     if (instruction.line != Unknown)
         json["line"] = instruction.line;
     json["events"] = toJson(log, line.events);
+    for (std::size_t i = 0; i < line.events.size(); ++i) {
+        if (const auto fate = line.checks.find(line.events[i].event); fate != line.checks.end())
+            json["events"][i]["check"] = CheckFateNames[toIndex(fate->second)];
+    }
+    for (const Remark* remark : line.remarks)
+        json["remarks"].push_back(remark->headline + ' ' + remark->detail);
     return json;
 }
 

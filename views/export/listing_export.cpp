@@ -4,6 +4,7 @@
 #include "model/assembly/missing_code.h"
 #include "model/listing/callee_source.h"
 #include "model/queries/heat_query.h"
+#include "model/queries/inspection_query.h"
 #include "model/text/wording.h"
 #include "views/export/assembly_json.h"
 #include "views/export/heat_json.h"
@@ -123,7 +124,7 @@ Json listingJson(const Run& run, const SampledListing& sampled, const PaneChoice
     }
     if (!panes.assembly)
         return json;
-    const auto [code, missing] = machineCodeOf(run.assemblies(), listing->method, listing->frame, panes.syntax);
+    const auto [code, missing] = namedMachineCodeOf(run, listing->method, listing->frame, panes.syntax);
     if (code)
         json["assembly"] = sampledCodeJson(run, *code);
     else
@@ -159,7 +160,7 @@ void writeListings(std::ostream& out, ListingFormat format, const Run& run, cons
         if (goOn && !goOn(i))
             return out.setstate(std::ios::failbit);
         const auto& [method, id, frame, expanded] = choices[i];
-        Listing built = id && !frame ? builder.build(*id) : builder.build(method, frame);
+        Listing built = withRemarks(run, id && !frame ? builder.build(*id) : builder.build(method, frame));
         const SampledListing sampled = panes.onlyCompilationsSamples ? compilationSamples.add(std::move(built))
                                                                      : withSamples(run, std::move(built));
         const auto& listing = sampled.listing;
@@ -181,7 +182,7 @@ void writeListings(std::ostream& out, ListingFormat format, const Run& run, cons
         }
         page.addBytecode(rows, sampled.heat.get());
         if (panes.assembly)
-            page.addAssembly(machineCodeOf(run.assemblies(), listing->method, listing->frame, panes.syntax));
+            page.addAssembly(namedMachineCodeOf(run, listing->method, listing->frame, panes.syntax));
         page.close();
     }
 }
@@ -210,7 +211,7 @@ std::vector<std::string> exportAssembly(std::ostream& out, ListingFormat format,
     Json missing = Json::array();
     int written = 0;
     for (auto choice = choices.begin(); choice != choices.end() && out; ++choice) {
-        const ListingCode assembly = machineCodeOf(run.assemblies(), choice->method, choice->frame, syntax);
+        const ListingCode assembly = namedMachineCodeOf(run, choice->method, choice->frame, syntax);
         if (!assembly.code)
             missing.push_back(toJson(log, choice->method, assembly.missing));
         if (format != ListingFormat::Json) {

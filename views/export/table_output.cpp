@@ -43,23 +43,48 @@ void writeText(std::ostream& out, const Table& table, const RowOrder& rows)
         writeLine([&](const Column& column) { return cellText(column.value(row), column.unit); });
 }
 
+// Null for an empty one.
+Json cellJson(const Column& column, std::size_t row)
+{
+    const Value value = column.value(row);
+    if (const auto* text = std::get_if<std::string>(&value))
+        return *text;
+    if (const auto* method = std::get_if<MethodName>(&value))
+        return method->exact();
+    if (const auto* real = std::get_if<double>(&value))
+        return *real;
+    const auto* whole = std::get_if<std::int64_t>(&value);
+    if (!whole || (column.unit == Unit::Time && *whole == NoTime))
+        return {};
+    return column.unit == Unit::Time ? Json(static_cast<double>(*whole) / 1000) : Json(*whole);
+}
+
+void writeCsv(std::ostream& out, const Table& table, const RowOrder& rows)
+{
+    std::vector<std::string> flatKeys;
+    flatKeys.reserve(table.columns.size());
+    for (const Column& column : table.columns)
+        flatKeys.push_back(column.parentKey.empty() ? column.key : column.parentKey + '_' + column.key);
+    const std::vector<std::string_view> keys(flatKeys.begin(), flatKeys.end());
+    writeCsvHeader(out, keys);
+    for (const auto row : rows) {
+        Json cells = Json::object();
+        for (std::size_t i = 0; i < keys.size(); ++i) {
+            if (Json cell = cellJson(table.columns[i], row); !cell.is_null())
+                cells[flatKeys[i]] = std::move(cell);
+        }
+        writeCsvRow(out, keys, cells);
+    }
+}
+
 } // namespace
 
 Json toJson(const Table& table, std::size_t row)
 {
     Json json = Json::object();
     for (const Column& column : table.columns) {
-        const Value value = column.value(row);
-        if (const auto* text = std::get_if<std::string>(&value))
-            json[column.key] = *text;
-        else if (const auto* method = std::get_if<MethodName>(&value))
-            json[column.key] = method->exact();
-        else if (const auto* real = std::get_if<double>(&value))
-            json[column.key] = *real;
-        else if (const auto* whole = std::get_if<std::int64_t>(&value); whole && column.unit == Unit::Time)
-            addTime(json, column.key.c_str(), *whole);
-        else if (whole)
-            json[column.key] = *whole;
+        if (Json cell = cellJson(column, row); !cell.is_null())
+            (column.parentKey.empty() ? json : json[column.parentKey])[column.key] = std::move(cell);
     }
     return json;
 }
@@ -69,13 +94,7 @@ void writeTable(std::ostream& out, DataFormat format, const Table& table, const 
     if (format == DataFormat::Text) {
         writeText(out, table, rows);
     } else if (format == DataFormat::Csv) {
-        std::vector<std::string_view> keys;
-        keys.reserve(table.columns.size());
-        for (const Column& column : table.columns)
-            keys.emplace_back(column.key);
-        writeCsvHeader(out, keys);
-        for (const auto row : rows)
-            writeCsvRow(out, keys, toJson(table, row));
+        writeCsv(out, table, rows);
     } else {
         out << "{\"title\":" << dump(table.title);
         if (const auto& note = rows.empty() ? table.whyEmpty : table.note; !note.empty())

@@ -40,6 +40,10 @@ std::vector<TextRun> instructionRuns(const MachineCode& code, const AssemblyRow&
     if (!words.empty())
         runs.push_back({(isNamed && instruction.targetIndex == Unknown ? "" : "  ") + words, inkOf(role),
                         role == MachineRole::JavaCall});
+    if (instruction.trapIndex != Unknown) {
+        const auto trap = printable(roleText(code.instructions[instruction.trapIndex]));
+        runs.push_back({(instruction.trapsUnlessTaken ? "  else to " : "  to ") + trap, inkOf(MachineRole::Trap)});
+    }
     if (row.repeats > 1)
         runs.push_back({fmt::format("  × {}", row.repeats), Ink::Dim});
     return runs;
@@ -59,6 +63,12 @@ std::string labelText(const MachineInstruction& instruction)
     return fmt::format("L{}", instruction.label);
 }
 
+std::string loopText(const MachineInstruction& head)
+{
+    const auto size = counted(head.loopSize, "instruction");
+    return head.loopName.empty() ? "loop of " + size : fmt::format("{}, {}", printable(head.loopName), size);
+}
+
 std::vector<TextRun> machineRuns(const MachineCode& code, const AssemblyRow& row)
 {
     const MachineInstruction& instruction = code.instructions[row.instruction];
@@ -71,11 +81,21 @@ std::vector<TextRun> machineRuns(const MachineCode& code, const AssemblyRow& row
         return {{"Stubs", Ink::Text, true}, {"  " + counted(row.repeats, "instruction"), Ink::Dim}};
     case AssemblyRow::Kind::Label:
         return {{labelText(instruction) + ':', Ink::Literal},
-                {instruction.loopSize == 0 ? "" : "  loop of " + counted(instruction.loopSize, "instruction"),
-                 Ink::Accent, true}};
+                {instruction.loopSize == 0 ? "" : "  " + loopText(instruction), Ink::Accent, true}};
     default:
         return instructionRuns(code, row);
     }
+}
+
+std::vector<TextRun> compactMachineRuns(const MachineCode& code, const AssemblyRow& row)
+{
+    auto runs = machineRuns(code, row);
+    for (const std::string_view filler : {"xmmword ptr ", "ymmword ptr ", "zmmword ptr ", "ptr "}) {
+        const auto found = row.kind == AssemblyRow::Kind::Instruction ? runs[1].text.find(filler) : std::string::npos;
+        if (found != std::string::npos)
+            runs[1].text.erase(found, filler.size());
+    }
+    return runs;
 }
 
 std::vector<TextRun> positionRuns(const MachineCode& code, const AssemblyRow& row, bool withCallers)

@@ -61,9 +61,12 @@ struct MarkLook
 };
 
 // In the order of Mark.
-constexpr std::array<MarkLook, 9> MarkLooks{{
+constexpr std::array<MarkLook, 12> MarkLooks{{
     {Ink::Green, "M3 8.5l3.4 3.4L13 4.5", '+', 32},
     {Ink::Green, "M9 2L4 9h4l-1 5 5-7H8z", '*', 32},
+    {Ink::Green, "M3 4l4 4-4 4M8.5 4l4 4-4 4", '=', 32},
+    {Ink::Blue, "M12.5 9a4.5 4.5 0 1 1-1.6-4.4M11.5 2v3h-3", '@', 34},
+    {Ink::Amber, "M3 3h10v10H3zM8 5.5v5M5.5 8h5", '#', 33},
     {Ink::Green, "M8 2.5a5.5 5.5 0 1 0 0 11a5.5 5.5 0 1 0 0-11M4.2 11.8l7.6-7.6", '0', 32},
     {Ink::Red, "M4 4l8 8M12 4l-8 8", 'x', 31},
     {Ink::Amber, "M2.5 8h11M9.5 4l4 4-4 4", '>', 33},
