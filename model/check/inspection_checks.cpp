@@ -42,7 +42,7 @@ CheckResult Checker::vectorised()
         for (const LoopVerdict& loop : inspection.loops) {
             if (loop.head.frame != frame.frame || loop.holdsLoops || loop.state == LoopVerdict::State::NoMachineLoop)
                 continue;
-            if (loop.state == LoopVerdict::State::Vectorised)
+            if (loop.isWhollyVectorised())
                 ++loops;
             else
                 result.failures.push_back(fmt::format("{}: {}", siteText(frame, loop.head.bci), verdictText(loop)));

@@ -36,6 +36,7 @@ struct Allocation
     State state = State::Unknown;
     // Otherwise only the machine code shows that it is gone.
     bool isEliminationLogged = false;
+    bool isFusedConcatenation = false;
     // Of one that is not eliminated, in the order of their kinds. None where the cause is unknown.
     std::vector<Escape> escapes;
     // The inlined method in which its trail is lost for want of bytecode.

@@ -25,6 +25,11 @@ public:
         if (m_hasAllCalls)
             readMachineCode(machine);
         for (auto& [site, allocation] : m_found) {
+            // C2 makes the string here, in place of its builder.
+            if (m_code.eventAt(site, EventKind::StringConcat)) {
+                allocation.className = "java.lang.String";
+                allocation.isFusedConcatenation = true;
+            }
             if (!allocation.addresses.empty())
                 allocation.state = Allocation::State::Allocated;
             else if (allocation.isEliminationLogged || m_hasAllCalls)
@@ -41,17 +46,20 @@ public:
         std::vector<Allocation> allocations;
         for (auto [site, allocation] : m_found) {
             const auto& operations = m_operations[site];
+            if (allocation.isFusedConcatenation && allocation.state == Allocation::State::Eliminated)
+                continue;
             if (allocation.state != Allocation::State::Eliminated) {
                 sampled.addTo(allocation, m_code);
                 if (!escapes)
                     escapes.emplace(m_flow, survives);
                 for (const Operation* each : operations) {
-                    if (allocation.escapes.empty())
+                    if (allocation.escapes.empty() && !allocation.isFusedConcatenation)
                         allocation.escapes = escapes->of(*each);
                     allocation.lostIn = escapes->lostIn(*each);
                 }
             }
-            const bool neverRan = !operations.empty() && std::ranges::all_of(operations, &Operation::isCold);
+            const bool neverRan = (!operations.empty() && std::ranges::all_of(operations, &Operation::isCold))
+                                  || isExceptionNeverSeen(allocation);
             if (!neverRan || allocation.samples > 0)
                 allocations.push_back(std::move(allocation));
         }
@@ -59,6 +67,17 @@ public:
     }
 
 private:
+    // Where a profile is too young to tell which way its branches went, C2 compiles each throw.
+    bool isExceptionNeverSeen(const Allocation& allocation) const
+    {
+        if (allocation.escapes.empty() || allocation.escapes.front().kind != Escape::Kind::Thrown)
+            return false;
+        const auto events = m_code.eventsIn(allocation.site.frame);
+        const auto nextCall = std::ranges::find_if(
+            events, [&](const Event* each) { return each->bci > allocation.site.bci && each->call(); });
+        return nextCall != events.end() && (*nextCall)->call()->count <= 0;
+    }
+
     InlinedSite sourceSiteOf(InlinedSite site) const
     {
         while (site.frame != FrameId::Root && isAllocationPlumbing(m_code.methodOf(site.frame)))

@@ -208,7 +208,7 @@ void Escapes::noteMerge(const Operation& merge)
     const bool isAtLoopHead = std::ranges::any_of(merge.bcis, [&](int from) { return from >= merge.site.bci; });
     std::string_view what = "merged with another value";
     if (merge.kind != Operation::Kind::Phi)
-        what = "one of several objects that a field can hold";
+        what = "one of several objects that a field or an element can hold";
     else if (isAtLoopHead)
         what = "merged at the loop's head";
     note(id, Escape::Kind::Merged, merge, withPlaceMark(what));

@@ -90,6 +90,8 @@ std::string escapeText(const Allocation& allocation)
 {
     if (!allocation.escapes.empty())
         return allocation.escapes.front().text;
+    if (allocation.isFusedConcatenation)
+        return "the result of a fused concatenation";
     return allocation.lostIn.empty()
                ? "cause unknown"
                : fmt::format("cause unknown: it goes into {}, whose bytecode is missing", allocation.lostIn);

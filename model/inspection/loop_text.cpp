@@ -63,7 +63,8 @@ std::pair<std::string, std::string> loopWords(const LoopVerdict& loop)
         return {"outer loop:", staying.empty() ? "no range check, call or allocation of its own" : staying};
     if (loop.state == Scalar)
         clauses.push_back(loop.causes.empty() ? "cause unknown" : "likely cause: " + loop.causes.front().text);
-    return {loop.state == Vectorised ? "vectorised:" : "scalar:", fmt::format("{}", fmt::join(clauses, "; "))};
+    const char* ifVectorised = loop.isWhollyVectorised() ? "vectorised:" : "partly vectorised:";
+    return {loop.state == Vectorised ? ifVectorised : "scalar:", fmt::format("{}", fmt::join(clauses, "; "))};
 }
 
 std::string_view loopMeaning(const LoopVerdict& loop)
@@ -95,7 +96,7 @@ Remark::Fact overheadFact(const LoopOverhead& overhead)
 Remark loopRemark(const LoopVerdict& loop)
 {
     auto [headline, detail] = loopWords(loop);
-    Remark remark{loop.state == LoopVerdict::State::Vectorised ? Remark::Kind::VectorisedLoop : Remark::Kind::OtherLoop,
+    Remark remark{loop.isWhollyVectorised() ? Remark::Kind::VectorisedLoop : Remark::Kind::OtherLoop,
                   std::move(headline), std::move(detail), std::string(loopMeaning(loop))};
     for (const ScalarCause& cause : loop.causes)
         remark.facts.push_back({&cause == &loop.causes.front() ? "Likely cause" : "Also", cause.text, cause.site});
@@ -143,7 +144,7 @@ void addLoopRemarks(const std::vector<LoopVerdict>& loops, const InlinedCode& co
         Remark remark = loopRemark(loop);
         remarks.bySite.emplace(loop.head, remark);
         // As for a stream or Arrays.fill, whose loop the caller cannot see.
-        if (loop.state != LoopVerdict::State::Vectorised)
+        if (!loop.isWhollyVectorised())
             continue;
         remark.headline = "vectorised inside:";
         remark.isOfCallee = true;

@@ -190,6 +190,14 @@ void judgeParts(const MachineLoops& loops, PartFinder& parts, const LoopShape& s
             scalarCausesOf(shape, {verdict, main.step.has_value(), static_cast<int>(main.loop.own.size())});
 }
 
+// C2 takes a loop's poll away with the loop.
+bool hasPollOf(const MachineCode& machine, const LoopNest& nest, int loop)
+{
+    return std::ranges::any_of(machine.instructions, [&](const MachineInstruction& each) {
+        return each.role == MachineRole::Poll && each.remark.empty() && nest.innermostAt(siteOf(machine, each)) == loop;
+    });
+}
+
 std::string whatStandsIn(const MachineCode& machine, const LoopShape& shape)
 {
     const bool callsFill = std::ranges::any_of(machine.instructions, [](const MachineInstruction& each) {
@@ -225,6 +233,8 @@ std::vector<LoopVerdict> loopVerdictsOf(const DataFlow& flow, const LoopNest& ne
             }
             if (!parts.working.empty()) {
                 judgeParts(*loops, parts, shape, verdict);
+            } else if (hasPollOf(machine, nest, loop)) {
+                verdict.remark = "JITLens cannot tell its machine code from that of the loops around it";
             } else {
                 verdict.state = LoopVerdict::State::NoMachineLoop;
                 verdict.remark = whatStandsIn(machine, shape);

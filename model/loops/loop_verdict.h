@@ -102,6 +102,12 @@ struct LoopVerdict
     bool hasScalarVersion = false;
 
     bool hasMachineLoop() const { return state >= State::Scalar; }
+    // The Vector API can run some operations as Java code, beside others in vectors.
+    bool isWhollyVectorised() const
+    {
+        return state == State::Vectorised
+               && countOf(LoopOverhead::Kind::Call) + countOf(LoopOverhead::Kind::Allocation) == 0;
+    }
     int countOf(LoopOverhead::Kind kind) const
     {
         return static_cast<int>(std::ranges::count(overheads, kind, &LoopOverhead::kind));

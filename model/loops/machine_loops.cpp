@@ -31,7 +31,9 @@ bool hasOwnPosition(const MachineCode& code, int index)
 // The bytecode loops that a machine loop's positions are in.
 struct LoopVotes
 {
-    std::vector<int> binding; // of safepoints, which are exact, and of counters
+    std::vector<int> polls;
+    std::vector<int> binding; // of safepoints, which are exact
+    std::vector<int> counters;
     std::vector<int> sound;
     std::vector<int> doubtful;
 };
@@ -51,10 +53,12 @@ LoopVotes votesOf(const MachineLoop& loop, const MachineCode& machine, const Inl
         const Instruction* bytecode = code.instructionAt(site);
         if (each.role == MachineRole::JavaCall || each.role == MachineRole::Poll) {
             votes.binding.push_back(vote);
+            if (each.role == MachineRole::Poll)
+                votes.polls.push_back(vote);
         } else if (hasOwnPosition(machine, index)) {
             votes.sound.push_back(vote);
             if (bytecode && bytecode->opcode == Opcode::IInc)
-                votes.binding.push_back(vote);
+                votes.counters.push_back(vote);
         } else {
             votes.doubtful.push_back(vote);
         }
@@ -102,12 +106,31 @@ MachineLoops::MachineLoops(const MachineCode& machine, const InlinedCode& code, 
     }
 }
 
-// The innermost that holds all that must be in it, and three in four of the other positions.
+bool MachineLoops::hasSafepoint(const MachineLoop& loop) const
+{
+    return std::ranges::any_of(loop.own, [&](int each) {
+        const MachineRole role = m_machine.instructions[each].role;
+        return role == MachineRole::Poll || role == MachineRole::JavaCall;
+    });
+}
+
+// A poll stands at its loop's jump back. Without one, it is the innermost that holds all that must be in it, and three
+// in four of the other positions, which C2 often takes from elsewhere.
 int MachineLoops::bytecodeLoopOf(const MachineLoop& loop) const
 {
     LoopVotes votes = votesOf(loop, m_machine, m_code, m_nest);
     for (const int child : loop.children)
         votes.binding.push_back(m_loops[child].bytecodeLoop);
+    for (const int polled : votes.polls) {
+        // Then this poll is of a first iteration that C2 peeled off that loop.
+        const auto isItsLoop = [&](int child) {
+            return m_loops[child].bytecodeLoop == polled && hasSafepoint(m_loops[child]);
+        };
+        if (std::ranges::all_of(votes.binding, [&](int vote) { return m_nest.holds(polled, vote); })
+            && std::ranges::none_of(loop.children, isItsLoop))
+            return polled;
+    }
+    votes.binding.insert(votes.binding.end(), votes.counters.begin(), votes.counters.end());
     if (votes.sound.empty() && votes.binding.empty())
         votes.sound = votes.doubtful;
     std::map<int, std::size_t> support;

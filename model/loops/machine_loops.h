@@ -38,6 +38,7 @@ public:
     bool runsInEachPass(const MachineLoop& loop, int instruction) const;
 
 private:
+    bool hasSafepoint(const MachineLoop& loop) const;
     int bytecodeLoopOf(const MachineLoop& loop) const;
 
     const MachineCode& m_machine;

@@ -135,7 +135,7 @@ Figures allocationsReport(RunPart& part)
     addInspectedCompilation(table, log);
     table.column("verdict", "Verdict", [](const AllocationRow& row) { return verdictText(*row.subject); });
     Table result = table.table("The allocations in C2's best compilations, without those that never ran. Bytes are "
-                               "estimated from samples; why one stays is inferred.",
+                               "estimated from samples, and can count for several rows; why one stays is inferred.",
                                part.whyNoDecision("allocation in C2's code", Needs::TasksWithProfiles));
     warnOfMissingBytecode(result, part, compilations);
     return {std::move(result)};

@@ -70,7 +70,7 @@ private slots:
         const Json graph = graphOf("kEquals", {"--asm"});
         auto instruction = code["instructions"].begin();
         for (const Json& block : graph["blocks"]) {
-            QCOMPARE(block["first"], instruction->at("address"));
+            QCOMPARE(block["first"].dump(), instruction->at("address").dump());
             int samples = 0;
             for (bool isLast = false; !isLast; ++instruction) {
                 samples += instruction->value("samples", 0);

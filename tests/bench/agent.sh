@@ -20,9 +20,9 @@ steady() {
         Steady $((start + 14)) $((start + 22)) >>"$name.runs"
 }
 
-# The median and the range of a name's times, each against the run with logging alone beside it.
-against_logging() {
-    paste logging.runs "$1.runs" | awk '{ print 100 * ($2 / $1 - 1) }' | sort -g |
+# The median and the range of the first name's times, each against the second's run beside it.
+compared() {
+    paste "$2.runs" "$1.runs" | awk '{ print 100 * ($2 / $1 - 1) }' | sort -g |
         awk '{ values[NR] = $1 } END { printf "%+.1f%% (%+.1f to %+.1f)", (values[NR / 2] + values[NR / 2 + 1]) / 2, values[1], values[NR] }'
 }
 
@@ -36,11 +36,12 @@ for jdk in "${jdks[@]}"; do
         for turn in 0 1 2; do
             case $(((round + turn) % 3)) in
             0) steady logging & ;;
-            1) steady control & ;;
+            1) steady idle "-agentpath:$agent=interval=0,file=idle.agent" & ;;
             2) steady agent "-agentpath:$agent=file=steady.agent" & ;;
             esac
         done
         wait
     done
-    echo "$jdk: the agent adds $(against_logging agent), at most 3%; logging again $(against_logging control)"
+    # An idle agent does no work in warm code, so what it seems to add is how far two JVMs differ by chance.
+    echo "$jdk: against logging alone $(compared agent logging); against an idle agent $(compared agent idle), at most 3%"
 done
