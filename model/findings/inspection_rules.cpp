@@ -101,6 +101,8 @@ std::string_view cureFor(const Escape& escape)
 Diagnoses costlyAllocation(Observations& seen)
 {
     constexpr double leastShareOfBytes = 0.1;
+    // 64 MB in a second of CPU time, at the usual interval.
+    constexpr std::int64_t leastBytesPerSample = 512 << 10;
     const JitLog& log = seen.log();
     auto allocations = allocationsIn(seen.part(), hotCompilations(seen.part()));
     std::ranges::stable_sort(allocations, std::greater(), [](const auto& each) { return each.subject->bytes; });
@@ -111,7 +113,8 @@ Diagnoses costlyAllocation(Observations& seen)
         const auto bytes = static_cast<double>(allocation.bytes.value_or(0));
         const auto allBytes = static_cast<double>(seen.part().run().inspector()->sampledBytes().total());
         if (allocation.state != Allocation::State::Allocated || allocation.escapes.empty()
-            || allocation.samples < FewSamples || bytes < leastShareOfBytes * allBytes)
+            || allocation.samples < FewSamples || bytes < leastShareOfBytes * allBytes
+            || allocation.bytes < leastBytesPerSample * seen.part().heat()->javaSamples())
             continue;
         const Escape& escape = allocation.escapes.front();
         Diagnosis diagnosis = diagnosisOf(

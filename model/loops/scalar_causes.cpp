@@ -88,6 +88,9 @@ public:
             judgeArithmetic();
             judgeSize();
         }
+        // C2 takes range checks only out of counted loops.
+        if (m_found.contains(Kind::NotCounted) && m_machine.verdict.countOf(LoopOverhead::Kind::RangeCheck) > 0)
+            m_found.erase(Kind::Check);
         std::vector<ScalarCause> causes;
         for (auto& [kind, cause] : m_found)
             causes.push_back(std::move(cause));

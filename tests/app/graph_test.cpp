@@ -112,7 +112,7 @@ private slots:
     {
         WindowDriver user;
         user.open(m_folder.path("kernels.log"), "Kernels::kChoose");
-        user.clickRow("if_icmple");
+        user.bytecode().selectRow(indexWith(user.bytecode(), "if_icmple").row());
         const auto branch = static_cast<std::uint64_t>(user.bytecode().currentRow()->bci());
         user.press(Qt::Key_4, Qt::AltModifier);
         auto& graph = user.find<GraphView>("bytecodeAsGraphView");
@@ -143,7 +143,7 @@ private slots:
         user.open(m_folder.path("kernels.log"), "Kernels::kGather");
         user.clickRow("scalar:");
         auto& details = user.find<QTextBrowser>("details");
-        QVERIFY(details.find("range check at line"));
+        QVERIFY(details.find("Stays: range check"));
         emit details.anchorClicked(details.textCursor().charFormat().anchorHref());
         const auto& assembly = user.find<AssemblyView>();
         QTRY_VERIFY(assembly.currentIndex().data().toString().contains("to trap: range_check"));
