@@ -7,7 +7,7 @@
 
 namespace jitlens::agent {
 
-constexpr int MostFrames = 512;
+using AgentFormat::MostFrames;
 
 // As AsyncGetCallTrace fills it.
 struct CallFrame

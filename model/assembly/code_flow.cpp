@@ -82,26 +82,24 @@ private:
     Compiler m_compiler;
 };
 
-// The trap's call that control comes to from here with no further choice; Unknown if there is none.
-int trapAhead(const std::vector<MachineInstruction>& all, int index)
+} // namespace
+
+int firstTurnFrom(const MachineCode& code, int index)
 {
-    // Before the call, C2 saves each value that the interpreter will need.
+    // Before a call, C2 saves each value that it will need.
     constexpr int mostSteps = 200;
+    const auto& all = code.instructions;
     for (int steps = 0; steps < mostSteps && index != Unknown && index < std::ssize(all); ++steps) {
         const MachineInstruction& each = all[index];
-        if (each.role == MachineRole::Trap)
-            return index;
         if (each.flow == Flow::Jump)
             index = each.targetIndex;
         else if (each.flow == Flow::Next && each.role != MachineRole::Data)
             ++index;
         else
-            break;
+            return index;
     }
     return Unknown;
 }
-
-} // namespace
 
 FlowGraph machineFlow(const MachineCode& code, Compiler compiler)
 {
@@ -111,11 +109,15 @@ FlowGraph machineFlow(const MachineCode& code, Compiler compiler)
 void markBranchesToTraps(MachineCode& code)
 {
     auto& all = code.instructions;
+    const auto trapAhead = [&](int index) {
+        const int turn = firstTurnFrom(code, index);
+        return turn != Unknown && all[turn].role == MachineRole::Trap ? turn : Unknown;
+    };
     for (int i = 0; i < std::ssize(all); ++i) {
         if (all[i].flow != Flow::Branch)
             continue;
-        const int ifTaken = trapAhead(all, all[i].targetIndex);
-        all[i].trapIndex = ifTaken == Unknown ? trapAhead(all, i + 1) : ifTaken;
+        const int ifTaken = trapAhead(all[i].targetIndex);
+        all[i].trapIndex = ifTaken == Unknown ? trapAhead(i + 1) : ifTaken;
         all[i].trapsUnlessTaken = ifTaken == Unknown && all[i].trapIndex != Unknown;
     }
 }

@@ -7,6 +7,8 @@ namespace jitlens {
 
 // Numbers the targets of jumps, and joins each jump to its target.
 void assignLabels(MachineCode& code);
+// The first call, branch or return that control comes to from an instruction; Unknown if none is near. It needs labels.
+int firstTurnFrom(const MachineCode& code, int index);
 // Its nodes are the instructions, and one past the last that leads to the entries. It needs labels and roles.
 FlowGraph machineFlow(const MachineCode& code, Compiler compiler);
 // Joins each branch to the trap that one of its sides leads to. It needs the same.

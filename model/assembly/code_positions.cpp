@@ -1,4 +1,6 @@
 #include "model/assembly/code_positions.h"
+#include "model/assembly/code_flow.h"
+#include "model/assembly/code_roles.h"
 
 #include <fmt/core.h>
 
@@ -55,6 +57,58 @@ void inferSlowPathPositions(MachineCode& code)
     }
 }
 
+void inferIfUnnamed(MachineInstruction& instruction, PositionId position)
+{
+    if (instruction.position == PositionId::None && position != PositionId::None) {
+        instruction.position = position;
+        instruction.certainty = Certainty::Inferred;
+    }
+}
+
+// Only an allocation's slow path is named. Its fast path lies between the jump there and the jump back.
+void inferAllocationPositions(MachineCode& code)
+{
+    constexpr int longestFastPath = 120;
+    auto& all = code.instructions;
+    for (int branch = 0; branch < std::ssize(all); ++branch) {
+        const int call = all[branch].flow == Flow::Branch ? firstTurnFrom(code, all[branch].targetIndex) : Unknown;
+        if (call == Unknown || !isAllocationCall(all[call]))
+            continue;
+        const auto back =
+            std::find_if(all.begin() + call + 1, all.end(), [](const auto& each) { return each.flow != Flow::Next; });
+        const int join = back != all.end() && back->flow == Flow::Jump ? back->targetIndex : Unknown;
+        if (join > branch && join <= branch + longestFastPath) {
+            for (int i = branch; i < join; ++i)
+                inferIfUnnamed(all[i], all[call].position);
+        } else {
+            // The slow path falls into the join, and the fast path jumps there.
+            for (int i = branch; i < std::min(branch + longestFastPath, call) && all[i].position == PositionId::None;
+                 ++i) {
+                inferIfUnnamed(all[i], all[call].position);
+                if (all[i].flow > Flow::Branch && all[i].targetIndex > call)
+                    break;
+            }
+        }
+    }
+}
+
+// What ends in a jump leads up to nothing, and finishes the bytecode before it, as a GC barrier does.
+void inferPositionsBeforeJumps(MachineCode& code)
+{
+    auto& all = code.instructions;
+    for (int start = 1, end = code.indexFrom(code.stubsAddress); start < end; ++start) {
+        if (all[start].position != PositionId::None || all[start - 1].position == PositionId::None
+            || all[start - 1].flow > Flow::Branch || all[start - 1].role == MachineRole::Trap)
+            continue;
+        int last = start;
+        while (last + 1 < end && all[last].flow <= Flow::Branch && all[last + 1].position == PositionId::None)
+            ++last;
+        for (int i = start; i <= last && all[last].targetIndex != Unknown && all[last].flow == Flow::Jump; ++i)
+            inferIfUnnamed(all[i], all[start - 1].position);
+        start = last;
+    }
+}
+
 } // namespace
 
 void resolvePositions(MachineCode& code, const JitLog& log)
@@ -85,6 +139,7 @@ void resolvePositions(MachineCode& code, const JitLog& log)
 
 void inferPositions(MachineCode& code)
 {
+    inferAllocationPositions(code);
     PositionId ahead = PositionId::None;
     for (int i = code.indexFrom(code.stubsAddress) - 1; i >= 0; --i) {
         MachineInstruction& instruction = code.instructions[i];
@@ -96,6 +151,7 @@ void inferPositions(MachineCode& code)
             instruction.certainty = Certainty::Inferred;
         }
     }
+    inferPositionsBeforeJumps(code);
     inferSlowPathPositions(code);
 }
 

@@ -112,7 +112,7 @@ struct MachineCode
 inline bool canTellWhatIsAbsent(const MachineCode& code)
 {
     return !code.instructions.empty() && code.problem.empty() && code.architecture == Architecture::X86_64
-           && code.stubsAddress <= code.instructions.back().address;
+           && (code.isFromAgent || code.stubsAddress <= code.instructions.back().address);
 }
 
 class MachineCodeSource

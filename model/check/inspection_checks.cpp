@@ -42,6 +42,12 @@ CheckResult Checker::vectorised()
         for (const LoopVerdict& loop : inspection.loops) {
             if (loop.head.frame != frame.frame || loop.holdsLoops || loop.state == LoopVerdict::State::NoMachineLoop)
                 continue;
+            // Such as those that set up a stream.
+            const bool isJdksUncounted =
+                isJdkClass(method.holder) && !isJdkClass(log().name(m_methods.front()).holder)
+                && std::ranges::count(loop.causes, ScalarCause::Kind::NotCounted, &ScalarCause::kind) > 0;
+            if (isJdksUncounted)
+                continue;
             if (loop.isWhollyVectorised())
                 ++loops;
             else

@@ -36,7 +36,7 @@ std::string ChangeCost::text() const
         return {};
     return fmt::format("{} → {}{}{}", shareAndCountText(samples[Old], base[Old]),
                        shareAndCountText(samples[New], base[New]), isOfMethod ? " in the method" : "",
-                       isClear ? "" : ", no clear change");
+                       isClear ? "" : ", no clear change of share");
 }
 
 std::string Change::key() const
@@ -112,7 +112,10 @@ std::string Diff::summary() const
                                                     counted(count(Effect::Better), "improvement"),
                                                     counted(count(Effect::Neither), "change") + " of code size");
     const auto apart = setApartCount() == 0 ? "" : fmt::format(" Set apart: {}.", grouped(setApartCount()));
-    return text + apart
+    const auto samples = javaSamples ? fmt::format(" Samples of the Java threads: {} before, {} now.",
+                                                   grouped((*javaSamples)[Old]), grouped((*javaSamples)[New]))
+                                     : "";
+    return text + apart + samples
            + fmt::format(" Calls compiled by both: {}; only by the old: {}; only by the new: {}.",
                          grouped(comparedCalls), grouped(unmatchedCalls[Old]), grouped(unmatchedCalls[New]));
 }

@@ -170,6 +170,8 @@ struct Diff
     std::int64_t comparedCalls = 0;
     // Calls that the other run did not compile in a comparable place, so that there is no decision to compare.
     Both<std::int64_t> unmatchedCalls{};
+    // Only if both runs have samples.
+    std::optional<Both<std::int64_t>> javaSamples;
     std::vector<std::string> notes;
 
     // Without those that are set apart.

@@ -91,7 +91,7 @@ ChangeCost costOfChange(const Change& change, const Both<const Run*>& runs, cons
 
 void addCosts(Diff& diff, const Both<const Run*>& runs, const Filter& filter)
 {
-    if (diff.changes.empty() || !runs[Old]->heat() || !runs[New]->heat())
+    if (!runs[Old]->heat() || !runs[New]->heat())
         return;
     const Filter samples{.times = filter.times, .threads = filter.threads};
     const Both<SamplesByCall> code{SamplesByCall(RunPart(*runs[Old], samples).heat()),
@@ -99,6 +99,7 @@ void addCosts(Diff& diff, const Both<const Run*>& runs, const Filter& filter)
     const auto eventOf = [&](int side) { return code[side].heat().profile().info().event; };
     if (code[Old].heat().javaSamples() == 0 || code[New].heat().javaSamples() == 0 || eventOf(Old) != eventOf(New))
         return;
+    diff.javaSamples = {code[Old].heat().javaSamples(), code[New].heat().javaSamples()};
     for (Change& change : diff.changes) {
         change.cost = costOfChange(change, runs, code);
         const int worse = effectOf(change.kind) == Effect::Better ? Old : New;

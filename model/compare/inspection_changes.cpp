@@ -30,15 +30,17 @@ public:
     {
         Both<std::vector<const LoopVerdict*>> unpaired{innermostLoops(Old), innermostLoops(New)};
         std::erase_if(unpaired[Old], [&](const LoopVerdict* before) {
-            const auto bci = m_sites.counterpart(Old, before->head.bci);
-            const auto after =
-                std::ranges::find(unpaired[New], bci, [](const LoopVerdict* each) { return each->head.bci; });
+            const auto after = std::ranges::find_if(
+                unpaired[New], [&](const LoopVerdict* each) { return isSameLoop({before, each}); });
             if (after == unpaired[New].end())
                 return false;
             compareLoop({before, *after});
             unpaired[New].erase(after);
             return true;
         });
+        for (const int side : {Old, New})
+            std::erase_if(unpaired[side],
+                          [&](const LoopVerdict* each) { return each->head.frame != m_frames[side].frame; });
         // An edit can leave no trace of a loop's head.
         if (m_sites.hasMovedCode() && unpaired[Old].size() == unpaired[New].size()) {
             for (std::size_t i = 0; i < unpaired[Old].size(); ++i)
@@ -68,11 +70,35 @@ public:
 private:
     const JitLog& log(int side) const { return m_runs[side]->log(); }
 
+    // Its own, or one of the JDK's that it inlined, as a stream's.
+    bool answersFor(int side, FrameId frame) const
+    {
+        while (frame != FrameId::None && frame != m_frames[side].frame) {
+            const Frame inlined = log(side).frame({m_frames[side].compilation, frame});
+            if (!isJdkClass(log(side).name(inlined.method).holder))
+                return false;
+            frame = inlined.parent;
+        }
+        return frame != FrameId::None;
+    }
+
+    bool isSameLoop(Both<const LoopVerdict*> loops) const
+    {
+        const auto inCallee = [&](int side) {
+            const InlinedSite head = loops[side]->head;
+            const MethodId method = log(side).frame({m_frames[side].compilation, head.frame}).method;
+            return head.frame == m_frames[side].frame ? "" : log(side).name(method).exact() + std::to_string(head.bci);
+        };
+        return m_sites.counterpart(Old, bciInFrame(Old, loops[Old]->head).value_or(EntryBci))
+                   == bciInFrame(New, loops[New]->head)
+               && inCallee(Old) == inCallee(New);
+    }
+
     std::vector<const LoopVerdict*> innermostLoops(int side) const
     {
         std::vector<const LoopVerdict*> loops;
         for (const LoopVerdict& each : m_inspections[side]->loops) {
-            if (each.head.frame == m_frames[side].frame && each.hasMachineLoop() && !each.holdsLoops)
+            if (each.hasMachineLoop() && !each.holdsLoops && answersFor(side, each.head.frame))
                 loops.push_back(&each);
         }
         std::ranges::sort(loops, {}, [](const LoopVerdict* each) { return each->head.bci; });
@@ -96,7 +122,7 @@ private:
         const int better = loops[Old]->state == LoopVerdict::State::Vectorised ? Old : New;
         Change& change = add(lossOrGain(ChangeKind::VectorisationLost, better), "the loop",
                              std::max(loops[Old]->count, loops[New]->count), LoopWeight);
-        change.bci = {loops[Old]->head.bci, loops[New]->head.bci};
+        change.bci = {bciInFrame(Old, loops[Old]->head), bciInFrame(New, loops[New]->head)};
         change.state = {verdictText(*loops[Old]), verdictText(*loops[New])};
     }
 

@@ -114,7 +114,9 @@ std::string whyOnlyInterpreted(Comparison& comparison, int side, MethodId method
     }
     // A method that only the interpreter calls is nowhere in the log.
     const MethodName name = comparison.log(side).name(method);
-    if (isJdkClass(name.holder) || isGeneratedClass(name.holder))
+    // Without tiers, JDK 17 compiles huge methods all the same.
+    const bool isCompiledThoughHuge = comparison.log(side).vm().isTooHuge(comparison.log(side).method(method).bytes);
+    if (isJdkClass(name.holder) || isGeneratedClass(name.holder) || isCompiledThoughHuge)
         return {};
     const auto& candidates = other.classes()->find(name.holder);
     const ClassFile* file = candidates.empty() ? nullptr : candidates.front().file.get();

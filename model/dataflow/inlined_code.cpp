@@ -104,6 +104,12 @@ bool isBoxing(const MethodName& method)
     return method.name == "valueOf" && method.descriptor.find(')') == 2 && std::ranges::count(boxes, method.holder) > 0;
 }
 
+bool isCachedBoxing(const Instruction* instruction)
+{
+    return instruction && instruction->callee && isBoxing(*instruction->callee)
+           && instruction->callee->holder != "java.lang.Float" && instruction->callee->holder != "java.lang.Double";
+}
+
 bool isAllocationPlumbing(const MethodName& method)
 {
     return isBoxing(method) || method.holder.starts_with("java.lang.invoke.") || method.name == "get$Lambda"

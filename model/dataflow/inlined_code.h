@@ -52,6 +52,8 @@ private:
 
 // Integer.valueOf(int) and its like.
 bool isBoxing(const MethodName& method);
+// A call to one of those that have a cache of small values. It can be null.
+bool isCachedBoxing(const Instruction* instruction);
 // What stands between a call in the source and the object that it makes: a box's valueOf, and method handles.
 bool isAllocationPlumbing(const MethodName& method);
 

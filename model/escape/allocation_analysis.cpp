@@ -91,6 +91,7 @@ private:
         const auto [known, isNew] = m_found.try_emplace(site, Allocation{site});
         if (const Instruction* instruction = isNew ? m_code.instructionAt(site) : nullptr) {
             known->second.line = instruction->line;
+            known->second.hasCache = isCachedBoxing(instruction);
             known->second.className = instruction->allocates() ? instruction->allocatedClass() : "";
         }
         if (isNew)

@@ -35,6 +35,13 @@ std::string briefClassOf(const Operation& allocation)
     return allocation.name.empty() ? "an object" : "the " + std::string(withoutPackage(allocation.name));
 }
 
+bool isCopyOfArray(const InlinedCode& code, const Operation& intrinsic)
+{
+    const auto id = code.log().text(intrinsic.event->reason);
+    const Instruction* call = code.instructionAt(intrinsic.site);
+    return id.starts_with("_copyOf") || (id == "_clone" && call->callee->holder.find('[') != npos);
+}
+
 } // namespace
 
 Escapes::Escapes(const DataFlow& flow, const std::function<bool(const Operation& allocation)>& survives)
@@ -186,9 +193,11 @@ void Escapes::noteCall(const Operation& call)
 void Escapes::noteLength(const Operation& allocation)
 {
     constexpr double defaultLimit = 64;
+    const OperationId id = m_flow.idOf(allocation);
+    if (allocation.event && isCopyOfArray(m_code, allocation))
+        note(id, Escape::Kind::ArrayLength, allocation, "it is a copy, whose length is not a small constant");
     if (allocation.inputs.size() != 1)
         return;
-    const OperationId id = m_flow.idOf(allocation);
     const Operation& length = m_flow[allocation.inputs[0]];
     const double limit = m_code.log().vm().numericFlag("EliminateAllocationArraySizeLimit").value_or(defaultLimit);
     // A static field may be final, and then C2 knows its value.
@@ -231,9 +240,12 @@ std::vector<Escape> Escapes::of(const Operation& allocation) const
         const Event* call = use.at->kind == Operation::Kind::Call ? use.at->event : nullptr;
         escapes.push_back({use.kind, use.at->site, std::move(use.what), call});
     }
-    const Instruction* instruction = m_code.instructionAt(allocation.site);
-    if (escapes.empty() && instruction && instruction->callee && isBoxing(*instruction->callee)
-        && instruction->callee->holder != "java.lang.Float" && instruction->callee->holder != "java.lang.Double")
+    if (escapes.empty() && allocation.inputs.size() == 1
+        && m_flow[allocation.inputs[0]].kind == Operation::Kind::LoadStatic) {
+        escapes.push_back({Escape::Kind::ArrayLength, allocation.site,
+                           fmt::format("its length, {}, is not a small constant", m_flow[allocation.inputs[0]].name)});
+    }
+    if (escapes.empty() && isCachedBoxing(m_code.instructionAt(allocation.site)))
         escapes.push_back(
             {Escape::Kind::Merged, allocation.site, "merged with the cached boxes that valueOf can return"});
     return escapes;

@@ -180,7 +180,8 @@ Diagnoses handleNotConstant(Observations& seen)
         return call.cause == Cause::HandleNotConstant || call.kind == EventKind::DirectCall;
     };
     for (const InlinedDecision& each : callsOfClass(seen, "java.lang.invoke.MethodHandle", isRefused)) {
-        if (const auto type = countOf(each.usersCall) >= HotCount ? invokedTypeOf(log, each) : std::nullopt)
+        if (const auto type =
+                seen.isHot(each.usersCall.site(), countOf(each.usersCall)) ? invokedTypeOf(log, each) : std::nullopt)
             byType[*type].add(each.usersCall);
     }
     Diagnoses found;

@@ -80,8 +80,9 @@ Diagnoses stuckBelowTopTier(Observations& seen)
 {
     const JitLog& log = seen.log();
     const auto& compilations = seen.part().compilations();
+    const bool isOnlySampled = log.compilations().empty() && seen.part().heat();
     Diagnoses found;
-    if (auto off = whyTopTierIsOff(log); off && !compilations.empty()) {
+    if (auto off = whyTopTierIsOff(log); off && (!compilations.empty() || isOnlySampled)) {
         found.push_back(
             {.wording = {.title = "No method can reach the top tier",
                          .evidence = std::move(off->cause),
@@ -102,7 +103,8 @@ Diagnoses stuckBelowTopTier(Observations& seen)
     }
     for (const SiteGroup& site : seen.hotSites(Obstacle::CalleeNeverCompiled))
         found.push_back(hugeCallee(log, site));
-    addSampledHugeMethods(seen.part(), found);
+    if (!isOnlySampled)
+        addSampledHugeMethods(seen.part(), found);
     return found;
 }
 

@@ -41,6 +41,8 @@ std::optional<Obstacle> obstacleOfRefusal(Cause cause)
         return Obstacle::CalleeTooBig;
     case Cause::CalleeAlreadyBig:
         return Obstacle::CalleeAlreadyBig;
+    case Cause::InliningForbidden:
+        return Obstacle::InliningForbidden;
     case Cause::InliningTooDeep:
         return Obstacle::InliningTooDeep;
     case Cause::InliningBudgetSpent:
@@ -84,14 +86,36 @@ Filter profiledDecisions()
     return filter;
 }
 
+// Those with a hundredth of the samples in their own instructions, and in the stubs and the runtime that they call.
+std::set<Site> sampledSitesOf(const Heat* heat)
+{
+    constexpr double leastShare = 0.01;
+    if (!heat)
+        return {};
+    const Profile& profile = heat->profile();
+    std::map<Site, std::int64_t> samples;
+    heat->forEachSpot([&](const Spot& spot, std::int64_t count) {
+        if (const StackId top = profile.innermostJava(spot.stack); top != StackId::None)
+            samples[{profile.methodAt(top).logged, profile.frame(top).bci}] += count;
+    });
+    std::set<Site> sites;
+    for (const auto& [site, count] : samples) {
+        if (count >= FewSamples && heat->shareOf(count) >= leastShare)
+            sites.insert(site);
+    }
+    return sites;
+}
+
 } // namespace
 
 Observations::Observations(RunPart& part)
     : m_part(part)
+    , m_sampledSites(sampledSitesOf(part.heat().get()))
 {
     SiteGroups sites;
     const auto addDecision = [&](const EventView& event) {
-        if (countOf(event) >= HotCount && isWorthReporting(log(), event) && isJudged(log(), *event.compilation)) {
+        if (isHot(event.site(), countOf(event)) && isWorthReporting(log(), event)
+            && isJudged(log(), *event.compilation)) {
             const Site shown = siteToReport(log(), event);
             sites.add(event, hashOf(shown.method, shown.bci));
         }

@@ -4,6 +4,7 @@
 #include "model/instrument/site_groups.h"
 
 #include <map>
+#include <set>
 
 namespace jitlens {
 
@@ -23,6 +24,7 @@ enum class Obstacle : std::uint8_t {
     CalleeTooBig,
     CalleeNeverCompiled,
     CalleeAlreadyBig,
+    InliningForbidden,
     InliningTooDeep,
     InliningBudgetSpent,
     SignatureNotLoaded,
@@ -40,6 +42,8 @@ public:
     RunPart& part() const { return m_part; }
     const JitLog& log() const { return m_part.log(); }
 
+    // By the profile's count, or by samples: counting stops when C2's code takes over, which can be early.
+    bool isHot(Site site, std::int64_t count) const { return count >= HotCount || m_sampledSites.contains(site); }
     // In the best compilations. A site has one obstacle: that of its outermost copy.
     std::span<const SiteGroup> hotSites(Obstacle obstacle) const;
     // In the order of time, with those of frames whose code was lost already.
@@ -50,6 +54,7 @@ public:
 
 private:
     RunPart& m_part;
+    std::set<Site> m_sampledSites;
     std::map<Obstacle, std::vector<SiteGroup>> m_hotSites;
     std::vector<EventView> m_firedTraps;
     std::vector<EventView> m_forcedDeopts;

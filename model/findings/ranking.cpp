@@ -82,7 +82,7 @@ std::string costText(const Finding& finding)
     const Cost& cost = *finding.cost;
     const std::int64_t samples = std::max(cost.samples, cost.ownSamples);
     if (samples == 0)
-        return fmt::format("None of the {} samples is {}.", grouped(cost.base), footprintText(cost.footprint));
+        return fmt::format("None of the {} samples.", grouped(cost.base));
     return fmt::format("{}, {}.", shareAndCountText(samples, cost.base), footprintText(cost.footprint));
 }
 
@@ -102,9 +102,15 @@ std::string verdictOn(const std::vector<Finding>& findings, RunPart& part)
     if (!info.hasBcis || !std::ranges::all_of(findings, [](const Finding& each) { return each.cost.has_value(); }))
         return "This profile lacks the bcis or the tiers that most findings' costs need. \"jitlens record\" has them.";
 
+    const std::int64_t slow = heat->in(Where::Interpreter) + heat->in(Where::C1);
+    std::int64_t inSlowCode = 0;
     std::int64_t samples = 0;
-    for (const Finding& each : findings)
-        samples += each.cost.value_or(Cost()).samples;
+    for (const Finding& each : findings) {
+        const Cost cost = each.cost.value_or(Cost());
+        (cost.footprint == Footprint::Kind::SlowCode ? inSlowCode : samples) += cost.samples;
+    }
+    // Several findings can claim the same time in slow code.
+    samples += std::min(inSlowCode, slow);
     const auto shareOf = [&](std::int64_t some) {
         return percent(static_cast<double>(std::min(some, base)), static_cast<double>(base));
     };
@@ -113,14 +119,22 @@ std::string verdictOn(const std::vector<Finding>& findings, RunPart& part)
     if (!info.isOfSameRun || !info.showsCallOverhead)
         return fmt::format("The {}, as far as this profile shows. It misses most of what calls cost.", accounted);
     constexpr double littleShare = 0.05;
-    constexpr double muchSlowCode = 0.2;
-    const std::int64_t slow = heat->in(Where::Interpreter) + heat->in(Where::C1);
+    constexpr double largeShare = 0.2;
     if (heat->shareOf(samples) >= littleShare || part.isNarrowed() || !info.event.empty())
         return fmt::format("The {}.", accounted);
-    if (heat->shareOf(slow) >= muchSlowCode) {
+    if (heat->shareOf(slow) >= largeShare) {
         return fmt::format("The {}, but {} went to the interpreter and to C1's code: the run was still warming up.",
                            accounted, shareOf(slow));
     }
+    if (const auto inJvm = heat->in(Where::Runtime) + heat->in(Where::Dispatch); heat->shareOf(inJvm) >= largeShare) {
+        return fmt::format(
+            "The {}, but {} went to the JVM's runtime and to dispatch stubs. The Profile shows from which lines.",
+            accounted, shareOf(inJvm));
+    }
+    const auto inGc = static_cast<double>(heat->in(Where::Gc));
+    if (const auto all = static_cast<double>(heat->allSamples()); inGc >= largeShare * all)
+        return fmt::format("The {}, but the collector took {} of all samples. Look at what is allocated.", accounted,
+                           percent(inGc, all));
     return fmt::format("The JIT is not the problem, as far as JITLens can see: the {}. Look at what the hot lines do.",
                        accounted);
 }

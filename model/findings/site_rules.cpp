@@ -87,6 +87,21 @@ Diagnoses calleeAlreadyBig(Observations& seen)
     return found;
 }
 
+// Someone asked for it, as JMH does, so only its cost makes it worth a word.
+Diagnoses inliningForbidden(Observations& seen)
+{
+    Diagnoses found;
+    for (const SiteGroup& site : seen.hotSites(Obstacle::InliningForbidden)) {
+        const MethodName callee = calleeAt(seen.log(), site);
+        if (!seen.part().heat() || callee.holder.starts_with("org.openjdk.jmh."))
+            continue;
+        found.push_back(refusedCall(seen.log(), site, "An option forbids inlining {} at a hot call",
+                                    "Unless it is there for a reason, run without that CompileCommand or directive."));
+        found.back().commonCause = callee.exact();
+    }
+    return found;
+}
+
 Diagnoses inliningTooDeep(Observations& seen)
 {
     Diagnoses found;
@@ -226,6 +241,7 @@ std::vector<Rule> siteRules()
         {"megamorphic_call", 40, Mark::Call, megamorphicCall},
         {"inlining_too_deep", 80, Mark::Refused, inliningTooDeep},
         {"inlining_budget", 90, Mark::Refused, inliningBudget},
+        {"inlining_forbidden", 105, Mark::Refused, inliningForbidden},
         {"callee_already_big", 110, Mark::Refused, calleeAlreadyBig},
         {"unpredictable_branch", 120, Mark::Branch, unpredictableBranch},
     };

@@ -79,6 +79,7 @@ Diagnoses hotThrow(Observations& seen)
         if (trap.event->trapEffect() != TrapEffect::RetiresWithoutProfiling)
             check.thrown.insert_or_assign(trap.event->cause, trap);
     }
+    const Heat* heat = seen.part().heat().get();
     SiteGroups sites;
     for (const EventView& each : seen.compiledThrows()) {
         const Cause cause = each.event->cause;
@@ -86,7 +87,11 @@ Diagnoses hotThrow(Observations& seen)
         const bool throws = cause == Cause::NullCheck || cause == Cause::RangeCheck || cause == Cause::DivisionByZero;
         // -Xcomp gives C2 code that has hardly run.
         const bool isHot = std::int64_t{each.compilation->invocations} + each.compilation->backedges >= HotCount;
-        if (throws && isHot)
+        // The search for a handler is sampled in the callers too.
+        const auto isSampled = [&] {
+            return heat && heat->of(seen.log().name(each.site().method)).total >= FewSamples;
+        };
+        if (throws && (isHot || isSampled()))
             sites.add(each, toIndex(cause));
     }
     Diagnoses found;

@@ -61,6 +61,41 @@ std::string regionNote(const BlockGraph& graph, const std::set<int>& region, std
 
 } // namespace
 
+BlockGraph withTrapsFolded(BlockGraph graph)
+{
+    std::vector<int> waysIn(graph.blocks.size());
+    std::vector<std::vector<int>> waysOn(graph.blocks.size());
+    std::vector<bool> leadsToTrap(graph.blocks.size());
+    for (const BlockEdge& edge : graph.edges) {
+        ++waysIn[edge.to];
+        if (graph.blocks[edge.to].isTrap)
+            leadsToTrap[edge.from] = true;
+        else
+            waysOn[edge.from].push_back(edge.to);
+    }
+    std::vector<Block> joined;
+    std::vector<int> positions;
+    for (int i = 0; i < std::ssize(graph.blocks); ++i) {
+        if (i > 0 && leadsToTrap[i - 1] && !graph.blocks[i - 1].isTrap && waysOn[i - 1] == std::vector{i}
+            && waysIn[i] == 1) {
+            joined.back().last = graph.blocks[i].last;
+            joined.back().samples += graph.blocks[i].samples;
+        } else {
+            joined.push_back(graph.blocks[i]);
+        }
+        positions.push_back(static_cast<int>(joined.size()) - 1);
+    }
+    std::erase_if(graph.edges, [&](const BlockEdge& edge) {
+        return edge.to == edge.from + 1 && positions[edge.from] == positions[edge.to];
+    });
+    for (BlockEdge& edge : graph.edges) {
+        edge.from = positions[edge.from];
+        edge.to = positions[edge.to];
+    }
+    graph.blocks = std::move(joined);
+    return graph;
+}
+
 ShownBlocks shownBlocksOf(const BlockGraph& graph)
 {
     std::vector<bool> isEntered(graph.blocks.size());

@@ -15,6 +15,8 @@ struct ShownBlocks
     std::string note;
 };
 
+// Joins the blocks that only a branch to a trap keeps apart.
+BlockGraph withTrapsFolded(BlockGraph graph);
 ShownBlocks shownBlocksOf(const BlockGraph& graph);
 
 } // namespace jitlens

@@ -11,7 +11,7 @@ namespace {
 std::string sampledBytesText(const Allocation& allocation)
 {
     if (allocation.samples == 0)
-        return {};
+        return allocation.hasCache ? " (unless its value is small, and cached)" : "";
     if (allocation.samples < FewSamples)
         return fmt::format(" ({})", counted(allocation.samples, "sample"));
     return fmt::format(" (about {})", byteSize(allocation.bytes.value_or(0)));

@@ -36,6 +36,17 @@ std::string stayingText(const LoopVerdict& loop)
     return fmt::format("{}{}{} stay", fmt::join(parts, ", "), parts.empty() ? "" : " and ", final);
 }
 
+// One call or allocation, which need not be named twice.
+bool isCauseAllThatStays(const LoopVerdict& loop)
+{
+    using enum LoopOverhead::Kind;
+    const bool isCallOrAllocation = !loop.causes.empty()
+                                    && (loop.causes.front().kind == ScalarCause::Kind::Call
+                                        || loop.causes.front().kind == ScalarCause::Kind::Allocation);
+    return isCallOrAllocation
+           && loop.countOf(RangeCheck) + loop.countOf(NullCheck) + loop.countOf(Call) + loop.countOf(Allocation) == 1;
+}
+
 std::pair<std::string, std::string> loopWords(const LoopVerdict& loop)
 {
     using enum LoopVerdict::State;
@@ -53,10 +64,12 @@ std::pair<std::string, std::string> loopWords(const LoopVerdict& loop)
         clauses.push_back(*loop.elementsPerPass == 1 ? "not unrolled"
                                                      : fmt::format("unrolled {} times", *loop.elementsPerPass));
     }
-    if (!staying.empty())
+    if (!staying.empty() && !isCauseAllThatStays(loop))
         clauses.push_back(staying);
     if (loop.addsInOrder)
         clauses.emplace_back("its floating-point sum still takes one element at a time");
+    if (loop.hasScalarStores)
+        clauses.emplace_back("some of its stores take one element at a time");
     if (loop.hasScalarVersion)
         clauses.emplace_back("another version of it is scalar");
     if (loop.holdsLoops)
@@ -87,7 +100,7 @@ Remark::Fact overheadFact(const LoopOverhead& overhead)
     else if (overhead.kind == LoopOverhead::Kind::OtherCheck && !overhead.name.empty())
         text += fmt::format(" ({})", overhead.name);
     if (!overhead.place.empty())
-        text += " at " + overhead.place;
+        text += fmt::format(" at {} (bci {})", overhead.place, overhead.site.bci);
     if (overhead.addresses.size() > 1)
         text += fmt::format(", in {} instructions", overhead.addresses.size());
     return {"Stays", text, overhead.site, overhead.addresses.front()};

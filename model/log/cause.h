@@ -24,6 +24,7 @@ enum class Cause : std::uint8_t {
     ColdCalleeAlreadyCompiled,
     RecursionTooDeep,
     CalleeNotInitialised,
+    InliningForbidden, // by the user's option
 
     NullCheck,
     RangeCheck,

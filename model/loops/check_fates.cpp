@@ -58,7 +58,8 @@ public:
         const LoopVerdict* loop = isLoopPredicate(reason) ? nullptr : machineLoopAround(site);
         if (!calls.empty())
             return loop && isOnlyOutside(*loop, calls) ? CheckFate::Hoisted : CheckFate::Stays;
-        if (m_hasUnplacedTrap)
+        const auto isPredicate = [](const LoopOverhead& each) { return isLoopPredicate(each.name); };
+        if (m_hasUnplacedTrap || (loop && std::ranges::any_of(loop->overheads, isPredicate)))
             return std::nullopt;
         if (!loop || !m_predicated.contains(loop->head.frame))
             return CheckFate::Gone;

@@ -157,6 +157,15 @@ LoopPart::Role roleBeside(const MachineLoops& loops, const WorkingLoop& part, co
     return role;
 }
 
+bool makesChoices(const MachineLoops& loops, const MachineLoop& loop)
+{
+    const auto isChoice = [&](int index) {
+        const MachineInstruction& each = loops.machine().instructions[index];
+        return each.flow == Flow::Branch || each.mnemonic.starts_with("cmov") || each.mnemonic.starts_with("set");
+    };
+    return std::ranges::count_if(loop.own, isChoice) > 1;
+}
+
 void judgeParts(const MachineLoops& loops, PartFinder& parts, const LoopShape& shape, LoopVerdict& verdict)
 {
     auto& working = parts.working;
@@ -177,6 +186,7 @@ void judgeParts(const MachineLoops& loops, PartFinder& parts, const LoopShape& s
     verdict.state = main.width.bits > 0 ? LoopVerdict::State::Vectorised : LoopVerdict::State::Scalar;
     verdict.holdsLoops = main.holdsOtherLoops;
     verdict.vectorBits = main.width.bits;
+    verdict.hasScalarStores = main.width.hasScalarStores;
     verdict.usesVectorApi = main.width.isOfVectorApi;
     verdict.overheads = main.overheads;
     if (main.step && verdict.usesVectorApi)
@@ -186,8 +196,8 @@ void judgeParts(const MachineLoops& loops, PartFinder& parts, const LoopShape& s
     if (verdict.state == LoopVerdict::State::Vectorised)
         verdict.addsInOrder = !verdict.usesVectorApi && hasFloatReduction(shape);
     else
-        verdict.causes =
-            scalarCausesOf(shape, {verdict, main.step.has_value(), static_cast<int>(main.loop.own.size())});
+        verdict.causes = scalarCausesOf(shape, {verdict, main.step.has_value(), static_cast<int>(main.loop.own.size()),
+                                                makesChoices(loops, main.loop)});
 }
 
 // C2 takes a loop's poll away with the loop.

@@ -8,6 +8,12 @@
 namespace jitlens {
 namespace {
 
+// One compares an index with both bounds of its array.
+bool isUnsignedTest(const MachineInstruction& branch)
+{
+    return std::ranges::count(std::array{"jae", "jb", "jbe", "ja"}, branch.mnemonic) > 0;
+}
+
 class OverheadFinder
 {
 public:
@@ -54,7 +60,9 @@ private:
     {
         const MachineInstruction& trap = m_machine.instructions[branch.trapIndex];
         Kind kind = Kind::OtherCheck;
-        if (trap.remark == "range_check")
+        // C2 moved it out of an inner loop, but not out of this one.
+        const bool isMovedRangeCheck = trap.remark.find("predicate") != npos && isUnsignedTest(branch);
+        if (trap.remark == "range_check" || isMovedRangeCheck)
             kind = Kind::RangeCheck;
         else if (trap.remark == "null_check")
             kind = Kind::NullCheck;
@@ -65,10 +73,8 @@ private:
     void addThrowingCheck(int index)
     {
         const MachineInstruction& branch = m_machine.instructions[index];
-        constexpr std::array unsignedTests{"jae", "jb", "jbe", "ja"};
         const auto next = m_loops.graph().successors(index);
-        if (std::ranges::count(unsignedTests, branch.mnemonic) == 0
-            || std::ranges::all_of(next, [&](int node) { return m_loop.holds(node); }))
+        if (!isUnsignedTest(branch) || std::ranges::all_of(next, [&](int node) { return m_loop.holds(node); }))
             return;
         const InlinedSite site = siteOf(m_machine, branch);
         for (const Event* event : m_code.eventsAt(site)) {

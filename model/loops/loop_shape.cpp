@@ -165,6 +165,14 @@ bool LoopShape::leavesLoop(const Operation& branch) const
     return std::ranges::any_of(sides, [&](int bci) { return !m_nest.holds(m_loop, InlinedSite{head().frame, bci}); });
 }
 
+bool LoopShape::isTestOfInnerLoop(const Operation& branch) const
+{
+    const int inner = m_nest.innermostAt(branch.site);
+    return inner != m_loop && std::ranges::any_of(branch.bcis, [&](int bci) {
+               return !m_nest.holds(inner, InlinedSite{branch.site.frame, bci});
+           });
+}
+
 void LoopShape::findCounter()
 {
     for (const Operation* variable : carriedVariables()) {

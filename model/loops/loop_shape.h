@@ -35,6 +35,8 @@ public:
     std::int64_t stride() const { return m_stride; }
 
     bool leavesLoop(const Operation& branch) const;
+    // Of one that C2 has unrolled completely, if this is the innermost machine loop.
+    bool isTestOfInnerLoop(const Operation& branch) const;
     bool isInvariant(OperationId value) const;
     std::optional<LinearValue> linear(OperationId value) const { return linearIn(m_counter, value, 0); }
     // Those at the head that the loop changes.

@@ -98,6 +98,7 @@ struct LoopVerdict
     std::vector<ScalarCause> causes;
     // Of a vectorised loop: it multiplies or loads in vectors, and adds up one element at a time.
     bool addsInOrder = false;
+    bool hasScalarStores = false;
     // Another main loop of it is scalar, as when C2 made one for each side of a condition.
     bool hasScalarVersion = false;
 
@@ -105,7 +106,7 @@ struct LoopVerdict
     // The Vector API can run some operations as Java code, beside others in vectors.
     bool isWhollyVectorised() const
     {
-        return state == State::Vectorised
+        return state == State::Vectorised && !hasScalarStores
                && countOf(LoopOverhead::Kind::Call) + countOf(LoopOverhead::Kind::Allocation) == 0;
     }
     int countOf(LoopOverhead::Kind kind) const

@@ -104,6 +104,27 @@ MachineLoops::MachineLoops(const MachineCode& machine, const InlinedCode& code, 
             outermost[node] = index;
         m_loops.push_back(std::move(loop));
     }
+    settleDoubtfulLoops();
+}
+
+// Vector instructions often have no position. Such a loop belongs to its strip-mining loop, or to its pre-loop.
+void MachineLoops::settleDoubtfulLoops()
+{
+    const auto isVector = [&](int each) { return m_machine.instructions[each].role == MachineRole::Vector; };
+    for (MachineLoop& loop : m_loops) {
+        if (!loop.isDoubtful)
+            continue;
+        const MachineLoop* preLoop = nullptr;
+        for (const MachineLoop& other : m_loops) {
+            const bool precedes = !other.isDoubtful && !other.holds(loop.head) && dominates(other.head, loop.head);
+            if (precedes && (!preLoop || m_rank[other.head] > m_rank[preLoop->head]))
+                preLoop = &other;
+        }
+        if (loop.parent != Unknown && !m_nest.holds(m_loops[loop.parent].bytecodeLoop, loop.bytecodeLoop))
+            loop.bytecodeLoop = m_loops[loop.parent].bytecodeLoop;
+        else if (preLoop && !hasSafepoint(*preLoop) && std::ranges::any_of(loop.own, isVector))
+            loop.bytecodeLoop = preLoop->bytecodeLoop;
+    }
 }
 
 bool MachineLoops::hasSafepoint(const MachineLoop& loop) const
@@ -116,11 +137,11 @@ bool MachineLoops::hasSafepoint(const MachineLoop& loop) const
 
 // A poll stands at its loop's jump back. Without one, it is the innermost that holds all that must be in it, and three
 // in four of the other positions, which C2 often takes from elsewhere.
-int MachineLoops::bytecodeLoopOf(const MachineLoop& loop) const
+int MachineLoops::bytecodeLoopOf(MachineLoop& loop) const
 {
     LoopVotes votes = votesOf(loop, m_machine, m_code, m_nest);
     for (const int child : loop.children)
-        votes.binding.push_back(m_loops[child].bytecodeLoop);
+        (m_loops[child].isDoubtful ? votes.doubtful : votes.binding).push_back(m_loops[child].bytecodeLoop);
     for (const int polled : votes.polls) {
         // Then this poll is of a first iteration that C2 peeled off that loop.
         const auto isItsLoop = [&](int child) {
@@ -131,7 +152,8 @@ int MachineLoops::bytecodeLoopOf(const MachineLoop& loop) const
             return polled;
     }
     votes.binding.insert(votes.binding.end(), votes.counters.begin(), votes.counters.end());
-    if (votes.sound.empty() && votes.binding.empty())
+    loop.isDoubtful = votes.sound.empty() && votes.binding.empty();
+    if (loop.isDoubtful)
         votes.sound = votes.doubtful;
     std::map<int, std::size_t> support;
     for (const auto* some : {&votes.sound, &votes.binding}) {

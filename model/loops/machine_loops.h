@@ -16,6 +16,8 @@ struct MachineLoop
     int parent = Unknown;
     std::vector<int> children;
     int bytecodeLoop = Unknown;
+    // Only positions that may be a neighbour's tell its bytecode loop.
+    bool isDoubtful = false;
 
     bool holds(int instruction) const { return std::ranges::binary_search(body, instruction); }
 };
@@ -39,7 +41,8 @@ public:
 
 private:
     bool hasSafepoint(const MachineLoop& loop) const;
-    int bytecodeLoopOf(const MachineLoop& loop) const;
+    int bytecodeLoopOf(MachineLoop& loop) const;
+    void settleDoubtfulLoops();
 
     const MachineCode& m_machine;
     const InlinedCode& m_code;

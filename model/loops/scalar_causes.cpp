@@ -124,7 +124,8 @@ private:
                       cureForCall(each.site));
             else if (each.kind == Overhead::Allocation)
                 addAt(Kind::Allocation, each.site, "an allocation");
-            else if (each.kind <= Overhead::OtherCheck && instruction && !instruction->jumpTargets.empty())
+            else if (each.kind != Overhead::RangeCheck && each.kind <= Overhead::OtherCheck && instruction
+                     && !instruction->jumpTargets.empty())
                 addAt(Kind::Branch, each.site, "a branch");
             else if (each.kind <= Overhead::OtherCheck)
                 addAt(Kind::Check, each.site, each.kind == Overhead::RangeCheck ? "a range check" : "a check");
@@ -143,7 +144,7 @@ private:
     // Not one that leaves the loop, as a search does.
     std::string_view cureForBranch(const Operation& branch) const
     {
-        if (m_shape.leavesLoop(branch))
+        if (m_shape.leavesLoop(branch) || isJdkClass(m_code.methodOf(branch.site.frame).holder))
             return {};
         return m_jdk > LastJdkWithoutIntMinimum
                    ? "If the branch only chooses between values, compute the result without it, as Math.min and "
@@ -162,7 +163,8 @@ private:
             add(Kind::NotCounted, m_shape.head(), "its counter or its limit is a long", "Count with an int.");
         for (const Operation* each : m_shape.counter() ? m_shape.operations() : std::vector<const Operation*>()) {
             if (each->kind == Operation::Kind::Branch && each != m_shape.exitTest() && each->bcis.size() > 1
-                && !m_shape.isInvariant(m_flow.idOf(*each)))
+                && !m_shape.isInvariant(m_flow.idOf(*each)) && m_machine.makesChoices
+                && !m_shape.isTestOfInnerLoop(*each))
                 addAt(Kind::Branch, each->site, "a branch", cureForBranch(*each));
         }
     }
@@ -179,8 +181,11 @@ private:
                 judgeIndex(*access);
         }
         for (const Operation* each : m_shape.operations()) {
-            const bool isOfObjectMadeHere = each->kind == StoreField && m_flow[each->inputs[0]].kind == Allocation;
-            if ((each->kind == StoreField || each->kind == StoreStatic) && !isOfObjectMadeHere)
+            const bool isOfObject = each->kind == StoreField || each->kind == StoreElement;
+            if (isOfObject && m_flow[each->inputs[0]].kind == Allocation
+                && (each->kind == StoreField || !m_shape.isInvariant(each->inputs[0])))
+                continue;
+            if (each->kind == StoreField || each->kind == StoreStatic)
                 addAt(Kind::CarriedValue, each->site, "a store to the field " + each->name);
             else if (each->kind == StoreElement && m_shape.isInvariant(each->inputs[1]))
                 addAt(Kind::CarriedValue, each->site, "a store to the same element in each iteration");
@@ -231,14 +236,14 @@ private:
 
     void judgeLoadsAfter(const Operation& store, const LinearValue& stored)
     {
+        const std::int64_t stride = stored.factor * m_shape.stride();
         for (const Operation* load : m_accesses) {
             const auto loaded = m_shape.linear(load->inputs[1]);
             if (load->kind != Operation::Kind::LoadElement || load->mnemonic().front() != store.mnemonic().front()
                 || !loaded || loaded->factor != stored.factor)
                 continue;
-            const std::int64_t lead =
-                (stored.offset - loaded->offset) * (stored.factor * m_shape.stride() > 0 ? 1 : -1);
-            if (lead > 0 && loaded->invariants == stored.invariants) {
+            const std::int64_t lead = (stored.offset - loaded->offset) * (stride > 0 ? 1 : -1);
+            if (lead > 0 && stride != 0 && lead % stride == 0 && loaded->invariants == stored.invariants) {
                 addAt(Kind::CarriedValue, load->site,
                       isSameArray(*load, store) ? "an element that an earlier iteration stored"
                                                 : "an element that an earlier iteration may have stored, if the two "
@@ -265,7 +270,8 @@ private:
             else if (isOfFloats(*reduction))
                 addAt(Kind::FloatReduction, reduction->site, "a floating-point sum or product, whose order is fixed,");
             else if (isOnlyOfElements(*reduction))
-                addAt(Kind::PlainSum, reduction->site, "a plain sum, which C2 deems too cheap to vectorise,");
+                addAt(Kind::PlainSum, reduction->site,
+                      "a plain sum, minimum or maximum, which C2 deems too cheap to vectorise,");
         }
     }
 

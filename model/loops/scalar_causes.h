@@ -12,6 +12,8 @@ struct ScalarCode
     // It has a counter that moves by a constant.
     bool isCounted = false;
     int instructions = 0;
+    // Beside its own test, it has a branch or a conditional move.
+    bool makesChoices = false;
 };
 
 // At most one of each kind, in the order of the kinds. None where the cause is unknown.

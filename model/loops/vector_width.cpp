@@ -25,6 +25,7 @@ struct SeenWidths
 {
     int inMemory = 0;
     int inRegisters = 0;
+    int scalarStores = 0;
 
     void add(const MachineInstruction& instruction)
     {
@@ -34,6 +35,9 @@ struct SeenWidths
             bits = std::max(bits, operand.vectorBits);
         auto mnemonic = baseMnemonic(instruction);
         mnemonic.remove_prefix(mnemonic.starts_with('v') ? 1 : 0);
+        const bool storesElement = !operands.empty() && operands.front().isInHeap() && operands.front().hasIndex;
+        if (storesElement && mnemonic.starts_with("mov") && (bits == 0 || mnemonic == "movss" || mnemonic == "movsd"))
+            ++scalarStores;
         if (bits == 0)
             return;
         if (isPackedArithmetic(mnemonic))
@@ -91,7 +95,7 @@ VectorWidth vectorWidthOf(const MachineLoops& loops, const MachineLoop& loop, co
     // C2 vectorises only a loop of one block, so there the vectors are a library's, whatever their position says.
     if (hasLibraryCode && hasBranchInside && !usesVectorApi)
         return {};
-    return {widths.bits(), usesVectorApi && widths.bits() > 0};
+    return {widths.bits(), usesVectorApi && widths.bits() > 0, widths.bits() > 0 && widths.scalarStores > 1};
 }
 
 } // namespace jitlens

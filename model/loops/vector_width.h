@@ -9,6 +9,8 @@ struct VectorWidth
     // 0 for scalar code.
     int bits = 0;
     bool isOfVectorApi = false;
+    // Beside its vectors, it stores single elements.
+    bool hasScalarStores = false;
 };
 
 // Of the loop's own work. Scalar floating point, spills, the clearing of a new array and the JDK's string intrinsics

@@ -7,6 +7,8 @@ namespace jitlens::AgentFormat {
 
 constexpr char Magic[8] = {'J', 'I', 'T', 'L', 'E', 'N', 'S', '\x1a'};
 constexpr std::uint32_t Version = 1;
+// Of a stack; the outer ones are left out.
+constexpr int MostFrames = 512;
 
 enum class Record : std::uint8_t {
     Start = 1,

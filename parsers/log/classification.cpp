@@ -35,6 +35,7 @@ constexpr KnownReason KnownReasons[]{
     {"executed < MinInliningThreshold times", Cause::CallTooCold},
     {"already compiled into a medium method", Cause::ColdCalleeAlreadyCompiled},
     {"recursive inlining is too deep", Cause::RecursionTooDeep},
+    {"disallowed by Compile*", Cause::InliningForbidden},
     {"method holder not initialized", Cause::CalleeNotInitialised},
     {"callee's klass not * yet", Cause::CalleeNotInitialised},
 

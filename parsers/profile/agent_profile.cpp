@@ -46,6 +46,11 @@ public:
         } catch (const InputError& error) {
             info.warnings.emplace_back(error.what());
         }
+        if (hasCutStacks()) {
+            info.notes.push_back(fmt::format("Some stacks are deeper than {} frames, and lack the outer ones. So the "
+                                             "totals of outer methods are too low.",
+                                             AgentFormat::MostFrames));
+        }
         return std::move(m_builder).finish();
     }
 
@@ -64,8 +69,7 @@ private:
         RecordFields in(record.bytes);
         if (record.kind == AgentFormat::Record::Thread) {
             const auto number = in.u32();
-            const auto name = in.text();
-            m_threads[number] = {m_builder.thread(name), whereOfThread(name)};
+            nameThread(number, std::string(in.text()));
         } else if (record.kind == AgentFormat::Record::Sample) {
             takeSample(in);
         } else if (record.kind == AgentFormat::Record::Allocation) {
@@ -75,6 +79,28 @@ private:
         const auto warning = m_file.path + " has damaged samples, which are left out. Copy or record it again.";
         if (std::ranges::count(m_builder.info().warnings, warning) == 0)
             m_builder.info().warnings.push_back(warning);
+    }
+
+    void nameThread(std::uint32_t number, std::string name)
+    {
+        // The main thread gets this name as it ends, while its last samples still wait to be written.
+        if (name == "DestroyJavaVM" && m_threads.contains(number))
+            return;
+        // The JVM tells the system the name of each thread but that one.
+        if (name == "java" && namesItsThreads())
+            name = "main";
+        m_threads[number] = {m_builder.thread(name), whereOfThread(name)};
+    }
+
+    bool hasCutStacks() const
+    {
+        std::vector<int> depths(m_file.frames.size());
+        for (std::size_t i = 1; i < depths.size(); ++i) {
+            depths[i] = depths[m_file.frames[i].caller] + 1;
+            if (depths[i] >= AgentFormat::MostFrames && m_stacks[i] != StackId::None)
+                return true;
+        }
+        return false;
     }
 
     Millis timeIn(RecordFields& in) const { return static_cast<Millis>(in.u64() / 1000) - m_log.vm().startTime; }

@@ -139,6 +139,29 @@ const std::vector<AgentPosition>& CodeLocator::positionsOf(const AgentCode& code
     return known->second;
 }
 
+// The JVM names only the last instruction of a bytecode, and those before lead up to it.
+const AgentPosition* CodeLocator::nextPositionOf(const Nmethod& nmethod, std::uint64_t address)
+{
+    if (!nmethod.code || address < nmethod.code->address)
+        return nullptr;
+    const auto& positions = positionsOf(*nmethod.code);
+    const auto next = std::ranges::upper_bound(positions, address - nmethod.code->address, {}, &AgentPosition::end);
+    return next == positions.end() ? nullptr : &*next;
+}
+
+void CodeLocator::addNotedFrames(const AgentPosition& position, Where tier)
+{
+    for (auto id = position.frame; id != 0 && std::ssize(m_frames) < Limits::TagDepth;) {
+        const AgentFrame& frame = m_file->frames[id];
+        m_frames.push_back({.method = methodOf(frame.method),
+                            .bci = std::max(frame.bci, EntryBci),
+                            .tier = tier,
+                            .isInlined = frame.caller != 0});
+        id = frame.caller;
+    }
+    std::ranges::reverse(m_frames);
+}
+
 LocatedCode CodeLocator::inNmethod(const Nmethod& nmethod, std::uint64_t address)
 {
     Spot spot{.compilation = nmethod.compilation, .where = Where::Compiled};
@@ -154,23 +177,17 @@ LocatedCode CodeLocator::inNmethod(const Nmethod& nmethod, std::uint64_t address
         spot.where = Where::Native;
     }
     m_frames.clear();
-    if (nmethod.code && address >= nmethod.code->address) {
-        // The JVM names only the last instruction of a bytecode, and those before lead up to it.
-        const auto& positions = positionsOf(*nmethod.code);
-        const auto next = std::ranges::upper_bound(positions, address - nmethod.code->address, {}, &AgentPosition::end);
-        for (auto id = next == positions.end() ? 0 : next->frame; id != 0 && std::ssize(m_frames) < Limits::TagDepth;) {
-            const AgentFrame& frame = m_file->frames[id];
-            m_frames.push_back({.method = methodOf(frame.method),
-                                .bci = std::max(frame.bci, EntryBci),
-                                .tier = spot.where,
-                                .isInlined = frame.caller != 0});
-            id = frame.caller;
-        }
-        std::ranges::reverse(m_frames);
-    }
+    using enum DecodedPositions::Placement;
+    const AgentPosition* noted = nextPositionOf(nmethod, address);
+    const bool isOnNote = noted && noted->end == address - nmethod.code->address + 1;
+    // C1's code keeps the bytecode's order, and decoding it too would slow the load.
+    const bool needsDecoding = !isOnNote && spot.where == Where::C2;
+    const auto placement = needsDecoding ? m_decoded.placementAt(nmethod.compilation, address) : AsNoted;
+    if (noted && placement == AsNoted)
+        addNotedFrames(*noted, spot.where);
     if (m_frames.empty() && nmethod.compilation != CompilationId::None)
         m_decoded.addFramesAt(nmethod.compilation, address, m_frames);
-    spot.isCallOverhead = m_frames.size() == 1 && m_frames.front().bci == EntryBci;
+    spot.isCallOverhead = placement == BeforeReturn || (m_frames.size() == 1 && m_frames.front().bci == EntryBci);
     if (m_frames.empty())
         m_frames.push_back({.method = compiledMethodOf(nmethod), .tier = spot.where});
     return {spot, m_frames};

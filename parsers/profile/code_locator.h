@@ -47,6 +47,8 @@ private:
     const Nmethod* nmethodAround(std::uint64_t address, Millis time) const;
     const std::vector<AgentPosition>& positionsOf(const AgentCode& code);
     SampledMethodId compiledMethodOf(const Nmethod& nmethod);
+    const AgentPosition* nextPositionOf(const Nmethod& nmethod, std::uint64_t address);
+    void addNotedFrames(const AgentPosition& position, Where tier);
     LocatedCode inNmethod(const Nmethod& nmethod, std::uint64_t address);
     LocatedCode inStub(const AgentStub& stub);
 

@@ -74,7 +74,7 @@ public:
         info.event = m_endsInClasses ? "allocations" : "";
         info.isOfSameRun = info.hasTimes = info.hasBcis = info.hasAllThreads = false;
         info.notes.push_back(fmt::format("{} has collapsed stacks, which name no run, time or bci, so its samples join "
-                                         "by method only.",
+                                         "by method only, and a filter's time leaves them all.",
                                          input.name));
 
         std::int64_t badLines = 0;

@@ -1,6 +1,30 @@
 #include "parsers/profile/decoded_positions.h"
 
 namespace jitlens {
+namespace {
+
+std::vector<DecodedPositions::Placement> placementsOf(const MachineCode& code)
+{
+    using enum DecodedPositions::Placement;
+    std::vector placements(code.instructions.size(), AsNoted);
+    PositionId nextNoted = PositionId::None;
+    bool leadsToReturn = false;
+    for (auto i = std::ssize(code.instructions) - 1; i >= 0; --i) {
+        const MachineInstruction& each = code.instructions[i];
+        if (each.position != PositionId::None && each.certainty != Certainty::Inferred)
+            nextNoted = each.position;
+        leadsToReturn = each.position == PositionId::None
+                        && (each.flow == Flow::Return || (leadsToReturn && each.flow <= Flow::Branch));
+        if (leadsToReturn && code.hasAllPositions)
+            placements[i] = BeforeReturn;
+        else if (each.position != PositionId::None && each.position != nextNoted
+                 && code.position(each.position).method != MethodId::None)
+            placements[i] = Elsewhere;
+    }
+    return placements;
+}
+
+} // namespace
 
 DecodedPositions::DecodedPositions(const AssemblyBuilder& assemblies, ProfileBuilder& builder)
     : m_assemblies(assemblies)
@@ -22,25 +46,41 @@ DecodedPositions::Code DecodedPositions::read(CompilationId compilation)
                                .tier = whereOf(log.compilation(compilation).compiler),
                                .isInlined = position.caller != PositionId::None});
     }
-    for (const MachineInstruction& instruction : decoded->instructions) {
-        if (code.stretches.empty() || code.stretches.back().position != instruction.position)
-            code.stretches.push_back({instruction.address, instruction.position});
+    const auto placements = placementsOf(*decoded);
+    for (std::size_t i = 0; i < placements.size(); ++i) {
+        const Stretch own{decoded->instructions[i].address, decoded->instructions[i].position, placements[i]};
+        if (i == 0 || code.stretches.back().position != own.position
+            || code.stretches.back().placement != own.placement)
+            code.stretches.push_back(own);
     }
     if (!decoded->instructions.empty())
         code.stretches.push_back({decoded->instructions.back().address + decoded->instructions.back().size});
     return code;
 }
 
-void DecodedPositions::addFramesAt(CompilationId compilation, std::uint64_t address, std::vector<StackFrame>& frames)
+const DecodedPositions::Stretch* DecodedPositions::stretchAt(CompilationId compilation, std::uint64_t address)
 {
     auto known = m_code.find(compilation);
     if (known == m_code.end())
         known = m_code.emplace(compilation, read(compilation)).first;
-    const Code& code = known->second;
-    const auto next = std::ranges::upper_bound(code.stretches, address, {}, &Stretch::start);
-    if (next == code.stretches.begin())
+    const auto& stretches = known->second.stretches;
+    const auto next = std::ranges::upper_bound(stretches, address, {}, &Stretch::start);
+    return next == stretches.begin() ? nullptr : &*std::prev(next);
+}
+
+DecodedPositions::Placement DecodedPositions::placementAt(CompilationId compilation, std::uint64_t address)
+{
+    const Stretch* stretch = stretchAt(compilation, address);
+    return stretch ? stretch->placement : Placement::AsNoted;
+}
+
+void DecodedPositions::addFramesAt(CompilationId compilation, std::uint64_t address, std::vector<StackFrame>& frames)
+{
+    const Stretch* stretch = stretchAt(compilation, address);
+    if (!stretch)
         return;
-    for (auto id = static_cast<StackId>(std::prev(next)->position); id != StackId::None; id = frames.back().caller)
+    const Code& code = m_code.at(compilation);
+    for (auto id = static_cast<StackId>(stretch->position); id != StackId::None; id = frames.back().caller)
         frames.push_back(code.frames[toIndex(id)]);
     std::ranges::reverse(frames);
 }

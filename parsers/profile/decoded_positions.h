@@ -11,6 +11,13 @@ class DecodedPositions
 public:
     DecodedPositions(const AssemblyBuilder& assemblies, ProfileBuilder& builder);
 
+    enum class Placement : std::uint8_t {
+        AsNoted,   // by the next position that the JVM names, or not at all
+        Elsewhere, // as in an allocation, or before a jump
+        BeforeReturn,
+    };
+
+    Placement placementAt(CompilationId compilation, std::uint64_t address);
     // Outermost first. None if the run lacks the code, or the instruction has no position.
     void addFramesAt(CompilationId compilation, std::uint64_t address, std::vector<StackFrame>& frames);
 
@@ -19,6 +26,7 @@ private:
     {
         std::uint64_t start = 0;
         PositionId position = PositionId::None;
+        Placement placement = Placement::AsNoted;
     };
 
     struct Code
@@ -28,6 +36,8 @@ private:
     };
 
     Code read(CompilationId compilation);
+    // Null outside the code.
+    const Stretch* stretchAt(CompilationId compilation, std::uint64_t address);
 
     const AssemblyBuilder& m_assemblies;
     ProfileBuilder& m_builder;

@@ -237,8 +237,10 @@ void readJfrProfile(const ProfileReading& reading)
     JfrSampleReader(reading, survey).read();
     const ProfileContents& contents = reading.builder.contents();
     if (!reading.isTheLog && contents.samples.empty() && contents.allocations.empty()) {
-        throw InputError(fmt::format("{} has no samples{}. Record with -XX:StartFlightRecording=settings=profile.",
-                                     input.name, contents.info.warnings.empty() ? "" : " that can be read"));
+        const auto& damage = contents.info.warnings;
+        throw InputError(damage.empty()
+                             ? input.name + " has no samples. Record with -XX:StartFlightRecording=settings=profile."
+                             : fmt::format("{} has no samples that can be read. {}", input.name, damage.front()));
     }
 }
 

@@ -319,8 +319,8 @@ private slots:
         row("flags.log --in Edited::hot --intrinsic _bitCount_i", "no intrinsic is used");
         row("flags.log --in Edited::hot --max-deopts 0", "unstable_if, 1 time");
         row("flags.log --in Edited::hot --max-deopts 1", "pass");
-        row("escape.log --in allocate --eliminated Pair", "does not show that Pair is eliminated");
-        row("escape.log --in allocate --eliminated int[]", "does not show that int[] is eliminated");
+        row("escape.log --in allocate --eliminated Pair", "stored in the static field kept");
+        row("escape.log --in allocate --eliminated int[]", "allocated: int[]");
         row("base.log --in Edited::hot --inlined seldom", "no call to \"seldom\" that ran");
         row("base.log --in Edited::hot --eliminated Pair", "no allocation of Pair");
         row("base.log --in Edited::hot --intrinsic _min", "no intrinsic \"_min\"");

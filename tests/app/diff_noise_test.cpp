@@ -35,7 +35,8 @@ class DiffNoiseTest : public QObject
                                "-XX:-UseOnStackReplacement",
                                "-cp",
                                "classes"};
-        const Finished run = m_folder.jitlens(QStringList{"record", "-o", log} + java + flags << "Ordered");
+        const Finished run =
+            m_folder.jitlens(QStringList{"record", "--interval", "4", "-o", log} + java + flags << "Ordered");
         if (run.status != 0)
             throw std::runtime_error(run.err.toStdString());
     }
@@ -102,7 +103,7 @@ private slots:
         VERIFY_CONTAINS(check.out, "(in the inlined Ordered.sides(int) at bci");
     }
 
-    // The interpreter runs 1,400 statements of tooHuge() in each round, which is most of that run's time.
+    // tooHuge() runs 7,000 statements in each round, which is most of that run's time.
     void theCostliestChangeComesFirst()
     {
         QCOMPARE(regressions("base.log both.log"), (QStringList{"call_added rate", "call_added count"}));

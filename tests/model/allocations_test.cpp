@@ -149,6 +149,26 @@ private slots:
                  1);
     }
 
+    // The JVM names no bytecode for the code that clears an array, which is nearly all of this program's work.
+    void anAllocationsSamplesAreOnItsLine()
+    {
+        recordKernels(m_folder, m_jdk, "large.log", {"HotWaste", "large", "none"});
+        const Json hottest = jsonOutput(m_folder, {"report", "hot-lines", "large.log"})["rows"].at(0);
+        const auto lines = javaFixture("HotWaste.java").split('\n');
+        VERIFY_CONTAINS(QString(lines.at(hottest.value("line", 1) - 1)), "new long[200]");
+    }
+
+    void aCallThatAnOptionKeepsIsAFindingWithItsCalleesEpilogue()
+    {
+        recordKernels(m_folder, m_jdk, "forbidden.log", {"HotWaste", "passed", "cured"});
+        const Json first = jsonOutput(m_folder, {"findings", "forbidden.log"})["findings"].at(0);
+        QCOMPARE(q(first.value("rule", "")), "inlining_forbidden");
+        QVERIFY(first.value("cost", 0.0) > 0.25);
+        m_folder.jitlens(
+            {"record", "-o", "free.log", m_jdk.home + "/bin/java", "-cp", "classes", "HotWaste", "passed", "cured"});
+        QVERIFY(!m_folder.jitlens({"findings", "free.log", "--all"}).out.contains("inlining_forbidden"));
+    }
+
     void aCostlyAllocationIsAFindingUntilItIsCured_data()
     {
         QTest::addColumn<QString>("advice");

@@ -77,6 +77,7 @@ const std::map<QString, QString>& plantedCauses()
                                                    {"kSqrt", "operation"},
                                                    {"kSumDoubles", "float_reduction"},
                                                    {"kSumInts", "plain_sum"},
+                                                   {"kTemporary", "operation"},
                                                    {"kTwoBack", "carried_value"},
                                                    {"kVariableStep", "not_counted"}};
     return causes;
@@ -257,6 +258,37 @@ private slots:
         VERIFY_CONTAINS(q(changes.at(0).value("method", "")), "kShift");
         QCOMPARE(edited.jitlens({"check", "edited.log", "--baseline", baseline, "--in", "Kernels::kShift"}).status, 1);
         QCOMPARE(edited.jitlens({"check", "edited.log", "--baseline", baseline, "--in", "Kernels::kCopy"}).status, 0);
+    }
+
+    void theJdksCodeAndVanishedLoopsMisleadNoVerdict_data()
+    {
+        QTest::addColumn<QString>("home");
+        for (const Jdk& jdk : jdksFrom(RequiredJdk))
+            QTest::addRow("JDK %d", jdk.feature()) << jdk.home;
+    }
+
+    void theJdksCodeAndVanishedLoopsMisleadNoVerdict()
+    {
+        QFETCH(QString, home);
+        compileFixture(m_folder, m_jdk, "LibraryLoops");
+        recordKernels(m_folder, *jdkAt(home), "library.log", {"LibraryLoops"});
+        recordKernels(m_folder, *jdkAt(home), "scalar.log", {"-XX:-UseSuperWord", "LibraryLoops"});
+        const auto loops = reportRows(m_folder, "loops", "library.log", "*");
+        for (const auto& [compiled, rows] : loops) {
+            for (const Json& row : rows) {
+                // It walks a linked list.
+                if (q(row.value("method", "")).contains("::wrapSink"))
+                    QCOMPARE(row.value("vector_bits", 0), 0);
+            }
+        }
+        QCOMPARE(q(loops.at("farBufferHash").front().value("why", "")), "carried_value");
+        QVERIFY(loops.at("farPairs").front().value("why", "") != "carried_value");
+        QVERIFY(!q(loops.at("farHalf").front().value("verdict", "")).startsWith("vectorised"));
+        for (const Json& row : loops.at("farQuads"))
+            QVERIFY(row.value("why", "") != "branch");
+        const Finished lost =
+            m_folder.jitlens({"check", "scalar.log", "--baseline", "library.log", "--in", "LibraryLoops::farSetAll"});
+        VERIFY_CONTAINS(lost.out, "vectorisation lost");
     }
 
     void aHotScalarLoopIsAFindingUntilItIsCured()

@@ -77,6 +77,16 @@ QByteArray smallRun()
 
 } // namespace
 
+class NoMachineCode : public MachineCodeSource
+{
+public:
+    MachineCode read(const Compilation& /*compilation*/, Architecture /*architecture*/,
+                     Syntax /*syntax*/) const override
+    {
+        return {};
+    }
+};
+
 class ReportsTest : public QObject
 {
     Q_OBJECT
@@ -147,7 +157,9 @@ private slots:
             loadText("    31    1       3       java.lang.String::hashCode (55 bytes)\n")};
         for (const auto& log : logs) {
             for (const Report& report : reports()) {
-                const Run run({.log = log, .classes = std::make_shared<ClassPath>(*log, "", RunAdditions())});
+                const Run run({.log = log,
+                               .machineCode = std::make_shared<NoMachineCode>(),
+                               .classes = std::make_shared<ClassPath>(*log, "", RunAdditions())});
                 RunPart part(run, {});
                 const auto [table, chart] = report.figures(part);
                 QVERIFY2(table.rowCount > 0 || table.whyEmpty.ends_with('.'), table.title.c_str());

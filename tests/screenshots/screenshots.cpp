@@ -46,8 +46,9 @@ void makePictures()
     folder.jitlens(QStringList{"record", "-o", "new.log", jdk.home + "/bin/java", "-XX:FreqInlineSize=500"} + tour);
     folder.run(jdk.home + "/bin/javac",
                {"-g", "-d", demo.filePath("classes"), demo.filePath("src/shop/Checkout.java")});
-    folder.jitlens({"record", "--interval", "4", "-o", demo.filePath("checkout.log"), jdk.home + "/bin/java", "-cp",
-                    demo.filePath("classes"), "shop.Checkout"});
+    folder.jitlens({"record", "--interval", "4", "-o", demo.filePath("checkout.log"), jdk.home + "/bin/java",
+                    "-XX:CompileCommand=dontinline,shop.Checkout::total", "-cp", demo.filePath("classes"),
+                    "shop.Checkout"});
 
     WindowDriver user;
     user.window.resize(1300, 780);
@@ -63,15 +64,18 @@ void makePictures()
     user.find<QAction>("lightTheme").trigger();
 
     user.open(demo.filePath("checkout.log"), "Checkout::total");
+    user.window.resize(1760, 900);
     settle(user);
-    user.bytecode().selectRow(indexWith(user.bytecode(), "Discount.apply").row());
+    user.bytecode().selectRow(indexWith(user.bytecode(), "invokeinterface").row());
     save(user, "code");
+    user.window.resize(1300, 780);
     user.showPage("profile");
     save(user, "profile");
 
     compileFixture(folder, jdk, "Kernels");
     recordKernels(folder, jdk, "kernels.log", {"-XX:UseAVX=2", "Kernels"});
     user.open(folder.path("kernels.log"), "Kernels::kChoose");
+    user.find<QAction>("showAssembly").setChecked(false);
     user.clickRow("scalar:");
     user.find<QAction>("bytecodeAsGraph").trigger();
     settle(user);

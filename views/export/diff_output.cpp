@@ -94,6 +94,8 @@ void writeJson(std::ostream& out, const DiffReport& report)
     json["calls"] = {{"compared", diff.comparedCalls},
                      {"only_old", diff.unmatchedCalls[Old]},
                      {"only_new", diff.unmatchedCalls[New]}};
+    if (const auto& samples = diff.javaSamples)
+        json["java_samples"] = {{"old", (*samples)[Old]}, {"new", (*samples)[New]}};
     json["warnings"] = diff.notes;
     for (const int side : {Old, New}) {
         for (const auto& warning : report.comparison.log(side).warnings())

@@ -32,10 +32,9 @@ public:
     {
     }
 
-    GraphBox boxOf(int id, int waysOut) const
+    GraphBox boxOf(int id, const Block& block, int waysOut) const
     {
-        constexpr int linesAtEachEnd = 12;
-        const Block& block = m_graph.flow.blocks[id];
+        constexpr int linesAtEachEnd = 20;
         GraphBox box{id, block, {{cutToBox(headingOf(block))}}};
         const int skipped = block.last - block.first + 1 - 2 * linesAtEachEnd;
         for (int i = block.first; i <= block.last; ++i) {
@@ -117,15 +116,16 @@ GraphText graphText(const JitLog& log, const CodeGraph& graph)
 {
     if (graph.flow.blocks.empty())
         return {};
-    const ShownBlocks shown = shownBlocksOf(graph.flow);
+    const BlockGraph flow = withTrapsFolded(graph.flow);
+    const ShownBlocks shown = shownBlocksOf(flow);
     const BoxWriter writer(log, graph);
     GraphText text{.note = shown.note};
     std::map<int, int> positions;
     for (const auto& [id, waysOut] : shown.blocks) {
         positions[id] = static_cast<int>(text.boxes.size());
-        text.boxes.push_back(writer.boxOf(id, waysOut));
+        text.boxes.push_back(writer.boxOf(id, flow.blocks[id], waysOut));
     }
-    for (BlockEdge edge : graph.flow.edges) {
+    for (BlockEdge edge : flow.edges) {
         if (!positions.contains(edge.from) || !positions.contains(edge.to))
             continue;
         edge.from = positions[edge.from];
