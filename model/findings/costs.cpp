@@ -191,7 +191,10 @@ std::int64_t Costs::inUnwinding(const std::vector<Site>& sites) const
     constexpr int mostCallers = 8;
     std::set<Site> all(sites.begin(), sites.end());
     for (const Site site : sites) {
-        for (StackId frame : framesAt(site)) {
+        // The throw itself is quick, and may have no sample.
+        const SampledMethodId method = m_profile.find(m_log.name(site.method));
+        for (StackId frame :
+             method == SampledMethodId::None ? std::span<const StackId>() : m_profile.framesOf(method)) {
             for (int i = 0; i < mostCallers && m_profile.frame(frame).caller != StackId::None; ++i) {
                 frame = m_profile.frame(frame).caller;
                 all.insert(siteOf(frame));

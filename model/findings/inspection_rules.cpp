@@ -33,13 +33,13 @@ std::vector<const Compilation*> hotCompilations(RunPart& part)
 }
 
 template <typename Subject>
-Diagnosis diagnosisOf(const Inspected<Subject>& found, Wording wording, Footprint::Kind footprint)
+Diagnosis diagnosisOf(const Inspected<Subject>& found, const Wording& wording, Footprint::Kind footprint)
 {
     const Site site{found.compilation->frame(found.site.frame).method, found.site.bci};
     return {.method = site.method,
             .bci = site.bci,
             .evidence = {found.compilation, found.subject->count, found.site},
-            .wording = std::move(wording),
+            .wording = wording,
             .footprint = {footprint, {site}}};
 }
 

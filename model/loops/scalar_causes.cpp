@@ -92,6 +92,7 @@ public:
         if (m_found.contains(Kind::NotCounted) && m_machine.verdict.countOf(LoopOverhead::Kind::RangeCheck) > 0)
             m_found.erase(Kind::Check);
         std::vector<ScalarCause> causes;
+        causes.reserve(m_found.size());
         for (auto& [kind, cause] : m_found)
             causes.push_back(std::move(cause));
         return causes;

@@ -127,7 +127,7 @@ private:
             takeFrames(in);
             break;
         case Kind::Sample:
-            ++m_file.samples;
+            takeSample(in);
             break;
         case Kind::Allocation:
             ++m_file.allocations;
@@ -191,6 +191,23 @@ private:
         m_file.code.push_back(code);
     }
 
+    void takeSample(RecordFields& in)
+    {
+        constexpr std::size_t mostAddresses = 8192;
+        if (m_file.samples++ % m_samplesPerAddress != 0)
+            return;
+        in.u64(); // its time
+        in.u32(); // its thread
+        auto& addresses = m_file.someSampledAddresses;
+        addresses.push_back(in.u64());
+        if (addresses.size() < mostAddresses)
+            return;
+        for (std::size_t i = 0; i < mostAddresses / 2; ++i)
+            addresses[i] = addresses[2 * i];
+        addresses.resize(mostAddresses / 2);
+        m_samplesPerAddress *= 2;
+    }
+
     void takeFrames(RecordFields& in)
     {
         constexpr std::size_t frameBytes = 16;
@@ -218,6 +235,7 @@ private:
 
     AgentFile& m_file;
     std::map<std::uint64_t, std::size_t> m_liveCode; // by address
+    std::int64_t m_samplesPerAddress = 1;
     std::int64_t m_damagedRecords = 0;
     std::int64_t m_firstDamage = 0;
 };

@@ -112,6 +112,8 @@ struct AgentFile
     std::vector<AgentFrame> frames{1}; // by number
 
     std::int64_t samples = 0;
+    // The program counters of a few thousand samples, evenly spread over the run.
+    std::vector<std::uint64_t> someSampledAddresses;
     std::int64_t lostSamples = 0;
     std::int64_t allocations = 0;
     // The agent's notes, and damage.

@@ -206,11 +206,12 @@ Owner ClassOwners::corrected(const std::string& className) const
     const Owner foreign = isJdkClass(className) ? Owner::Jdk : Owner::Library;
     const auto outerClass = className.substr(0, className.find('$', packageOf(className).size() + 2));
     // The last one that matches decides.
-    for (auto each = m_corrections.rbegin(); each != m_corrections.rend(); ++each) {
-        if (each->pattern.matchesAllIn(className) || each->pattern.matchesAllIn(outerClass)
-            || each->pattern.matchesAllIn(packageOf(className)))
-            return each->isApp ? Owner::App : foreign;
-    }
+    const auto last = std::find_if(m_corrections.rbegin(), m_corrections.rend(), [&](const auto& each) {
+        return each.pattern.matchesAllIn(className) || each.pattern.matchesAllIn(outerClass)
+               || each.pattern.matchesAllIn(packageOf(className));
+    });
+    if (last != m_corrections.rend())
+        return last->isApp ? Owner::App : foreign;
     return m_usesGuess && foreign != Owner::Jdk ? guess(className) : foreign;
 }
 

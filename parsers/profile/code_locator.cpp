@@ -36,6 +36,7 @@ CodeLocator::CodeLocator(const AssemblyBuilder& assemblies, const AgentCodeReade
     , m_file(agentCode.file())
     , m_stubs(m_file ? &agentCode.map() : nullptr)
     , m_builder(builder)
+    , m_positions(m_file ? m_file->code.size() : 0)
     , m_decoded(assemblies, builder)
 {
     listNmethods(agentCode);
@@ -44,6 +45,23 @@ CodeLocator::CodeLocator(const AssemblyBuilder& assemblies, const AgentCodeReade
     for (Nmethod& nmethod : m_nmethods) {
         reach = std::max(reach, nmethod.end);
         nmethod.reach = reach;
+        m_starts.push_back(nmethod.start);
+    }
+    chooseCodeToDecode();
+}
+
+// C2's, with a five-hundredth of the samples. C1's code keeps the bytecode's order.
+void CodeLocator::chooseCodeToDecode()
+{
+    constexpr std::ptrdiff_t mostNmethods = 500;
+    auto addresses = m_file ? m_file->someSampledAddresses : std::vector<std::uint64_t>();
+    std::ranges::sort(addresses);
+    for (Nmethod& each : m_nmethods) {
+        const auto samples =
+            std::ranges::lower_bound(addresses, each.end) - std::ranges::lower_bound(addresses, each.start);
+        each.isWorthDecoding = each.compilation != CompilationId::None
+                               && m_log.compilation(each.compilation).compiler == Compiler::C2
+                               && samples * mostNmethods >= std::ssize(addresses);
     }
 }
 
@@ -86,7 +104,8 @@ const CodeLocator::Nmethod* CodeLocator::nmethodAround(std::uint64_t address, Mi
         return std::pair(isLater, isLater ? each.installed : -each.installed);
     };
     const Nmethod* best = nullptr;
-    auto each = std::make_reverse_iterator(std::ranges::upper_bound(m_nmethods, address, {}, &Nmethod::start));
+    auto each = std::make_reverse_iterator(m_nmethods.begin()
+                                           + (std::ranges::upper_bound(m_starts, address) - m_starts.begin()));
     for (int step = 0; step < MostNmethodSteps && each != m_nmethods.rend() && each->reach > address; ++step, ++each) {
         const bool wasFreed =
             each->code && each->code->unloaded != 0 && clockTime(each->code->unloaded) + rounding < time;
@@ -99,7 +118,8 @@ const CodeLocator::Nmethod* CodeLocator::nmethodAround(std::uint64_t address, Mi
 bool CodeLocator::wasUsedAgain(std::uint64_t address) const
 {
     int count = 0;
-    auto each = std::make_reverse_iterator(std::ranges::upper_bound(m_nmethods, address, {}, &Nmethod::start));
+    auto each = std::make_reverse_iterator(m_nmethods.begin()
+                                           + (std::ranges::upper_bound(m_starts, address) - m_starts.begin()));
     for (int step = 0; step < MostNmethodSteps && each != m_nmethods.rend() && each->reach > address; ++step, ++each) {
         if (address < each->end && ++count > 1)
             return true;
@@ -111,7 +131,7 @@ SampledMethodId CodeLocator::methodOf(MethodKey key)
 {
     const auto [known, isNew] = m_methods.try_emplace(key);
     if (isNew)
-        known->second = m_builder.method(m_file->nameOf(key).value_or(unnamedMethod(key)));
+        known.value() = m_builder.method(m_file->nameOf(key).value_or(unnamedMethod(key)));
     return known->second;
 }
 
@@ -128,15 +148,17 @@ SampledMethodId CodeLocator::compiledMethodOf(const Nmethod& nmethod)
 
 const std::vector<AgentPosition>& CodeLocator::positionsOf(const AgentCode& code)
 {
-    const auto [known, isNew] = m_positions.try_emplace(&code);
+    auto& known = m_positions[&code - m_file->code.data()];
+    if (known)
+        return *known;
+    auto& positions = known.emplace();
     try {
-        if (isNew)
-            known->second = positionsWithReturns(m_file->bodyOf(code), m_file->start.value_or(AgentStart()).cpu);
+        positions = positionsWithReturns(m_file->bodyOf(code), m_file->start.value_or(AgentStart()).cpu);
     } catch (const InputError& error) {
         if (std::ranges::count(m_builder.info().warnings, error.what()) == 0)
             m_builder.info().warnings.emplace_back(error.what());
     }
-    return known->second;
+    return positions;
 }
 
 // The JVM names only the last instruction of a bytecode, and those before lead up to it.
@@ -180,8 +202,7 @@ LocatedCode CodeLocator::inNmethod(const Nmethod& nmethod, std::uint64_t address
     using enum DecodedPositions::Placement;
     const AgentPosition* noted = nextPositionOf(nmethod, address);
     const bool isOnNote = noted && noted->end == address - nmethod.code->address + 1;
-    // C1's code keeps the bytecode's order, and decoding it too would slow the load.
-    const bool needsDecoding = !isOnNote && spot.where == Where::C2;
+    const bool needsDecoding = !isOnNote && nmethod.isWorthDecoding;
     const auto placement = needsDecoding ? m_decoded.placementAt(nmethod.compilation, address) : AsNoted;
     if (noted && placement == AsNoted)
         addNotedFrames(*noted, spot.where);

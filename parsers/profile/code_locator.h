@@ -1,8 +1,11 @@
 #pragma once
 
+#include "model/base/hash_mix.h"
 #include "parsers/assembly/agent_code_reader.h"
 #include "parsers/profile/decoded_positions.h"
 #include "parsers/profile/profile_builder.h"
+
+#include <tsl/robin_map.h>
 
 namespace jitlens {
 
@@ -40,9 +43,18 @@ private:
         Millis installed = NoTime;
         CompilationId compilation = CompilationId::None;
         const AgentCode* code = nullptr;
+        // Decoding places its samples better, and would take seconds for all code.
+        bool isWorthDecoding = false;
+    };
+
+    // A key is an address, whose low bits are all alike.
+    struct MixedKeyHash
+    {
+        std::size_t operator()(MethodKey key) const { return hashOf(key); }
     };
 
     void listNmethods(const AgentCodeReader& agentCode);
+    void chooseCodeToDecode();
     Millis clockTime(AgentTime time) const;
     const Nmethod* nmethodAround(std::uint64_t address, Millis time) const;
     const std::vector<AgentPosition>& positionsOf(const AgentCode& code);
@@ -56,10 +68,11 @@ private:
     const AgentFile* m_file;
     const CodeMap* m_stubs;
     ProfileBuilder& m_builder;
-    std::vector<Nmethod> m_nmethods; // by start
-    std::unordered_map<MethodKey, SampledMethodId> m_methods;
+    std::vector<Nmethod> m_nmethods;     // by start
+    std::vector<std::uint64_t> m_starts; // theirs, close together for searching
+    tsl::robin_map<MethodKey, SampledMethodId, MixedKeyHash> m_methods;
     std::unordered_map<MethodId, SampledMethodId> m_loggedMethods;
-    std::unordered_map<const AgentCode*, std::vector<AgentPosition>> m_positions;
+    std::vector<std::optional<std::vector<AgentPosition>>> m_positions; // by the file's code
     DecodedPositions m_decoded;
     std::vector<StackFrame> m_frames;
 };

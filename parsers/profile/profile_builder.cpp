@@ -89,7 +89,18 @@ SampledMethodId ProfileBuilder::method(const MethodName& name)
 
 StackId ProfileBuilder::frame(const StackFrame& frame)
 {
-    return toId<StackId>(internRecord(frame, m_contents.frames, m_frames));
+    auto& frames = m_contents.frames;
+    if (frame.caller != StackId::None) {
+        m_firstCallees.resize(frames.size(), StackId::None);
+        StackId& first = m_firstCallees[toIndex(frame.caller)];
+        if (first == StackId::None) {
+            first = toId<StackId>(frames.size());
+            frames.push_back(frame);
+        }
+        if (frames[toIndex(first)] == frame)
+            return first;
+    }
+    return toId<StackId>(internRecord(frame, frames, m_frames));
 }
 
 StackId ProfileBuilder::stack(std::span<const StackFrame> frames)
@@ -109,7 +120,18 @@ StackId ProfileBuilder::stack(std::span<const StackFrame> frames)
 
 SpotId ProfileBuilder::spot(const Spot& spot)
 {
-    return toId<SpotId>(internRecord(spot, m_contents.spots, m_spots));
+    auto& spots = m_contents.spots;
+    if (spot.stack != StackId::None) {
+        m_firstSpots.resize(m_contents.frames.size());
+        auto& first = m_firstSpots[toIndex(spot.stack)];
+        if (!first) {
+            first = toId<SpotId>(spots.size());
+            spots.push_back(spot);
+        }
+        if (spots[toIndex(*first)] == spot)
+            return *first;
+    }
+    return toId<SpotId>(internRecord(spot, spots, m_spots));
 }
 
 ThreadId ProfileBuilder::thread(const std::string& name)
@@ -154,6 +176,8 @@ std::shared_ptr<const Profile> ProfileBuilder::finish() &&
 {
     m_frames = IdsOf<StackFrame>();
     m_spots = IdsOf<Spot>();
+    m_firstCallees = decltype(m_firstCallees)();
+    m_firstSpots = decltype(m_firstSpots)();
     return std::make_shared<const Profile>(std::move(m_contents));
 }
 

@@ -52,8 +52,10 @@ private:
 
         bool operator()(std::uint32_t left, std::uint32_t right) const { return (*records)[left] == (*records)[right]; }
     };
+    // It stores the hashes, since each look at a record is a cache miss.
     template <typename Record>
-    using IdsOf = tsl::robin_set<std::uint32_t, HashOfRecord<Record>, SameRecord<Record>>;
+    using IdsOf =
+        tsl::robin_set<std::uint32_t, HashOfRecord<Record>, SameRecord<Record>, std::allocator<std::uint32_t>, true>;
 
     MethodId loggedMethod(const MethodName& name) const;
 
@@ -64,6 +66,9 @@ private:
     std::map<MethodName, SampledMethodId> m_methods;
     IdsOf<StackFrame> m_frames;
     IdsOf<Spot> m_spots;
+    // By frame. Most have one callee and one spot, which so stay out of the tables.
+    std::vector<StackId> m_firstCallees;
+    std::vector<std::optional<SpotId>> m_firstSpots;
     // A stack mostly starts as the one before it does.
     std::vector<StackId> m_lastStack;
     std::unordered_map<std::string, ThreadId> m_threads;
