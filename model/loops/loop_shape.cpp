@@ -113,8 +113,8 @@ std::optional<LinearValue> LoopShape::linearIn(const Operation* variable, Operat
     const Operation& operation = m_flow[value];
     if (&operation == variable)
         return LinearValue{.factor = 1};
-    if (operation.constant && std::abs(*operation.constant) < LargestFactor)
-        return LinearValue{.offset = *operation.constant};
+    if (operation.constant > -LargestFactor && operation.constant < LargestFactor)
+        return LinearValue{.offset = operation.constant.value_or(0)};
     if (isInvariant(value))
         return LinearValue{.invariants = {{value, 1}}};
     const auto mnemonic = operation.mnemonic();

@@ -73,7 +73,9 @@ private slots:
                               QFile::ReadOwner | QFile::WriteOwner | QFile::ReadOther);
         const Finished run =
             runSampled(folder, jdkOfRow(), {"-Xcheck:jni", agentOption("interval=10,file=a,b.agent")}, 1000);
-        QCOMPARE(run.out + run.err, "done\n");
+        // JDK 8 warns of its own JNI calls.
+        const Finished alone = runSampled(folder, jdkOfRow(), {"-Xcheck:jni"}, 1);
+        QCOMPARE(run.out + run.err, alone.out + alone.err);
         QVERIFY(!(QFile::permissions(folder.path("a,b.agent")) & (QFile::ReadGroup | QFile::ReadOther)));
         const Json summary = summaryOf(folder, "a,b.agent");
         // The main thread alone takes a hundred intervals.

@@ -133,9 +133,7 @@ private slots:
     void diffSeesANewAllocation()
     {
         const Workspace edited;
-        edited.write("Escapes.java",
-                     javaFixture("Escapes.java").replace("return t[1] + t[2];", "last = make(i); return t[1] + t[2];"));
-        edited.tool(m_jdk, "javac", {"-g", "-d", "classes", "Escapes.java"});
+        compileFixture(edited, m_jdk, "Escapes", "return t[1] + t[2];", "last = make(i); return t[1] + t[2];");
         recordKernels(edited, m_jdk, "edited.log", {"Escapes"});
         const QString baseline = m_folder.path("escapes.log");
         QStringList regressions;

@@ -248,9 +248,7 @@ private slots:
                         "has no loop");
 
         const Workspace edited;
-        edited.write("Kernels.java",
-                     javaFixture("Kernels.java").replace("ib[i] = ia[i] >>> 3;", "ib[i] = ia[i] / three;"));
-        edited.tool(m_jdk, "javac", {"-g", "-parameters", "-d", "classes", "Kernels.java"});
+        compileFixture(edited, m_jdk, "Kernels", "ib[i] = ia[i] >>> 3;", "ib[i] = ia[i] / three;");
         recordKernels(edited, m_jdk, "edited.log", {"Kernels"});
         const QString baseline = m_folder.path("kernels.log");
         const Json changes = jsonOutput(edited, {"diff", baseline, "edited.log", "--owner", "app"})["changes"];

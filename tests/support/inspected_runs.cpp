@@ -2,10 +2,13 @@
 
 namespace jitlens::test {
 
-void compileFixture(const Workspace& folder, const Jdk& jdk, const QString& className)
+void compileFixture(const Workspace& folder, const Jdk& jdk, const QString& className, const QByteArray& original,
+                    const QByteArray& edited)
 {
-    const QString source = folder.write(className + ".java", javaFixture(className + ".java"));
-    folder.tool(jdk, "javac", {"-g", "-parameters", "-d", "classes", source});
+    const QString source =
+        folder.write(className + ".java", javaFixture(className + ".java").replace(original, edited));
+    folder.tool(jdk, "javac",
+                {"-g", "-parameters", "--release", QString::number(RequiredJdk), "-d", "classes", source});
 }
 
 QString recordKernels(const Workspace& folder, const Jdk& jdk, const QString& log, const QStringList& arguments)
