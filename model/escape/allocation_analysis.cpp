@@ -2,6 +2,7 @@
 
 #include "model/assembly/code_positions.h"
 #include "model/assembly/code_roles.h"
+#include "model/bytecode/opcodes.h"
 #include "model/escape/escapes.h"
 
 namespace jitlens {
@@ -59,7 +60,7 @@ public:
                 }
             }
             const bool neverRan = (!operations.empty() && std::ranges::all_of(operations, &Operation::isCold))
-                                  || isExceptionNeverSeen(allocation);
+                                  || isExceptionNeverSeen(allocation) || isNeverParsed(allocation);
             if (!neverRan || allocation.samples > 0)
                 allocations.push_back(std::move(allocation));
         }
@@ -76,6 +77,20 @@ private:
         const auto nextCall = std::ranges::find_if(
             events, [&](const Event* each) { return each->bci > allocation.site.bci && each->call(); });
         return nextCall != events.end() && (*nextCall)->call()->count <= 0;
+    }
+
+    // The log does not say which cases of a switch C2 left out, but it has each call that C2 came to.
+    bool isNeverParsed(const Allocation& allocation) const
+    {
+        const Instruction* instruction = m_code.instructionAt(allocation.site);
+        if (!instruction || !allocation.addresses.empty() || allocation.isEliminationLogged)
+            return false;
+        const auto& all = m_code.bodyOf(allocation.site.frame)->instructions;
+        const auto next = std::find_if(all.begin() + (instruction - all.data()), all.end(), [](const auto& each) {
+            return each.callee || !each.jumpTargets.empty() || each.opcode == Opcode::AThrow
+                   || each.mnemonic().ends_with("return");
+        });
+        return next != all.end() && next->callee && !m_code.hasParsedCall({allocation.site.frame, next->bci});
     }
 
     InlinedSite sourceSiteOf(InlinedSite site) const

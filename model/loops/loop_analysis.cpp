@@ -2,6 +2,7 @@
 
 #include "model/assembly/code_positions.h"
 #include "model/base/npos.h"
+#include "model/bytecode/opcodes.h"
 #include "model/loops/loop_overheads.h"
 #include "model/loops/machine_step.h"
 #include "model/loops/scalar_causes.h"
@@ -208,6 +209,16 @@ bool hasPollOf(const MachineCode& machine, const LoopNest& nest, int loop)
     });
 }
 
+// Where a guard fails, javac's code for a pattern switch jumps back to try the next case. The source has no loop there.
+bool restartsSwitch(const InlinedCode& code, InlinedSite head)
+{
+    const auto& all = code.bodyOf(head.frame)->instructions;
+    // After loading the value, and the number of the case to start from.
+    const auto index = code.instructionAt(head) - all.data() + 2;
+    return index < std::ssize(all) && all[index].opcode == Opcode::InvokeDynamic
+           && all[index].operands.exact.find("SwitchBootstraps") != npos;
+}
+
 std::string whatStandsIn(const MachineCode& machine, const LoopShape& shape)
 {
     const bool callsFill = std::ranges::any_of(machine.instructions, [](const MachineInstruction& each) {
@@ -250,7 +261,7 @@ std::vector<LoopVerdict> loopVerdictsOf(const DataFlow& flow, const LoopNest& ne
                 verdict.remark = whatStandsIn(machine, shape);
             }
         }
-        if (shape.isCompiled() || verdict.hasMachineLoop())
+        if (verdict.hasMachineLoop() || (shape.isCompiled() && !restartsSwitch(code, head)))
             verdicts.push_back(std::move(verdict));
     }
     return verdicts;

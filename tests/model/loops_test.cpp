@@ -289,6 +289,21 @@ private slots:
         VERIFY_CONTAINS(lost.out, "vectorisation lost");
     }
 
+    void aPatternSwitchHasNoLoopAndNoAllocation()
+    {
+        const auto jdks = anyJdksFrom(21);
+        if (jdks.empty())
+            QSKIP("Pattern switches need JDK 21");
+        const Jdk& jdk = jdks.front();
+        const QString source = m_folder.write("PatternSwitch.java", javaFixture("PatternSwitch.java"));
+        m_folder.tool(jdk, "javac", {"-g", "-d", "classes", source});
+        recordKernels(m_folder, jdk, "switch.log", {"PatternSwitch"});
+        const QString listing = m_folder.jitlens({"annotate", "switch.log", "PatternSwitch::farArea"}).out;
+        VERIFY_CONTAINS(listing, "trap planted: class_check");
+        QVERIFY(!listing.contains("loop not analysed"));
+        QVERIFY(reportRows(m_folder, "allocations", "switch.log", "PatternSwitch::farArea").empty());
+    }
+
     void aHotScalarLoopIsAFindingUntilItIsCured()
     {
         compileFixture(m_folder, m_jdk, "HotWaste");
