@@ -31,9 +31,10 @@ ExitStatus runMethods(Invocation& call)
 {
     const JitLog& log = call.run().log();
     const auto methods = matchingMethods(log, call.pattern());
-    if (methods.empty() && call.arguments().positionalArguments().size() > 1)
+    const bool hasPattern = call.arguments().positionalArguments().size() > 1;
+    if (methods.empty() && hasPattern)
         return call.reportUnknownMethod(call.pattern());
-    call.output([&](std::ostream& out) { writeMethods(out, call.dataFormat(), call.run(), methods); });
+    call.output([&](std::ostream& out) { writeMethods(out, call.dataFormat(), call.run(), methods, hasPattern); });
     return ExitStatus::Done;
 }
 
@@ -54,7 +55,7 @@ ExitStatus runAnnotate(Invocation& call)
 {
     const auto compileId = call.number("compile-id");
     const PaneChoice panes{call.arguments().isSet("source"), call.arguments().isSet("asm"), call.syntax(),
-                           compileId.has_value()};
+                           compileId.has_value(), call.arguments().isSet("plumbing")};
     const Run& run = call.run();
     auto choices = chooseListings(run.log(), call.pattern(), compileId);
     // What another JVM of the recording compiled is not to be passed off as never run.
@@ -158,7 +159,8 @@ std::vector<Command> logCommands()
          "Print bytecode with the JIT's decisions beside it.",
          {"text", "html", "json"},
          {compilation, QCommandLineOption("source", "Add the source, with a summary on each line."),
-          QCommandLineOption("asm", "Add the machine code."), syntax},
+          QCommandLineOption("asm", "Add the machine code."),
+          QCommandLineOption("plumbing", "Show the JDK's generated code behind lambdas and method handles."), syntax},
          runAnnotate},
         {"asm",
          "LOG METHOD",

@@ -1,8 +1,8 @@
 #include "model/analysis/annotation.h"
 
+#include "model/analysis/call_text.h"
 #include "model/analysis/compilation_text.h"
 #include "model/analysis/reasons.h"
-#include "model/analysis/refusal.h"
 #include "model/bytecode/opcodes.h"
 #include "model/text/wording.h"
 
@@ -12,74 +12,6 @@
 
 namespace jitlens {
 namespace {
-
-constexpr std::string_view Separator = " · ";
-
-void append(std::string& text, std::string_view part)
-{
-    if (!part.empty())
-        text.append(text.empty() ? "" : Separator).append(part);
-}
-
-// " for Square (94%)", where a type check selects the callee.
-std::string guardText(const JitLog& log, const EventView& view)
-{
-    const ReceiverProfile* profile = view.profile();
-    if (!profile || profile->guard == StringId::Empty)
-        return {};
-    auto text = " for " + javaClassName(log.text(profile->guard));
-    const auto calls = static_cast<double>(profile->allCalls());
-    for (const Receiver& receiver : profile->receivers) {
-        if (receiver.className == profile->guard && calls > 0)
-            text += fmt::format(" ({})", percent(receiver.count, calls));
-    }
-    return text;
-}
-
-void wordCall(const JitLog& log, const EventView& view, const Instruction* invoke, Annotation& annotation)
-{
-    const CallDetail& call = *view.event->call();
-    const auto callee = log.name(call.callee);
-    const auto reason = log.text(view.event->reason);
-    auto guard = guardText(log, view);
-    const auto calleeWithGuard = [&] {
-        const auto sameClass = " for " + javaClassName(callee.holder) + ' ';
-        return callee.brief() + (guard.starts_with(sameClass) ? guard.substr(sameClass.size() - 1) : guard);
-    };
-    const auto say = [&](Mark mark, std::string headline, std::string detail) {
-        annotation.mark = mark;
-        annotation.headline = std::move(headline);
-        annotation.detail = std::move(detail);
-    };
-    switch (view.event->kind) {
-    case EventKind::InlineSuccess:
-        say(Mark::Inlined, "inlined", calleeWithGuard());
-        annotation.inlined = call.inlined;
-        annotation.aside = log.format().isExcerpt ? "" : counted(call.calleeBytes, "byte");
-        append(annotation.aside, reason);
-        append(annotation.aside, call.isOnlyImplementation ? "the only implementation loaded" : "");
-        break;
-    case EventKind::InlineFail:
-        // The instruction beside it names the callee, unless the JVM bound the call to another method.
-        say(Mark::Refused,
-            guard.empty() && (!invoke || invoke->callee == callee) ? "not inlined:"
-                                                                   : "not inlined " + calleeWithGuard() + ':',
-            refusalText(log, view));
-        annotation.aside = annotation.detail == reason ? "" : reason;
-        break;
-    case EventKind::Intrinsic:
-        say(Mark::Intrinsic, "intrinsic", calleeWithGuard());
-        annotation.aside = reason == "intrinsic" ? "" : reason;
-        break;
-    case EventKind::VirtualCall:
-        say(Mark::Call, "virtual call", view.profile() ? receiversText(log, *view.profile()) : callee.brief());
-        annotation.aside = call.count > 0 ? counted(call.count, "call") : "";
-        break;
-    default:
-        say(Mark::Call, "direct call", calleeWithGuard());
-        annotation.aside = "no verdict is logged";
-    }
-}
 
 Annotation wordBranch(const BranchDetail& branch)
 {
@@ -123,20 +55,20 @@ Annotation wordDeopt(const JitLog& log, const EventView& view)
     const auto action = log.text(view.event->action());
     auto met = briefOf(trapReason(reason, view.compilation->compiler), reason);
     if (const StringId className = std::get<TrapDetail>(view.event->detail).className; className != StringId::Empty)
-        met += fmt::format(" ({})", javaClassName(log.text(className)));
+        met += fmt::format(" ({})", log.plainClassName(className));
     Annotation annotation{Mark::Deopt,
                           "deoptimised:", fmt::format("{}; {}", met, briefOf(trapAction(action, reason), action)),
                           std::string(reason)};
     if (view.compilation->compilerTraits().isExternal)
-        append(annotation.aside, "Graal logs where it resumed, not what failed");
+        annotation.addAside("Graal logs where it resumed, not what failed");
     return annotation;
 }
 
-Annotation wordEvent(const JitLog& log, const EventView& view, const Instruction* instruction)
+Annotation wordEvent(const JitLog& log, const EventView& view, const Instruction* instruction, bool isBesideInstruction)
 {
     const Event& event = *view.event;
     const std::string reason(log.text(event.reason));
-    const auto className = [&] { return javaClassName(log.text(std::get<AllocationDetail>(event.detail).className)); };
+    const auto className = [&] { return log.plainClassName(std::get<AllocationDetail>(event.detail).className); };
     switch (event.kind) {
     case EventKind::Branch:
         return wordBranch(std::get<BranchDetail>(event.detail));
@@ -158,9 +90,7 @@ Annotation wordEvent(const JitLog& log, const EventView& view, const Instruction
         return {Mark::Eliminated, "concatenation fused:",
                 counted(std::get<ConcatDetail>(event.detail).arguments, "part") + ", with no StringBuilder"};
     default:
-        Annotation annotation;
-        wordCall(log, view, instruction, annotation);
-        return annotation;
+        return wordCall(log, view, instruction, isBesideInstruction);
     }
 }
 
@@ -183,10 +113,10 @@ void wordRepeatedDeopts(Annotation& annotation)
     const auto latecomers =
         std::ranges::count_if(events, [](const EventView& each) { return each.deopt->followsLoss; });
     if (latecomers > 0)
-        append(annotation.aside, counted(latecomers, "frame") + " left code that was lost already");
+        annotation.addAside(counted(latecomers, "frame") + " left code that was lost already");
     if (const Deopt& first = *events.front().deopt; first.time != NoTime) {
-        append(annotation.aside, fmt::format("{}{} {}", events.size() > 1 ? "first " : "",
-                                             first.isForced() ? "after" : "at", seconds(first.time)));
+        annotation.addAside(fmt::format("{}{} {}", events.size() > 1 ? "first " : "", first.isForced() ? "after" : "at",
+                                        seconds(first.time)));
     }
 }
 
@@ -226,7 +156,7 @@ void wordRepeats(const JitLog& log, Annotation& annotation)
     } else if (annotation.mark == Mark::Deopt) {
         wordRepeatedDeopts(annotation);
     } else if (events.size() > 1 && !events.front().deopt) {
-        append(annotation.aside, fmt::format("in {} copies of this code", events.size()));
+        annotation.addAside(fmt::format("in {} copies of this code", events.size()));
     }
 }
 
@@ -235,6 +165,12 @@ void wordRepeats(const JitLog& log, Annotation& annotation)
 std::string Annotation::text() const
 {
     return fmt::format("{} {}{}{}{}", headline, detail, aside.empty() ? "" : "  [", aside, aside.empty() ? "" : "]");
+}
+
+void Annotation::addAside(std::string_view part)
+{
+    if (!part.empty())
+        aside.append(aside.empty() ? "" : " · ").append(part);
 }
 
 std::string exceptionFor(Cause failedCheck, const Instruction* instruction)
@@ -256,31 +192,19 @@ std::string exceptionFor(Cause failedCheck, const Instruction* instruction)
     }
 }
 
-std::string receiversText(const JitLog& log, const ReceiverProfile& profile)
-{
-    const auto calls = static_cast<double>(profile.allCalls());
-    std::vector<std::string> shares;
-    for (const Receiver& receiver : profile.receivers) {
-        if (receiver.className != StringId::Empty)
-            shares.push_back(javaClassName(log.text(receiver.className)) + ' ' + percent(receiver.count, calls));
-    }
-    if (profile.hasOtherReceivers())
-        shares.push_back("others " + percent(calls - static_cast<double>(profile.namedCalls()), calls));
-    return fmt::format("{}", fmt::join(shares, ", "));
-}
-
 Annotation annotate(const JitLog& log, const EventView& event, const Instruction* instruction)
 {
-    Annotation annotation = wordEvent(log, event, instruction);
+    Annotation annotation = wordEvent(log, event, instruction, true);
     annotation.events = {event};
     return annotation;
 }
 
-std::vector<Annotation> annotate(const JitLog& log, const ListingLine& line)
+std::vector<Annotation> annotate(const JitLog& log, const ListingLine& line, bool isBesideInstruction)
 {
     std::vector<Annotation> annotations;
     for (const EventView& event : line.events) {
-        Annotation next = annotate(log, event, &line.instruction);
+        Annotation next = wordEvent(log, event, &line.instruction, isBesideInstruction);
+        next.events = {event};
         const auto same = std::ranges::find_if(annotations, [&](const Annotation& known) {
             return (isPlantedTrap(known) && isPlantedTrap(next))
                    || (known.mark == next.mark && known.inlined == next.inlined && known.text() == next.text());
@@ -295,6 +219,7 @@ std::vector<Annotation> annotate(const JitLog& log, const ListingLine& line)
             annotation.checks = line.checks;
         wordRepeats(log, annotation);
     }
+    summariseCalls(log, line, annotations);
     for (const Remark* remark : line.remarks)
         annotations.push_back(wordRemark(*remark, line.instruction.bci));
     // Otherwise it would read as a call that remains.
@@ -319,8 +244,7 @@ Annotation annotateDeoptsInside(const JitLog& log, const ListingLine& line)
     const bool isOneSite = std::ranges::all_of(deopts, [&](const EventView& each) { return each.site() == first; });
     return {.mark = Mark::Deopt,
             .headline = deoptsHeadline(deopts) + " inside:",
-            .detail =
-                fmt::format("{} @{}{}", log.name(first.method).brief(), first.bci, isOneSite ? "" : " and elsewhere"),
+            .detail = log.name(first.method).placeAt(first.bci) + (isOneSite ? "" : " and elsewhere"),
             .aside = "expand the call",
             .events = deopts};
 }

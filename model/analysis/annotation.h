@@ -21,6 +21,13 @@ enum class Mark : std::uint8_t {
     Trap,
 };
 
+// Where a mark's usual colour would mislead.
+enum class Tone : std::uint8_t {
+    Usual,
+    Caution, // inlined, but not all is well below
+    Quiet,   // a call that remains, but costs nothing
+};
+
 // Events in words, read as "headline detail  aside". The window and every export show the same.
 struct Annotation
 {
@@ -37,18 +44,22 @@ struct Annotation
     // Of planted traps, where the machine code tells.
     std::map<const Event*, CheckFate> checks;
 
+    Tone tone = Tone::Usual;
+    // What the words also tell of: a virtual call's refusal, or the refusal that inlined plumbing ends in.
+    std::optional<EventView> refusal;
+
     int bci() const { return remark ? remarkBci : events.front().event->bci; }
     std::string text() const;
+    void addAside(std::string_view part);
 };
 
 Annotation annotate(const JitLog& log, const EventView& event, const Instruction* instruction = nullptr);
-// Every final event and remark of the line, the most important first.
-std::vector<Annotation> annotate(const JitLog& log, const ListingLine& line);
+// Every final event and remark of the line, the most important first. With no instruction beside them, refusals name
+// their callee.
+std::vector<Annotation> annotate(const JitLog& log, const ListingLine& line, bool isBesideInstruction = true);
 // Stands in for the rows of a collapsed call. Needs line.deoptsInside.
 Annotation annotateDeoptsInside(const JitLog& log, const ListingLine& line);
 // "NullPointerException"
 std::string exceptionFor(Cause failedCheck, const Instruction* instruction = nullptr);
-// "Square 67%, Circle 22%, others 11%"
-std::string receiversText(const JitLog& log, const ReceiverProfile& profile);
 
 } // namespace jitlens

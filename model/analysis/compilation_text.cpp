@@ -1,6 +1,7 @@
 #include "model/analysis/compilation_text.h"
 
 #include "model/analysis/reasons.h"
+#include "model/log/synthetic_names.h"
 #include "model/text/wording.h"
 
 #include <fmt/ranges.h>
@@ -59,7 +60,7 @@ std::string assumptionText(const JitLog& log, const BrokenDependency& dependency
 {
     using enum Assumption::Kind;
     const Assumption& assumption = dependency.assumption;
-    const auto className = javaClassName(log.text(assumption.className));
+    const auto className = log.plainClassName(assumption.className);
     switch (assumption.kind) {
     case NoSubclass:
         return className + " has no subclass";
@@ -87,7 +88,9 @@ std::string whyRetired(const JitLog& log, const Compilation& compilation)
     case RetireCause::Trap:
         return "because of the trap";
     case RetireCause::ClassLoading:
-        return fmt::format("loading {} broke the assumption that {}", log.text(broken->witness),
+        return fmt::format("loading {} broke the assumption that {}",
+                           isGeneratedClass(log.text(broken->witness)) ? log.plainClassName(broken->witness)
+                                                                       : std::string(log.text(broken->witness)),
                            assumptionText(log, *broken));
     case RetireCause::CallSiteChange:
         return "a call site got another target";
@@ -115,10 +118,16 @@ std::string codeThatRanText(const JitLog& log, MethodId method)
 
 std::string pathText(const JitLog& log, const std::vector<Site>& path)
 {
-    std::string text;
-    for (const Site& site : path)
-        text += fmt::format("{}{} @{}", text.empty() ? "" : " › ", log.name(site.method).brief(), site.bci);
-    return text;
+    std::vector<std::string> steps;
+    for (const Site& site : path) {
+        const MethodName method = log.name(site.method);
+        const bool isPlumbing = isLambdaForm(method.holder, method.name) || isLambdaAdapter(method.holder, method.name);
+        if (isPlumbing && path.size() > 1)
+            continue;
+        const auto line = &site == &path.back() ? "" : method.lineAt(site.bci);
+        steps.push_back(line.empty() ? method.placeAt(site.bci) : line);
+    }
+    return steps.empty() && !path.empty() ? pathText(log, {path.back()}) : fmt::format("{}", fmt::join(steps, " › "));
 }
 
 std::string placeText(const JitLog& log, FrameRef frame)

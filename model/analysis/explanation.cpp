@@ -1,6 +1,8 @@
 #include "model/analysis/explanation.h"
 
+#include "model/analysis/call_text.h"
 #include "model/analysis/reasons.h"
+#include "model/analysis/refusal.h"
 #include "model/analysis/refusal_limit.h"
 #include "model/bytecode/opcodes.h"
 #include "model/text/wording.h"
@@ -30,7 +32,9 @@ void explainCall(const JitLog& log, const EventView& view, Explanation& explanat
 {
     const CallDetail& call = *view.event->call();
     auto& facts = explanation.facts;
-    facts.emplace_back(call.mayBeOverridden ? "Declared callee" : "Callee", log.name(call.callee).exact());
+    const MethodName callee = log.name(call.callee);
+    facts.emplace_back(call.mayBeOverridden ? "Declared callee" : "Callee",
+                       startsPlumbing(log, call.callee) ? calleeText(log, call.callee) : callee.exact());
     if (call.count >= 0)
         facts.emplace_back("Calls", grouped(call.count) + " when compiled, over all callers of this method");
     if (const ReceiverProfile* profile = view.profile(); profile && profile->receivers[0].count > 0)
@@ -53,6 +57,23 @@ void explainCall(const JitLog& log, const EventView& view, Explanation& explanat
         explanation.meaning += " The call is virtual, and was bound because no other implementation was loaded. "
                                "Loading one retires this code.";
     }
+}
+
+void explainWholeCall(const JitLog& log, const Annotation& annotation, Explanation& explanation)
+{
+    const bool isRefusedBehindAdapter = annotation.refusal && annotation.mark == Mark::Refused;
+    const EventView& view = isRefusedBehindAdapter ? *annotation.refusal : annotation.events.front();
+    explainCall(log, view, explanation);
+    if (annotation.refusal && !isRefusedBehindAdapter)
+        explanation.facts.emplace_back("Not inlined", refusalText(log, *annotation.refusal));
+    if (view.event->kind == EventKind::InlineSuccess && startsPlumbing(log, view.event->call()->callee))
+        explanation.meaning = "The JDK links this call through methods that it generates, and the compiler inlined "
+                              "those. The listing folds this plumbing away until you expand it.";
+    if (annotation.tone == Tone::Caution)
+        explanation.meaning += " Not all of it became plain machine code: expand the call to see what remains.";
+    if (annotation.tone == Tone::Quiet)
+        explanation.meaning += " This call had not run, or under a hundredth as often as the busiest part of its "
+                               "method, so inlining it would gain next to nothing.";
 }
 
 std::string_view fateText(CheckFate fate)
@@ -179,7 +200,7 @@ Explanation explain(const JitLog& log, const Annotation& annotation)
         explanation.meaning = "C2 replaced the builder and its calls with code that fills one string directly.";
         break;
     default:
-        explainCall(log, view, explanation);
+        explainWholeCall(log, annotation, explanation);
     }
     return explanation;
 }

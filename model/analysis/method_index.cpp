@@ -1,5 +1,6 @@
 #include "model/analysis/method_index.h"
 
+#include "model/log/synthetic_names.h"
 #include "model/text/wording.h"
 
 #include <algorithm>
@@ -25,6 +26,13 @@ std::vector<std::string> searchWords(std::string search)
     return wordsOf(searchForm(search));
 }
 
+bool isNameOfPlumbing(const std::string& search)
+{
+    const auto text = lowerCase(search);
+    return std::ranges::any_of(std::array{"$$", "0x", "lambdaform", "$holder", "$adapted", "lang.invoke", "linkto"},
+                               [&](const char* part) { return text.find(part) != std::string::npos; });
+}
+
 } // namespace
 
 MethodIndex::MethodIndex(const JitLog& log, const std::function<Owner(const std::string& className)>& ownerOf)
@@ -33,13 +41,19 @@ MethodIndex::MethodIndex(const JitLog& log, const std::function<Owner(const std:
         const auto id = toId<MethodId>(i);
         if (const auto history = historyOf(log, id); history.isListed()) {
             const auto name = log.name(id);
-            m_entries.push_back({id, history, ownerOf(name.holder), searchForm(name.holder + '.' + name.javaMember())});
+            const auto holder = log.text(log.method(id).holder);
+            const auto className = isLambdaForm(holder, name.name) ? holder : hostClassOf(holder);
+            const bool isPlumbing = isPlumbingOnly(name);
+            m_entries.push_back(
+                {id, history, ownerOf(std::string(className)),
+                 searchForm(name.holder + '.' + name.javaMember() + (isPlumbing ? "" : ' ' + name.inSourceWords())),
+                 className, isPlumbing});
         }
     }
     const auto order = [&](const Entry& entry) {
         const Method& method = log.method(entry.method);
-        const auto holder = log.text(method.holder);
-        return std::tuple(entry.owner, packageOf(holder), holder, log.text(method.name), log.text(method.descriptor));
+        return std::tuple(entry.owner, packageOf(entry.className), entry.className, log.text(method.holder),
+                          log.text(method.name), log.text(method.descriptor));
     };
     std::ranges::sort(m_entries, [&](const Entry& left, const Entry& right) { return order(left) < order(right); });
 
@@ -47,7 +61,7 @@ MethodIndex::MethodIndex(const JitLog& log, const std::function<Owner(const std:
         const Compilation none;
         const Compilation& best = entry.history.best ? log.compilation(*entry.history.best) : none;
         const auto& events = best.decisions.events;
-        return std::tuple(entry.owner == Owner::App, entry.owner == Owner::Library, best.tier,
+        return std::tuple(!entry.isPlumbing, entry.owner == Owner::App, entry.owner == Owner::Library, best.tier,
                           best.kind == CompileKind::Normal, std::ranges::count_if(events, [](const Event& event) {
                               return event.frame == FrameId::Root && event.kind != EventKind::Trap && event.isFinal();
                           }));
@@ -64,8 +78,11 @@ MethodIndex::MethodIndex(const JitLog& log, const std::function<Owner(const std:
 std::vector<const MethodIndex::Entry*> MethodIndex::matching(const MethodFilter& filter) const
 {
     const auto words = searchWords(filter.search);
+    const bool asksForPlumbing = isNameOfPlumbing(filter.search);
     std::vector<const Entry*> matches;
     for (const Entry& entry : m_entries) {
+        if (entry.isPlumbing && !asksForPlumbing)
+            continue;
         if ((filter.myCodeOnly && entry.owner != Owner::App) || (filter.topTierOnly && !entry.history.reachedTopTier)
             || (filter.deoptimisedOnly && entry.history.deoptimisations == 0))
             continue;

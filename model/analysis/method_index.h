@@ -25,6 +25,10 @@ public:
         MethodHistory history;
         Owner owner{};
         std::string searchKey;
+        // Where the tree lists it. A method reference stands in the class that it is written in.
+        std::string_view className;
+        // It is listed only if a search asks for it by the JVM's name.
+        bool isPlumbing = false;
     };
 
     MethodIndex(const JitLog& log, const std::function<Owner(const std::string& className)>& ownerOf);

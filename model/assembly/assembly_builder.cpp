@@ -61,6 +61,9 @@ std::shared_ptr<const MachineCode> AssemblyBuilder::build(CompilationId id, Synt
     if (!code.instructions.empty()) {
         code.hasAllPositions = code.hasAllPositions || hasPositionsBetweenSafepoints(code, m_log->vm());
         resolvePositions(code, *m_log);
+        for (CodePosition& each : code.positions)
+            each.named =
+                each.method == MethodId::None ? m_log->named({each.holder, each.name}) : m_log->name(each.method);
         assignRoles(code, *m_log);
         assignLabels(code);
         markBranchesToTraps(code);

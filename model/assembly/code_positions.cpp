@@ -212,8 +212,14 @@ std::vector<int> bytesByFrame(const MachineCode& code, std::size_t frameCount)
 
 std::string positionText(const CodePosition& position)
 {
-    const auto method = MethodName{position.holder, position.name, {}}.brief();
-    return position.bci == EntryBci ? method + " entry" : fmt::format("{} @{}", method, position.bci);
+    const auto method = position.named.brief();
+    if (position.bci == EntryBci)
+        return method + " entry";
+    const auto line = position.named.lineAt(position.bci);
+    if (!line.empty())
+        return fmt::format("{} @{}", method.ends_with(line) ? method : line + " in " + method, position.bci);
+    return fmt::format("{} @{}{}", method, position.bci,
+                       position.line == Unknown ? "" : fmt::format(", line {}", position.line));
 }
 
 } // namespace jitlens

@@ -40,6 +40,8 @@ struct CodePosition
     // The list has no descriptors. These are what the compilation's inline tree makes of it.
     FrameId frame = FrameId::None;
     MethodId method = MethodId::None;
+    // As the log spells it, or else the list.
+    MethodName named;
 };
 
 constexpr std::string_view WhyUndecodable = "data, or an instruction that the decoder does not know";

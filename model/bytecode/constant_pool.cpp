@@ -89,8 +89,8 @@ Spelling ConstantPool::spellMember(int index) const
 {
     const auto name = member(index);
     if (at(index).tag == ConstantTag::Field)
-        return {name.holder + "::" + name.name + ':' + name.descriptor, name.brief()};
-    return {name.exact(), name.java()};
+        return {name.holder + "::" + name.name + ':' + name.descriptor, javaClassName(name.holder) + '.' + name.name};
+    return {name.exact(), name.jvm()};
 }
 
 Spelling ConstantPool::spellDynamic(int index) const
@@ -114,6 +114,22 @@ Spelling ConstantPool::spellDynamic(int index) const
 
     return {fmt::format("{}{}{} -> {}", name.name, isCall ? "" : ":", name.descriptor, subject.exact),
             fmt::format("{} -> {}", isCall ? name.javaMember() : name.name, subject.brief)};
+}
+
+DynamicCall ConstantPool::dynamicCall(int index) const
+{
+    using Kind = DynamicCall::Kind;
+    if (lacksBootstrapMethods || at(index).first >= bootstrapMethods.size())
+        return {};
+    const BootstrapMethod& bootstrap = bootstrapMethods[at(index).first];
+    const auto factory = member(at(bootstrap.handle, ConstantTag::MethodHandle).second).holder;
+    if (factory == "java.lang.invoke.LambdaMetafactory" && bootstrap.arguments.size() > 1)
+        return {Kind::Lambda, member(at(bootstrap.arguments[1], ConstantTag::MethodHandle).second)};
+    if (factory == "java.lang.invoke.StringConcatFactory")
+        return {Kind::Concatenation};
+    if (factory == "java.lang.runtime.ObjectMethods")
+        return {Kind::RecordMethod};
+    return {factory == "java.lang.runtime.SwitchBootstraps" ? Kind::PatternSwitch : Kind::Other};
 }
 
 Spelling ConstantPool::spell(int index) const

@@ -50,6 +50,16 @@ struct Spelling
     std::string brief;
 };
 
+// What the source has where the bytecode has an invokedynamic.
+struct DynamicCall
+{
+    enum class Kind : std::uint8_t { Other, Lambda, Concatenation, RecordMethod, PatternSwitch };
+
+    Kind kind{};
+    // Of a lambda: its body, or the method that is referred to.
+    MethodName target;
+};
+
 // Every accessor throws FormatError for an index that is out of range or of another kind.
 struct ConstantPool
 {
@@ -63,6 +73,7 @@ struct ConstantPool
     // A field or a method; a dynamic call site has no holder.
     MethodName member(int index) const;
     Spelling spell(int index) const;
+    DynamicCall dynamicCall(int index) const;
 
 private:
     const Constant& at(int index) const;

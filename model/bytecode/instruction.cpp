@@ -87,6 +87,8 @@ private:
         m_instruction.operands = m_pool.spell(index);
         if (isInvoke(m_instruction.opcode))
             m_instruction.callee = m_pool.member(index);
+        if (operands == Operands::Dynamic)
+            m_instruction.dynamic = std::make_shared<const DynamicCall>(m_pool.dynamicCall(index));
         if (operands == Operands::InterfaceMethod || operands == Operands::Dynamic)
             m_code.take(2);
         if (operands == Operands::MultiArray) {

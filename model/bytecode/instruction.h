@@ -17,6 +17,7 @@ struct Instruction
     std::string localName;
     std::vector<int> jumpTargets;
     std::optional<MethodName> callee;
+    std::shared_ptr<const DynamicCall> dynamic; // only of an invokedynamic in a class file
 
     // As javap spells it; empty if the opcode is unknown.
     std::string mnemonic() const;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/bytecode/inlined_call.h"
 #include "model/bytecode/instruction.h"
 #include "model/bytecode/remark.h"
 #include "model/log/compilation.h"
@@ -14,6 +15,10 @@ struct ListingLine
     std::vector<EventView> overruled;
     // Traps that fired in what this call inlined, at any depth.
     std::vector<EventView> deoptsInside;
+    // What this call inlined, by the callee's frame.
+    std::map<FrameId, InlinedCall> inlined;
+    // It remains a call, but costs nothing.
+    bool isColdCall = false;
     // Both only after addRemarks.
     std::vector<const Remark*> remarks;
     std::map<const Event*, CheckFate> checks;

@@ -111,6 +111,24 @@ void placeDeoptsInside(Listing& listing, const JitLog& log)
     }
 }
 
+void describeCalls(Listing& listing, const JitLog& log)
+{
+    const FrameCalls calls(log, *listing.frame);
+    for (ListingLine& line : listing.lines) {
+        std::optional<bool> areAllCold;
+        for (const EventView& view : line.events) {
+            const CallDetail* call = view.event->call();
+            if (!call)
+                continue;
+            if (const auto inlined = calls.inlined().find(call->inlined); inlined != calls.inlined().end())
+                line.inlined.insert(*inlined);
+            else if (view.event->kind != EventKind::Intrinsic)
+                areAllCold = areAllCold.value_or(true) && calls.isCold(*view.event);
+        }
+        line.isColdCall = areAllCold.value_or(false);
+    }
+}
+
 // The best compilation is often the one that replaced those in which the traps fired.
 std::string remarkOnOtherDeopts(const Compilation& compilation, const JitLog& log)
 {
@@ -180,6 +198,7 @@ Listing ListingBuilder::build(FrameRef frame) const
         fillFromLog(listing, events);
     place(events, listing, *m_log);
     placeDeoptsInside(listing, *m_log);
+    describeCalls(listing, *m_log);
     return listing;
 }
 
@@ -231,7 +250,7 @@ MethodName ListingBuilder::resolve(const MethodName& invoked) const
 Listing ListingBuilder::buildUncompiled(const MethodName& name, std::optional<MethodId> method) const
 {
     Listing listing;
-    listing.method = name;
+    listing.method = m_log->named(name);
     listing.entry.instruction.bci = EntryBci;
     listing.bytes = method ? m_log->method(*method).bytes : 0;
     const FoundCode code = method ? m_finder.find(*method, listing.bytes) : m_finder.find(name);
@@ -271,9 +290,9 @@ std::vector<EventView> ListingBuilder::eventsOf(FrameRef frame, std::vector<Noti
         } else if (frame.frame == FrameId::Root && !deopt->isForced()
                    && inlineDepth(compilation.decisions.frames, placeInTree(compilation, *deopt).first)
                           < view.depth()) {
-            homeless.insert(fmt::format("A trap fired ({}) in {} at bci {}, inlined through the call at bci {}.",
-                                        m_log->text(deopt->event.reason), m_log->name(view.site().method).java(),
-                                        view.site().bci, view.path().front().bci));
+            homeless.insert(fmt::format(
+                "A trap fired ({}) at {}, inlined through the call at bci {}.", m_log->text(deopt->event.reason),
+                m_log->name(view.site().method).placeAt(view.site().bci), view.path().front().bci));
         }
     }
     for (const auto& text : homeless)

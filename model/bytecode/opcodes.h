@@ -45,6 +45,7 @@ constexpr int AAStore = 83;
 constexpr int IAdd = 96;
 constexpr int IInc = 132;
 constexpr int InvokeVirtual = 182;
+constexpr int InvokeSpecial = 183;
 constexpr int InvokeStatic = 184;
 constexpr int InvokeDynamic = 186;
 constexpr int New = 187;

@@ -39,6 +39,10 @@ struct Remarks
 {
     std::multimap<InlinedSite, Remark> bySite;
     std::map<const Event*, CheckFate> checks;
+    // Those that stay, in a frame and all that it inlined.
+    std::map<FrameId, int> allocationsWithin;
+    // In the machine code. Otherwise they are inferred.
+    bool areAllocationsSeen = true;
 };
 
 } // namespace jitlens

@@ -10,7 +10,7 @@ void addSampledInlining(std::vector<Notice>& notices, const JitLog& log, MethodI
 {
     constexpr std::size_t mostNamed = 12;
     const auto nameAt = [&](MethodId named, int bci) {
-        return bci == EntryBci ? log.name(named).brief() : fmt::format("{} at bci {}", log.name(named).brief(), bci);
+        return bci == EntryBci ? log.name(named).brief() : log.name(named).placeAt(bci);
     };
     std::vector<std::string> callees;
     for (const SampledInlining* each : log.sampledInliningIn(method))

@@ -52,7 +52,7 @@ public:
         const auto callee = m_log.name(logged.callee);
         if (actual && actual->callee && calls(*actual, callee))
             return std::nullopt;
-        return differs(logged.bci, "a call to " + callee.java());
+        return differs(logged.bci, "a call to " + callee.jvm());
     }
 
     Mismatch compare(const Event& event) const

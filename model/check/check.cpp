@@ -134,7 +134,7 @@ void Checker::forEachFrame(CheckResult& result, const std::function<void(FrameRe
 std::string Checker::siteText(FrameRef frame, int bci) const
 {
     const auto path = inlinePath(log().compilation(frame.compilation).decisions.frames, frame.frame);
-    return fmt::format("{} at bci {}, in {}{}", log().name(log().frame(frame).method).java(), bci,
+    return fmt::format("{}, in {}{}", log().name(log().frame(frame).method).placeAt(bci),
                        frame.frame == FrameId::Root ? compilationLabel(log().compilation(frame.compilation))
                                                     : placeText(log(), {frame.compilation}),
                        path.empty() ? "" : " through " + pathText(log(), path));
@@ -176,7 +176,7 @@ CheckResult Checker::maxDeopts(int most)
         ++count;
         const auto what =
             deopt.isForced() ? annotate(log(), log().view(deopt)).detail : std::string(log().text(deopt.event.reason));
-        ++bySite[fmt::format("{} at bci {}: {}", log().name(deopt.frames.back().method).java(), deopt.event.bci, what)];
+        ++bySite[fmt::format("{}: {}", log().name(deopt.frames.back().method).placeAt(deopt.event.bci), what)];
     };
     std::ranges::for_each(log().deopts(), add);
     std::ranges::for_each(log().forcedDeopts(), add);

@@ -62,16 +62,18 @@ std::string Change::title() const
 std::string Change::place() const
 {
     auto text = method.java();
+    if (const auto line = bci[New] ? method.lineAt(*bci[New]) : ""; !line.empty() && !text.ends_with(line))
+        text = line + " in " + text;
     if (bci[New])
-        text += *bci[New] == EntryBci ? " at its entry" : fmt::format(" at bci {}", *bci[New]);
+        text += *bci[New] == EntryBci ? ", at its entry" : fmt::format(", bci {}", *bci[New]);
     if (bci[Old] && bci[Old] != bci[New])
-        text += fmt::format(bci[New] ? fmt::runtime(" (was {})") : fmt::runtime(" at the old bci {}"), *bci[Old]);
+        text += fmt::format(bci[New] ? fmt::runtime(" (was {})") : fmt::runtime(", at the old bci {}"), *bci[Old]);
     return text;
 }
 
 std::string Change::headline() const
 {
-    return title() + ": " + (subject.empty() ? "" : subject + " in ") + place()
+    return title() + ": " + (subject.empty() ? "" : subject + " at ") + place()
            + (reason.empty() || reason == subject ? "" : " [" + reason + ']');
 }
 

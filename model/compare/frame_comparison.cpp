@@ -172,7 +172,7 @@ private:
         if (slow->call.event != &event) {
             const Site site = slow->call.site();
             change.state[side] +=
-                fmt::format(" (in the inlined {} at bci {})", log(side).name(site.method).java(), site.bci);
+                fmt::format(" (in inlined code, at {})", log(side).name(site.method).placeAt(site.bci));
         }
         change.state[opposite(side)] = "no such call was compiled";
         change.count = slow->count;
@@ -266,7 +266,7 @@ private:
             return;
         Change& change = addChange(lossOrGain(ChangeKind::EliminationLost, side), side, event, otherBci);
         if (const auto* allocation = std::get_if<AllocationDetail>(&event.detail))
-            change.subject = javaClassName(log(side).text(allocation->className));
+            change.subject = log(side).plainClassName(allocation->className);
         else
             change.subject = isLock ? "a lock" : "StringBuilder";
         change.state[other] = "no elimination is logged";

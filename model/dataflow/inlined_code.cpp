@@ -90,8 +90,7 @@ std::string InlinedCode::placeText(InlinedSite site, FrameId seenFrom) const
 {
     const Instruction* instruction = instructionAt(site);
     if (!instruction || instruction->line == Unknown) {
-        return site.frame == seenFrom ? fmt::format("bci {}", site.bci)
-                                      : fmt::format("{} @{}", methodOf(site.frame).brief(), site.bci);
+        return site.frame == seenFrom ? fmt::format("bci {}", site.bci) : methodOf(site.frame).placeAt(site.bci);
     }
     return site.frame == seenFrom ? fmt::format("line {}", instruction->line)
                                   : fmt::format("{}:{}", bodyOf(site.frame)->sourceFile, instruction->line);

@@ -106,7 +106,8 @@ Diagnosis vectorDiagnosis(const JitLog& log, const std::vector<InlinedDecision>&
     std::map<int, std::string> others;
     for (const InlinedDecision& each : fallbacks) {
         if (const int bci = each.usersCall.event->bci; bci != hottest.usersCall.event->bci)
-            others[bci] = fmt::format("{} at bci {}", operationOf(each), bci);
+            others[bci] =
+                fmt::format("{} at {}", operationOf(each), log.name(each.usersCall.site().method).shortPlaceAt(bci));
     }
     std::vector<std::string> otherTexts;
     otherTexts.reserve(others.size());

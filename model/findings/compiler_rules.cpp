@@ -67,7 +67,7 @@ void addSampledHugeMethods(RunPart& part, Diagnoses& found)
             continue;
         found.push_back(
             {.sampledMethod = method.name,
-             .wording = {.title = method.name.brief() + " is hot, but too huge to be compiled",
+             .wording = {.title = part.log().named(method.name).brief() + " is hot, but too huge to be compiled",
                          .evidence = fmt::format("It has {}, and the JVM only interprets methods of over {}.",
                                                  counted(bytes, "byte"), grouped(HugeMethodLimit)),
                          .advice = "Split it, or let the JVM compile huge methods."},

@@ -58,7 +58,7 @@ struct FindingSource
 };
 
 FindingSource sourceOf(const Run& run, const Finding& finding);
-// "Reader.next() at bci 31, Reader.java:43"
+// "Reader.java:43 in Reader.next(), bci 31"
 std::string placeOf(const Finding& finding, const FindingSource& source = {});
 
 } // namespace jitlens

@@ -1,6 +1,7 @@
 // Hot calls that were not inlined, and branches that go both ways.
 
 #include "model/findings/site_rules.h"
+#include "model/analysis/call_text.h"
 
 #include "model/analysis/compilation_text.h"
 #include "model/analysis/refusal.h"
@@ -47,7 +48,7 @@ Diagnosis refusedCall(const JitLog& log, const SiteGroup& site, fmt::format_stri
 {
     return diagnosisAtSite(
         log, site,
-        {.title = fmt::format(title, calleeAt(log, site).brief()),
+        {.title = fmt::format(title, calleeText(log, site.outermost.event->call()->callee)),
          .evidence = fmt::format("Not inlined: {}. {}", refusalText(log, site.outermost), profileText(log, site)),
          .advice = std::move(advice)});
 }

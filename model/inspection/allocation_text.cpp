@@ -112,9 +112,12 @@ void addAllocationRemarks(const std::vector<Allocation>& allocations, const Inli
         remarks.bySite.emplace(each.site, allocationRemark(each));
         if (each.state == Allocation::State::Eliminated)
             continue;
-        for (InlinedSite call = code.callOf(each.site.frame); call.frame != FrameId::None;
-             call = code.callOf(call.frame))
-            byCall[call].push_back(&each);
+        remarks.areAllocationsSeen = remarks.areAllocationsSeen && each.state == Allocation::State::Allocated;
+        for (FrameId frame = each.site.frame; code.callOf(frame).frame != FrameId::None;
+             frame = code.callOf(frame).frame) {
+            byCall[code.callOf(frame)].push_back(&each);
+            ++remarks.allocationsWithin[frame];
+        }
     }
     for (auto& [call, inside] : byCall)
         remarks.bySite.emplace(call, remarkOnCall(std::move(inside)));

@@ -3,6 +3,7 @@
 #include "model/bytecode/code_finder.h"
 #include "model/bytecode/opcodes.h"
 #include "model/instrument/tags.h"
+#include "model/log/source_names.h"
 
 #include <set>
 #include <unordered_map>
@@ -15,12 +16,6 @@ struct MethodCode
     std::vector<Instruction> instructions;
     std::vector<ExceptionHandler> handlers;
     std::string sourceFile;
-};
-
-struct SourcePlace
-{
-    std::string file; // "Reader.java"; empty if unknown
-    int line = Unknown;
 };
 
 // A probe is one Site, however many compilations and inline paths copy it. This knows what stands at each, from the

@@ -50,24 +50,61 @@ private:
     void addLine(ListingRow row)
     {
         row.annotations = annotate(m_builder.log(), *row.line);
-        const auto callees = row.inlinedFrames();
-        const bool showsCallees = std::ranges::all_of(callees, m_isExpanded);
-        if (showsCallees)
+        bool hidesCode = false;
+        std::ptrdiff_t inlinedCalls = 0;
+        for (const auto& [callee, call] : row.line->inlined) {
+            const auto frames = framesToExpand(callee, call);
+            row.expands.insert(row.expands.end(), frames.begin(), frames.end());
+            // An adapter has nothing of its own to tell of.
+            const bool hidesPlumbing = call.plumbing.size() > 1 && !m_isExpanded(callee);
+            hidesCode = hidesCode || hidesPlumbing || !m_isExpanded(frames.front());
+            ++inlinedCalls;
+        }
+        if (!hidesCode)
             std::erase_if(row.annotations,
                           [](const Annotation& each) { return each.remark && each.remark->isOfCallee; });
-        if (!row.line->deoptsInside.empty() && !showsCallees)
-            row.annotations.insert(row.annotations.begin() + std::ssize(callees),
+        if (!row.line->deoptsInside.empty() && hidesCode)
+            row.annotations.insert(row.annotations.begin() + std::min(inlinedCalls, std::ssize(row.annotations)),
                                    annotateDeoptsInside(m_builder.log(), *row.line));
         rows.push_back(row);
-        for (const FrameId callee : callees) {
-            if (!m_isExpanded(callee))
-                continue;
-            Listing listing = m_builder.build(FrameRef{row.listing->frame->compilation, callee});
-            if (m_heat)
-                m_heat->addSampledLines(listing);
-            listing.addRemarks(row.listing->remarks);
-            addListing(std::make_shared<const Listing>(std::move(listing)), row.depth + 1);
+        for (const auto& [callee, call] : row.line->inlined)
+            addCallee(row, callee, call);
+    }
+
+    std::vector<FrameId> framesToExpand(FrameId callee, const InlinedCall& call) const
+    {
+        if (call.plumbing.empty())
+            return {callee};
+        const auto targets = call.targetFrames();
+        return targets.empty() || m_isExpanded(callee) ? call.plumbing : targets;
+    }
+
+    void addCallee(const ListingRow& caller, FrameId callee, const InlinedCall& call)
+    {
+        if (m_isExpanded(callee))
+            return addListing(listingOf(caller, callee), caller.depth + 1);
+        bool showsTarget = false;
+        for (const FrameId target : call.targetFrames()) {
+            if (m_isExpanded(target)) {
+                addListing(listingOf(caller, target), caller.depth + 1);
+                showsTarget = true;
+            }
         }
+        if (showsTarget) {
+            rows.push_back({.kind = ListingRow::Kind::Plumbing,
+                            .depth = caller.depth + 1,
+                            .listing = listingOf(caller, callee),
+                            .expands = call.plumbing});
+        }
+    }
+
+    std::shared_ptr<const Listing> listingOf(const ListingRow& caller, FrameId frame) const
+    {
+        Listing listing = m_builder.build(FrameRef{caller.listing->frame->compilation, frame});
+        if (m_heat)
+            m_heat->addSampledLines(listing);
+        listing.addRemarks(caller.listing->remarks);
+        return std::make_shared<const Listing>(std::move(listing));
     }
 
     const ListingBuilder& m_builder;
@@ -78,12 +115,15 @@ private:
 
 } // namespace
 
-std::vector<FrameId> ListingRow::inlinedFrames() const
+std::set<FrameId> allInlinedFrames(const JitLog& log, const Listing& listing, bool withPlumbing)
 {
-    std::vector<FrameId> frames;
-    for (const Annotation& annotation : annotations) {
-        if (annotation.inlined != FrameId::None && !std::ranges::count(frames, annotation.inlined))
-            frames.push_back(annotation.inlined);
+    if (!listing.frame)
+        return {};
+    const auto isPlumbing = plumbingFrames(log, log.compilation(listing.frame->compilation));
+    std::set<FrameId> frames;
+    for (std::size_t i = 0; i < isPlumbing.size(); ++i) {
+        if (withPlumbing || !isPlumbing[i])
+            frames.insert(toId<FrameId>(i));
     }
     return frames;
 }

@@ -6,6 +6,7 @@
 #include "model/source/source_file.h"
 
 #include <functional>
+#include <set>
 
 namespace jitlens {
 
@@ -15,7 +16,8 @@ class ListingHeat;
 struct ListingRow
 {
     enum class Kind : std::uint8_t {
-        Callee, // heads an inlined callee's rows
+        Callee,   // heads an inlined callee's rows
+        Plumbing, // stands for the folded frames between a call and its targets
         Notice,
         Source, // a line of a callee's source
         Entry,
@@ -32,16 +34,20 @@ struct ListingRow
     bool startsSourceLine = false;
     std::shared_ptr<const SourceFile> source;
     int sourceLine = 0;
+    // The frames that expanding this row shows: what its call inlined, or the targets behind folded plumbing.
+    std::vector<FrameId> expands;
 
     // That of the entry, for a row with no instruction.
     int bci() const { return line ? line->instruction.bci : EntryBci; }
-    // The frames that this row's call inlined.
-    std::vector<FrameId> inlinedFrames() const;
 };
 
-// The outermost listing's notices are left to its header. With heat, every sample has a row.
+// The outermost listing's notices are left to its header. With heat, every sample has a row. Plumbing is folded unless
+// its own frames are expanded.
 std::vector<ListingRow> listingRows(const ListingBuilder& builder, const std::shared_ptr<const Listing>& listing,
                                     const std::function<bool(FrameId)>& isExpanded, const ListingHeat* heat = nullptr);
+
+// Those that "expand all" stands for.
+std::set<FrameId> allInlinedFrames(const JitLog& log, const Listing& listing, bool withPlumbing);
 
 std::vector<JumpArrow> jumpArrows(const std::vector<ListingRow>& rows);
 

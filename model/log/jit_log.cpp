@@ -1,67 +1,90 @@
 #include "model/log/jit_log.h"
 
+#include "model/log/synthetic_names.h"
+
 namespace jitlens {
 
 JitLog::JitLog(LogContents contents)
-    : m_contents(std::move(contents))
-    , m_ranking(m_contents.compilations, m_contents.methods.size())
 {
-    m_methodsByHolder = {m_contents.strings.size(), [&](auto add) {
-                             for (std::size_t i = 0; i < methodCount(); ++i)
-                                 add(m_contents.methods[i].holder, toId<MethodId>(i));
-                         }};
-    m_compilationsByMethod = {methodCount(), [&](auto add) {
-                                  for (const auto& compilation : compilations())
-                                      add(compilation.method, idOf(compilation));
-                              }};
-    m_framesByMethod = {methodCount(), [&](auto add) {
-                            for (const auto& compilation : compilations()) {
-                                const auto frames = compilation.decisions.frames;
-                                for (std::size_t i = 0; i < frames.size(); ++i)
-                                    add(frames[i].method, FrameRef{idOf(compilation), toId<FrameId>(i)});
-                            }
-                        }};
-    m_deoptsByCompilation = {compilations().size(), [&](auto add) {
-                                 for (const auto& deopt : deopts())
-                                     add(deopt.compilation, &deopt);
+    const auto data = std::make_shared<Data>();
+    m_data = data;
+    data->contents = std::move(contents);
+    data->ranking.emplace(compilations(), methodCount());
+    data->methodsByHolder = {data->contents.strings.size(), [&](auto add) {
+                                 for (std::size_t i = 0; i < methodCount(); ++i)
+                                     add(data->contents.methods[i].holder, toId<MethodId>(i));
                              }};
-    m_forcedByCompilation = {compilations().size(), [&](auto add) {
-                                 for (const auto& deopt : forcedDeopts())
-                                     add(deopt.compilation, &deopt);
+    data->compilationsByMethod = {methodCount(), [&](auto add) {
+                                      for (const auto& compilation : compilations())
+                                          add(compilation.method, idOf(compilation));
+                                  }};
+    data->framesByMethod = {methodCount(), [&](auto add) {
+                                for (const auto& compilation : compilations()) {
+                                    const auto frames = compilation.decisions.frames;
+                                    for (std::size_t i = 0; i < frames.size(); ++i)
+                                        add(frames[i].method, FrameRef{idOf(compilation), toId<FrameId>(i)});
+                                }
+                            }};
+    data->deoptsByCompilation = {compilations().size(), [&](auto add) {
+                                     for (const auto& deopt : deopts())
+                                         add(deopt.compilation, &deopt);
+                                 }};
+    data->forcedByCompilation = {compilations().size(), [&](auto add) {
+                                     for (const auto& deopt : forcedDeopts())
+                                         add(deopt.compilation, &deopt);
+                                 }};
+    data->givenUpByMethod = {methodCount(), [&](auto add) {
+                                 for (const GivenUp& each : vmEvents().givenUp)
+                                     add(each.method, &each);
                              }};
-    m_givenUpByMethod = {methodCount(), [&](auto add) {
-                             for (const GivenUp& each : vmEvents().givenUp)
-                                 add(each.method, &each);
-                         }};
-    m_sampledByCaller = {methodCount(), [&](auto add) {
-                             for (const SampledInlining& each : m_contents.sampledInlining)
-                                 add(each.call.method, &each);
-                         }};
-    m_sampledByCallee = {methodCount(), [&](auto add) {
-                             for (const SampledInlining& each : m_contents.sampledInlining)
-                                 add(each.callee, &each);
-                         }};
+    data->sampledByCaller = {methodCount(), [&](auto add) {
+                                 for (const SampledInlining& each : data->contents.sampledInlining)
+                                     add(each.call.method, &each);
+                             }};
+    data->sampledByCallee = {methodCount(), [&](auto add) {
+                                 for (const SampledInlining& each : data->contents.sampledInlining)
+                                     add(each.callee, &each);
+                             }};
     for (const Compilation& each : compilations()) {
-        m_endTime = std::max({m_endTime, each.time(), each.finished, each.retired});
+        data->endTime = std::max({data->endTime, each.time(), each.finished, each.retired});
         if (each.isOfAnotherClass)
-            m_classesWithNamesakes.insert(method(each.method).holder);
+            data->classesWithNamesakes.insert(method(each.method).holder);
     }
     for (const Deopt& each : deopts())
-        m_endTime = std::max(m_endTime, each.time);
+        data->endTime = std::max(data->endTime, each.time);
     for (const CodeCacheEvent& each : vmEvents().codeCache)
-        m_endTime = std::max(m_endTime, each.time);
+        data->endTime = std::max(data->endTime, each.time);
+}
+
+JitLog JitLog::withSourceNames(std::shared_ptr<const SourceNames> names) const
+{
+    JitLog log = *this;
+    log.m_sourceNames = std::move(names);
+    return log;
+}
+
+MethodName JitLog::named(MethodName method) const
+{
+    method.sourceNames = m_sourceNames;
+    return method;
+}
+
+std::string JitLog::plainClassName(const std::string& className) const
+{
+    return jitlens::plainClassName(className, m_sourceNames.get());
 }
 
 MethodName JitLog::name(MethodId id) const
 {
     const Method& parts = method(id);
-    return {std::string(text(parts.holder)), std::string(text(parts.name)), std::string(text(parts.descriptor))};
+    return {std::string(text(parts.holder)), std::string(text(parts.name)), std::string(text(parts.descriptor)),
+            m_sourceNames};
 }
 
 std::optional<MethodId> JitLog::findMethod(const MethodName& name) const
 {
     for (std::size_t i = 0; i < methodCount(); ++i) {
-        const Method& parts = m_contents.methods[i];
+        const Method& parts = m_data->contents.methods[i];
         if (text(parts.name) == name.name && text(parts.holder) == name.holder
             && text(parts.descriptor) == name.descriptor)
             return toId<MethodId>(i);

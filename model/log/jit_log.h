@@ -69,54 +69,65 @@ class JitLog
 public:
     explicit JitLog(LogContents contents);
 
-    const VmInfo& vm() const { return m_contents.vm; }
-    const std::vector<std::string>& warnings() const { return m_contents.warnings; }
-    const std::vector<ClassOrigin>& classOrigins() const { return m_contents.classOrigins; }
-    const VmEvents& vmEvents() const { return m_contents.vmEvents; }
-    // The latest time that it tells of; 0 if it has none.
-    Millis endTime() const { return m_endTime; }
-    bool isClosed() const { return m_contents.isClosed; }
-    const LogFormat& format() const { return m_contents.format; }
-    std::span<const std::string_view> allTexts() const { return m_contents.strings; }
-    std::string_view text(StringId id) const { return m_contents.strings[toIndex(id)]; }
+    // It shares all with this one, but its names also speak as the source does. Null gives a log that knows no source.
+    JitLog withSourceNames(std::shared_ptr<const SourceNames> names) const;
+    // Gives a name from elsewhere, such as a profile, what name() gives its own.
+    MethodName named(MethodName method) const;
+    // For people: "Square", "lambda at Mod.java:20".
+    std::string plainClassName(const std::string& className) const;
+    std::string plainClassName(StringId className) const { return plainClassName(std::string(text(className))); }
 
-    std::size_t methodCount() const { return m_contents.methods.size(); }
-    const Method& method(MethodId id) const { return m_contents.methods[toIndex(id)]; }
+    const VmInfo& vm() const { return m_data->contents.vm; }
+    const std::vector<std::string>& warnings() const { return m_data->contents.warnings; }
+    const std::vector<ClassOrigin>& classOrigins() const { return m_data->contents.classOrigins; }
+    const VmEvents& vmEvents() const { return m_data->contents.vmEvents; }
+    // The latest time that it tells of; 0 if it has none.
+    Millis endTime() const { return m_data->endTime; }
+    bool isClosed() const { return m_data->contents.isClosed; }
+    const LogFormat& format() const { return m_data->contents.format; }
+    std::span<const std::string_view> allTexts() const { return m_data->contents.strings; }
+    std::string_view text(StringId id) const { return m_data->contents.strings[toIndex(id)]; }
+
+    std::size_t methodCount() const { return m_data->contents.methods.size(); }
+    const Method& method(MethodId id) const { return m_data->contents.methods[toIndex(id)]; }
     MethodName name(MethodId id) const;
     std::optional<MethodId> findMethod(const MethodName& name) const;
-    std::span<const MethodId> methodsOfClass(StringId holder) const { return m_methodsByHolder[holder]; }
+    std::span<const MethodId> methodsOfClass(StringId holder) const { return m_data->methodsByHolder[holder]; }
 
-    const std::vector<Compilation>& compilations() const { return m_contents.compilations; }
-    const Compilation& compilation(CompilationId id) const { return m_contents.compilations[toIndex(id)]; }
+    const std::vector<Compilation>& compilations() const { return m_data->contents.compilations; }
+    const Compilation& compilation(CompilationId id) const { return m_data->contents.compilations[toIndex(id)]; }
     CompilationId idOf(const Compilation& compilation) const;
-    std::span<const CompilationId> compilationsOf(MethodId method) const { return m_compilationsByMethod[method]; }
+    std::span<const CompilationId> compilationsOf(MethodId method) const
+    {
+        return m_data->compilationsByMethod[method];
+    }
     // Every frame of the method, as a root or inlined, overruled ones included.
-    std::span<const FrameRef> framesOf(MethodId method) const { return m_framesByMethod[method]; }
+    std::span<const FrameRef> framesOf(MethodId method) const { return m_data->framesByMethod[method]; }
     bool holds(FrameRef ref) const;
     Frame frame(FrameRef ref) const { return compilation(ref.compilation).frame(ref.frame); }
 
     // Only of a JFR file that is opened alone.
     std::span<const SampledInlining* const> sampledInliningIn(MethodId caller) const
     {
-        return m_sampledByCaller[caller];
+        return m_data->sampledByCaller[caller];
     }
     std::span<const SampledInlining* const> sampledInliningOf(MethodId callee) const
     {
-        return m_sampledByCallee[callee];
+        return m_data->sampledByCallee[callee];
     }
 
-    const CodeRanking& ranking() const { return m_ranking; }
-    std::span<const GivenUp* const> givenUpOn(MethodId method) const { return m_givenUpByMethod[method]; }
+    const CodeRanking& ranking() const { return *m_data->ranking; }
+    std::span<const GivenUp* const> givenUpOn(MethodId method) const { return m_data->givenUpByMethod[method]; }
     // Several class loaders each defined a class of this name, and the JVM compiled more than one of them.
-    bool hasNamesakes(StringId holder) const { return m_classesWithNamesakes.contains(holder); }
+    bool hasNamesakes(StringId holder) const { return m_data->classesWithNamesakes.contains(holder); }
     // Null unless one retired the code.
     const BrokenDependency* dependencyThatRetired(const Compilation& code) const;
 
     // The traps that fired.
-    const std::vector<Deopt>& deopts() const { return m_contents.deopts; }
-    std::span<const Deopt* const> deoptsOf(CompilationId id) const { return m_deoptsByCompilation[id]; }
-    const std::vector<Deopt>& forcedDeopts() const { return m_contents.forcedDeopts; }
-    std::span<const Deopt* const> forcedDeoptsOf(CompilationId id) const { return m_forcedByCompilation[id]; }
+    const std::vector<Deopt>& deopts() const { return m_data->contents.deopts; }
+    std::span<const Deopt* const> deoptsOf(CompilationId id) const { return m_data->deoptsByCompilation[id]; }
+    const std::vector<Deopt>& forcedDeopts() const { return m_data->contents.forcedDeopts; }
+    std::span<const Deopt* const> forcedDeoptsOf(CompilationId id) const { return m_data->forcedByCompilation[id]; }
     // It is top-tier code that a broken dependency retired while no frame was running it.
     bool wasLostWithNoFrame(CompilationId id) const;
     // Its loss counts once, with or without frames.
@@ -130,18 +141,24 @@ public:
     void forEachEvent(CompilationId id, const std::function<void(const EventView&)>& visit) const;
 
 private:
-    LogContents m_contents;
-    Millis m_endTime = 0;
-    GroupIndex<StringId, MethodId> m_methodsByHolder;
-    GroupIndex<MethodId, CompilationId> m_compilationsByMethod;
-    GroupIndex<MethodId, FrameRef> m_framesByMethod;
-    GroupIndex<CompilationId, const Deopt*> m_deoptsByCompilation;
-    GroupIndex<CompilationId, const Deopt*> m_forcedByCompilation;
-    GroupIndex<MethodId, const GivenUp*> m_givenUpByMethod;
-    GroupIndex<MethodId, const SampledInlining*> m_sampledByCaller;
-    GroupIndex<MethodId, const SampledInlining*> m_sampledByCallee;
-    std::unordered_set<StringId> m_classesWithNamesakes;
-    CodeRanking m_ranking;
+    struct Data
+    {
+        LogContents contents;
+        Millis endTime = 0;
+        GroupIndex<StringId, MethodId> methodsByHolder;
+        GroupIndex<MethodId, CompilationId> compilationsByMethod;
+        GroupIndex<MethodId, FrameRef> framesByMethod;
+        GroupIndex<CompilationId, const Deopt*> deoptsByCompilation;
+        GroupIndex<CompilationId, const Deopt*> forcedByCompilation;
+        GroupIndex<MethodId, const GivenUp*> givenUpByMethod;
+        GroupIndex<MethodId, const SampledInlining*> sampledByCaller;
+        GroupIndex<MethodId, const SampledInlining*> sampledByCallee;
+        std::unordered_set<StringId> classesWithNamesakes;
+        std::optional<CodeRanking> ranking;
+    };
+
+    std::shared_ptr<const Data> m_data;
+    std::shared_ptr<const SourceNames> m_sourceNames;
 };
 
 } // namespace jitlens

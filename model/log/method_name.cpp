@@ -34,7 +34,7 @@ std::string MethodName::exact() const
     return holder + "::" + name + descriptor;
 }
 
-std::string MethodName::java() const
+std::string MethodName::jvm() const
 {
     return javaClassName(holder) + '.' + javaMember();
 }
@@ -42,11 +42,6 @@ std::string MethodName::java() const
 std::string MethodName::javaMember() const
 {
     return name + '(' + javaParameters(descriptor) + ')';
-}
-
-std::string MethodName::brief() const
-{
-    return javaClassName(holder) + '.' + name;
 }
 
 void dotClassName(std::string& name)

@@ -1,26 +1,51 @@
 #pragma once
 
+#include <memory>
 #include <string>
 #include <string_view>
+#include <tuple>
 
 namespace jitlens {
+
+class SourceNames;
 
 struct MethodName
 {
     std::string holder; // with dots
     std::string name;
     std::string descriptor;
+    // Those of the run that it is from, if any. They are no part of its identity.
+    std::weak_ptr<const SourceNames> sourceNames;
 
-    auto operator<=>(const MethodName&) const = default;
+    auto operator<=>(const MethodName& other) const
+    {
+        return std::tie(holder, name, descriptor) <=> std::tie(other.holder, other.name, other.descriptor);
+    }
+    bool operator==(const MethodName& other) const { return (*this <=> other) == 0; }
 
     // java.util.HashMap::get(Ljava/lang/Object;)Ljava/lang/Object;
     std::string exact() const;
-    // HashMap.get(Object)
-    std::string java() const;
+    // HashMap.get(Object), or Mod.lambda$total$0(Shape)
+    std::string jvm() const;
     // get(Object)
     std::string javaMember() const;
+
+    // For people. Where the source has no such name, these three give the source's words: "lambda at Mod.java:20".
     // HashMap.get
     std::string brief() const;
+    // HashMap.get(Object)
+    std::string java() const;
+    // java.util.HashMap.get(Object)
+    std::string qualified() const;
+    // Those words; empty for an ordinary method.
+    std::string inSourceWords() const;
+
+    // "HashMap.java:556"; empty if no class file tells.
+    std::string lineAt(int bci) const;
+    // "HashMap.java:556, bci 2", for a text that names the method anyway
+    std::string shortPlaceAt(int bci) const;
+    // "HashMap.java:556 in HashMap.get, bci 2"
+    std::string placeAt(int bci) const;
 };
 
 // Turns the slashes between packages into dots, and keeps the one before a hidden class's address.

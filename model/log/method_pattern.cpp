@@ -2,10 +2,13 @@
 
 #include "model/base/npos.h"
 #include "model/log/method_history.h"
+#include "model/log/source_names.h"
+#include "model/log/synthetic_names.h"
 #include "model/text/wording.h"
 
 #include <algorithm>
 #include <cctype>
+#include <charconv>
 #include <cstring>
 #include <numeric>
 
@@ -63,6 +66,30 @@ std::size_t editDistance(std::string_view from, std::string_view to)
         }
     }
     return row.back();
+}
+
+// "Mod.java:20", also at the end of a lambda's name.
+std::optional<SourcePlace> placeNamedBy(std::string_view pattern)
+{
+    const auto colon = pattern.rfind(':');
+    const auto start = pattern.starts_with("lambda ") ? pattern.find(" at ") + 4 : 0;
+    if (colon == npos || colon <= start || pattern[colon - 1] == ':')
+        return std::nullopt;
+    SourcePlace place{std::string(pattern.substr(start, colon - start))};
+    const auto [end, error] = std::from_chars(pattern.begin() + colon + 1, pattern.end(), place.line);
+    return error == std::errc() && end == pattern.end() ? std::optional(place) : std::nullopt;
+}
+
+bool isAtPlace(const MethodName& method, std::string_view pattern, const SourcePlace& place)
+{
+    // Reading all of the JDK's classes would take seconds, and nearly all are named after their file.
+    const auto names = method.sourceNames.lock();
+    if (!names
+        || (isJdkClass(method.holder)
+            && !withoutPackage(method.holder).starts_with(place.file.substr(0, place.file.find('.')))))
+        return false;
+    return pattern.starts_with("lambda ") ? !isLambdaAdapter(method.holder, method.name) && method.brief() == pattern
+                                          : names->hasCodeAt(method, place);
 }
 
 } // namespace
@@ -150,11 +177,12 @@ std::vector<std::string> MethodPattern::forCompileCommand() const
 std::vector<MethodId> matchingMethods(const JitLog& log, std::string_view pattern)
 {
     const MethodPattern matcher(pattern);
+    const auto place = placeNamedBy(pattern);
     std::vector<std::pair<MethodName, MethodId>> compiled;
     std::vector<std::pair<MethodName, MethodId>> onlyCalled;
     for (std::size_t i = 0; i < log.methodCount(); ++i) {
         const auto id = toId<MethodId>(i);
-        if (auto name = log.name(id); matcher.matches(name))
+        if (auto name = log.name(id); place ? isAtPlace(name, pattern, *place) : matcher.matches(name))
             (historyOf(log, id).isListed() ? compiled : onlyCalled).emplace_back(std::move(name), id);
     }
     auto& matches = compiled.empty() ? onlyCalled : compiled;
@@ -177,7 +205,8 @@ std::vector<MethodName> nearestMethods(const JitLog& log, std::string_view patte
     std::vector<std::pair<std::size_t, MethodName>> candidates;
     for (const MethodId id : matchingMethods(log, "*")) {
         auto name = log.name(id);
-        const auto member = dots == 0 ? name.name : dots == 1 ? name.brief() : name.holder + '.' + name.name;
+        const auto member =
+            dots == 0 ? name.name : (dots == 1 ? javaClassName(name.holder) : name.holder) + '.' + name.name;
         const auto holder = dots == 0 ? javaClassName(name.holder) : name.holder;
         const auto distance =
             std::min(editDistance(wanted, lowerCase(member)), editDistance(wanted, lowerCase(holder)));

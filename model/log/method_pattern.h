@@ -34,7 +34,8 @@ private:
     std::string m_signature;
 };
 
-// Sorted by name. Methods that the log names only as callees match when no other does.
+// Sorted by name. The pattern can also be a place, as in "Mod.java:20", or a lambda's name. Methods that the log names
+// only as callees match when no other does.
 std::vector<MethodId> matchingMethods(const JitLog& log, std::string_view pattern);
 // For a pattern that matches nothing: the names that were most likely meant.
 std::vector<MethodName> nearestMethods(const JitLog& log, std::string_view pattern, std::size_t count);

@@ -55,6 +55,21 @@ std::vector<const Event*> distinctByBci(std::vector<const Event*> calls)
     return calls;
 }
 
+std::vector<EventView> callsBehindPlumbing(const ListingLine& line)
+{
+    std::vector<EventView> calls;
+    for (const EventView& event : line.events) {
+        if (!event.event->call())
+            continue;
+        const auto inlined = line.inlined.find(event.event->call()->inlined);
+        if (inlined == line.inlined.end() || inlined->second.targets.empty())
+            calls.push_back(event);
+        else
+            calls.insert(calls.end(), inlined->second.targets.begin(), inlined->second.targets.end());
+    }
+    return calls;
+}
+
 // A class can be typed without its package, and a nested one with dots. The packages to try are those of the log.
 std::set<std::string> classesNamedBy(const JitLog& log, const MethodPattern& pattern)
 {
@@ -179,10 +194,8 @@ std::vector<Location> calleesOf(const Run& run, const ListingRow& row)
         return {{.method = row.listing->method}};
     const JitLog& log = run.log();
     std::vector<Location> callees;
-    for (const EventView& event : row.line->events) {
+    for (const EventView& event : callsBehindPlumbing(*row.line)) {
         const CallDetail* call = event.event->call();
-        if (!call)
-            continue;
         Location callee{.method = log.name(call->callee)};
         // A method with no code of its own, or lesser code, is best read as it was inlined here.
         const auto own = bestCompilation(log, call->callee);

@@ -1,4 +1,5 @@
 #include "model/analysis/annotation.h"
+#include "model/analysis/call_text.h"
 #include "model/analysis/reasons.h"
 #include "model/analysis/refusal.h"
 #include "model/reports/report.h"
@@ -108,7 +109,9 @@ Figures virtualCalls(RunPart& part)
         .column("callee", "Callee", calleeOf(log))
         .column("copies", "Copies", &SiteGroup::copies, Unit::Count)
         .column("receivers", "Receivers", [&log](const SiteGroup& row) {
-            return row.hottest.profile() ? receiversText(log, *row.hottest.profile()) : "";
+            const ReceiverProfile* profile = row.hottest.profile();
+            return profile ? Value(TwoSpellings{exactReceiversText(log, *profile), receiversText(log, *profile)})
+                           : Value();
         });
     return {table.table(CountsNote, part.whyNoDecision("virtual call", Needs::TasksWithProfiles))};
 }
@@ -131,7 +134,8 @@ Figures eliminatedAllocations(RunPart& part)
     auto table = rankedTable(sitesOf(part, {EventKind::EliminatedAllocation, EventKind::EliminatedBoxing}));
     addSite(table.bar("copies", "Copies", &SiteGroup::copies), log)
         .column("class", "Class", [&log](const SiteGroup& row) {
-            return qualifiedJavaName(log.text(std::get<AllocationDetail>(row.hottest.event->detail).className));
+            return classCell(
+                log, qualifiedJavaName(log.text(std::get<AllocationDetail>(row.hottest.event->detail).className)));
         });
     return {table.table(CopiesNote, part.whyNoDecision("eliminated allocation", Needs::TasksWithProfiles))};
 }

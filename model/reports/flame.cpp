@@ -95,7 +95,7 @@ private:
     void nameMethods()
     {
         for (std::size_t i = 0; i < m_profile.methods().size(); ++i) {
-            const MethodName& name = m_profile.methods()[i].name;
+            const MethodName name = m_merged.code->nameOf(toId<SampledMethodId>(i));
             const bool isJava = m_profile.methods()[i].isJava();
             m_graph.names.push_back({isJava ? name.brief() : name.name,
                                      isJava ? name.holder + '.' + name.name : name.name, toId<SampledMethodId>(i)});
@@ -291,8 +291,10 @@ std::vector<std::string> describeBox(const FlameGraph& graph, const FlameFrames&
     std::vector lines{name.full, shareAndCountText(node.samples, heat.javaSamples()) + " of the Java threads"};
     if (name.method == SampledMethodId::None)
         return lines;
-    if (const SampledMethod& method = heat.profile().method(name.method); !method.name.descriptor.empty())
-        lines.front() = method.name.holder + '.' + method.name.javaMember();
+    if (const MethodName method = merged.code->nameOf(name.method); !method.descriptor.empty())
+        lines.front() = method.qualified();
+    else if (!method.inSourceWords().empty())
+        lines.front() = name.brief;
     if (const std::int64_t own = graph.ownSamples(id); own > 0)
         lines.push_back("In its own code: " + shareAndCountText(own, heat.javaSamples()));
     const auto [seen, inlined] = merged.tiersOf(id);
@@ -306,12 +308,16 @@ std::vector<std::string> describeBox(const FlameGraph& graph, const FlameFrames&
     return lines;
 }
 
-std::string collapsedStack(const FlameGraph& graph, FlameId id)
+TwoSpellings collapsedStack(const FlameGraph& graph, FlameId id)
 {
-    std::string stack;
+    TwoSpellings stack;
     for (const FlameId each : graph.pathTo(id)) {
-        if (each != FlameId::AllThreads && each != graph.home)
-            stack.append(stack.empty() ? "" : ";").append(graph.nameOf(each).full);
+        if (each == FlameId::AllThreads || each == graph.home)
+            continue;
+        const auto* separator = stack.forPrograms.empty() ? "" : ";";
+        const FlameName& name = graph.nameOf(each);
+        stack.forPrograms.append(separator).append(name.full);
+        stack.forPeople.append(separator).append(name.full.ends_with(name.brief) ? name.full : name.brief);
     }
     return stack;
 }

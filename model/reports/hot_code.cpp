@@ -19,9 +19,16 @@ struct HotRow
     std::string ranIn;
 };
 
-Value methodCell(const SampledMethod& method)
+Value methodCell(const SampledCode& code, SampledMethodId id)
 {
-    return method.isJava() ? Value(method.name) : Value(method.name.name);
+    const SampledMethod& method = code.profile().method(id);
+    return method.isJava() ? Value(code.nameOf(id)) : Value(method.name.name);
+}
+
+std::string shortNameOf(const MethodName& method)
+{
+    const auto words = method.inSourceWords();
+    return words.empty() ? method.name : words;
 }
 
 bool canHaveRow(RunPart& part, StackId frame)
@@ -45,9 +52,7 @@ TableOf<HotRow> hotTable(RunPart& part, std::vector<HotRow> rows)
 
 TableOf<HotRow>& addSampledMethod(TableOf<HotRow>& table, const SharedSampledCode& code)
 {
-    return table
-        .column("method", "Method",
-                [code](const HotRow& row) { return methodCell(code->profile().method(row.method)); })
+    return table.column("method", "Method", [code](const HotRow& row) { return methodCell(*code, row.method); })
         .locate([code](const HotRow& row) { return code->locate(row.hottest); });
 }
 
@@ -210,7 +215,7 @@ Table callersOf(const SharedSampledCode& code, SampledMethodId method)
         const StackFrame& frame = code->profile().frame(id);
         return frame.method == method ? frame.caller : StackId::None;
     });
-    table.title = "Callers of " + code->profile().method(method).name.name;
+    table.title = "Callers of " + shortNameOf(code->nameOf(method));
     table.whyEmpty = "No sample shows a caller of it.";
     return table;
 }
@@ -221,7 +226,7 @@ Table calleesOf(const SharedSampledCode& code, SampledMethodId method)
         const StackId caller = code->profile().frame(id).caller;
         return caller != StackId::None && code->profile().frame(caller).method == method ? id : StackId::None;
     });
-    table.title = "Callees of " + code->profile().method(method).name.name;
+    table.title = "Callees of " + shortNameOf(code->nameOf(method));
     table.whyEmpty = "No sample is in a method that it called.";
     return table;
 }

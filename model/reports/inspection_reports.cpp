@@ -16,6 +16,9 @@ template <typename Row>
 void addInspectedSite(TableOf<Row>& table, const JitLog& log)
 {
     table
+        .place([&log](const Row& row) {
+            return log.name(row.compilation->frame(row.site.frame).method).lineAt(row.site.bci);
+        })
         .column("method", "Method",
                 [&log](const Row& row) { return log.name(row.compilation->frame(row.site.frame).method); })
         .column("bci", "bci", [](const Row& row) { return row.site.bci; })
@@ -118,7 +121,7 @@ Figures allocationsReport(RunPart& part)
     TableOf table(std::move(rows));
     table.bar("bytes", "Bytes", [](const AllocationRow& row) { return knownIf(row.subject->bytes); }, Unit::Bytes);
     addInspectedSite(table, log);
-    table.column("class", "Class", [](const AllocationRow& row) { return row.subject->className; })
+    table.column("class", "Class", [&log](const AllocationRow& row) { return classCell(log, row.subject->className); })
         .column("state", "State",
                 [](const AllocationRow& row) { return AllocationFateNames[toIndex(row.subject->state)]; })
         .column("why", "Why", escapeNameOf)

@@ -53,7 +53,7 @@ std::optional<Location> SampledCode::locate(StackId frame) const
 {
     if (frame == StackId::None || !profile().methodAt(frame).isJava())
         return std::nullopt;
-    Location location{.method = profile().methodAt(frame).name, .frame = copyOf(frame)};
+    Location location{.method = nameOf(profile().frame(frame).method), .frame = copyOf(frame)};
     if (const int bci = profile().frame(frame).bci; bci != EntryBci)
         location.rowBci = bci;
     return location;

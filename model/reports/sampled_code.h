@@ -15,6 +15,7 @@ public:
 
     const Heat& heat() const { return *m_heat; }
     const Profile& profile() const { return m_heat->profile(); }
+    MethodName nameOf(SampledMethodId method) const { return m_log->named(profile().method(method).name); }
     // Its instruction: in the copy that ran, if samples tell that, else in the method's best. Nothing if it is not
     // Java.
     std::optional<Location> locate(StackId frame) const;

@@ -17,14 +17,14 @@ SampledSite sampledSiteAt(RunPart& part, const Profile& profile, StackId frame)
 {
     if (frame == StackId::None)
         return {};
-    return {profile.methodAt(frame).name, profile.frame(frame).bci,
+    return {part.log().named(profile.methodAt(frame).name), profile.frame(frame).bci,
             sourceOf(part.probes(), profile, profile.frame(frame)).line};
 }
 
 template <typename Row>
 TableOf<Row>& addSampledSite(TableOf<Row>& table)
 {
-    return table
+    return table.place([](const Row& row) { return row.site.method.lineAt(row.site.bci); })
         .column("method", "Method",
                 [](const Row& row) { return row.site.method.name.empty() ? Value() : Value(row.site.method); })
         .column("bci", "bci", [](const Row& row) { return known(row.site.bci); })
@@ -72,7 +72,8 @@ Figures sampledAllocations(RunPart& part)
     const bool hasAny = profile && !profile->allocations().empty();
     TableOf table(hasAny ? sampledAllocationRows(part, *profile) : std::vector<Row>());
     table.bar("bytes", "Bytes", &Row::bytes, Unit::Bytes).column("samples", "Samples", &Row::samples, Unit::Count);
-    addSampledSite(table).column("class", "Class", &Row::className);
+    addSampledSite(table).column("class", "Class",
+                                 [&log = part.log()](const Row& row) { return classCell(log, row.className); });
     return {table.table("The bytes are an estimate: each sample stands for what was allocated since the one before.",
                         hasAny
                             ? "The filter leaves no sample of an allocation."
@@ -104,7 +105,7 @@ std::vector<SampledCallRow> sampledCallRows(RunPart& part, const Heat& heat)
         const auto [index, isNew] =
             indices.try_emplace({caller.method, caller.bci, frame.method}, static_cast<int>(rows.size()));
         if (isNew)
-            rows.push_back({sampledSiteAt(part, profile, frame.caller), profile.methodAt(id).name});
+            rows.push_back({sampledSiteAt(part, profile, frame.caller), part.log().named(profile.methodAt(id).name)});
         return 2 * index->second + (frame.isInlined ? 0 : 1);
     });
     for (std::size_t i = 0; i < sums.size(); ++i)

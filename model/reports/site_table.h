@@ -11,6 +11,8 @@ namespace jitlens {
 inline TableOf<SiteGroup>& addSite(TableOf<SiteGroup>& table, const JitLog& log)
 {
     return table
+        .place(
+            [&log](const SiteGroup& row) { return log.name(row.hottest.site().method).lineAt(row.hottest.event->bci); })
         .column("method", "Method", [&log](const SiteGroup& row) { return log.name(row.hottest.site().method); })
         .column("bci", "bci", [](const SiteGroup& row) { return row.hottest.event->bci; })
         .locate([&log](const SiteGroup& row) { return locationOf(log, row.hottest); });

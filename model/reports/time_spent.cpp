@@ -99,11 +99,12 @@ private:
     CostlyPlace inWords(const SampledLine& line) const
     {
         CostlyPlace result{.share = shareText(line.count.total, base()),
-                           .place = m_code.profile().method(line.method).name.brief(),
+                           .place = m_code.nameOf(line.method).brief(),
                            .location = m_code.locate(line.hottest)};
-        if (line.place.line != Unknown)
-            result.place +=
-                fmt::format(", {}{}", line.place.file.empty() ? "line " : line.place.file + ':', line.place.line);
+        const auto place =
+            fmt::format("{}{}", line.place.file.empty() ? "line " : line.place.file + ':', line.place.line);
+        if (line.place.line != Unknown && !result.place.ends_with(place))
+            result.place = place + " in " + result.place;
         if (m_owners[toIndex(line.method)] == Owner::Library)
             result.place += " (library)";
         result.detail = sourceTextAt(m_run, *result.location);

@@ -239,8 +239,8 @@ private:
             std::string detail = "Ran in: " + splitInWords(each.counts.samples, 2) + '.';
             if (method.logged != MethodId::None)
                 detail += historyInWords(method.logged, until);
-            result.delays.push_back(
-                {counted(each.counts.total(), "sample"), method.name.brief(), detail, m_code.locate(each.hottest)});
+            result.delays.push_back({counted(each.counts.total(), "sample"), m_code.nameOf(each.method).brief(), detail,
+                                     m_code.locate(each.hottest)});
         }
     }
 

@@ -1,9 +1,21 @@
 #include "model/run/run.h"
 
+#include "model/source/class_file_names.h"
+
 namespace jitlens {
+namespace {
+
+Run::Inputs withSourceNames(Run::Inputs inputs)
+{
+    auto names = std::make_shared<const ClassFileNames>(inputs.log->withSourceNames(nullptr), inputs.classes);
+    inputs.log = std::make_shared<const JitLog>(inputs.log->withSourceNames(std::move(names)));
+    return inputs;
+}
+
+} // namespace
 
 Run::Run(Inputs inputs)
-    : m_inputs(std::move(inputs))
+    : m_inputs(withSourceNames(std::move(inputs)))
     , m_listings(std::make_shared<const ListingBuilder>(m_inputs.log, m_inputs.classes))
     , m_assemblies(std::make_shared<const AssemblyBuilder>(m_inputs.log, m_inputs.machineCode))
     , m_inspector(std::make_shared<const Inspector>(m_listings, m_assemblies, m_inputs.profile))

@@ -1,5 +1,6 @@
 #include "model/source/source_listing.h"
 
+#include "model/source/source_branches.h"
 #include "model/source/source_map.h"
 #include "model/source/staleness.h"
 #include "model/text/wording.h"
@@ -60,22 +61,16 @@ void gatherLines(SourceListing& source)
     }
 }
 
-void summarise(const JitLog& log, ListingLine line, int number, SourceListing& source)
+void summarise(const JitLog& log, const ListingLine& line, int number, const SourceBranches& branches,
+               SourceListing& source)
 {
-    // With no invoke beside it, a refusal names its callee.
-    line.instruction.callee.reset();
-    auto annotations = annotate(log, line);
+    auto annotations = annotate(log, line, false);
     if (!line.deoptsInside.empty())
         annotations.push_back(annotateDeoptsInside(log, line));
     for (Annotation& annotation : annotations) {
         annotation.aside.clear();
-        // The bytecode's jump is often the opposite of the source's condition.
-        if (annotation.mark == Mark::Branch && !line.instruction.jumpTargets.empty()) {
-            const int target = source.lineOf(line.instruction.jumpTargets.front());
-            annotation.headline =
-                (target == Unknown || target == number ? "jump " : fmt::format("jump to line {} ", target))
-                + annotation.headline;
-        }
+        if (annotation.mark == Mark::Branch)
+            branches.reword(annotation);
         if (annotation.mark != Mark::Trap)
             source.lines[number].annotations.push_back(std::move(annotation));
     }
@@ -147,11 +142,12 @@ SourceListing sourceListing(const JitLog& log, std::shared_ptr<const Listing> li
     if (source.lines.empty())
         return source;
     findExtent(source);
+    const SourceBranches branches(source);
     const auto addSummary = [&](const ListingLine& line) {
         const bool hasNews =
             !line.events.empty() || !line.overruled.empty() || !line.deoptsInside.empty() || !line.remarks.empty();
         if (const int number = hasNews ? source.lineOf(line.instruction.bci) : Unknown; number != Unknown)
-            summarise(log, line, number, source);
+            summarise(log, line, number, branches, source);
     };
     addSummary(code.entry);
     std::for_each(code.lines.begin(), code.lines.end(), addSummary);

@@ -21,8 +21,17 @@ double numberOf(const Value& value)
     return real ? *real : 0;
 }
 
+Value classCell(const JitLog& log, const std::string& className)
+{
+    if (isGeneratedClass(className))
+        return TwoSpellings{className, log.plainClassName(className)};
+    return className.empty() ? Value() : Value(className);
+}
+
 std::string cellText(const Value& value, Unit unit)
 {
+    if (const auto* spellings = std::get_if<TwoSpellings>(&value))
+        return printable(spellings->forPeople);
     if (const auto* text = std::get_if<std::string>(&value))
         return printable(*text);
     if (const auto* method = std::get_if<MethodName>(&value))

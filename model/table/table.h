@@ -4,8 +4,17 @@
 
 namespace jitlens {
 
+// Text with a name that the JVM made up.
+struct TwoSpellings
+{
+    std::string forPrograms;
+    std::string forPeople;
+
+    auto operator<=>(const TwoSpellings&) const = default;
+};
+
 // Empty where the log does not say.
-using Value = std::variant<std::monostate, std::int64_t, double, std::string, MethodName>;
+using Value = std::variant<std::monostate, std::int64_t, double, std::string, MethodName, TwoSpellings>;
 
 // How a column's numbers read.
 enum class Unit : std::uint8_t {
@@ -19,7 +28,7 @@ enum class Unit : std::uint8_t {
 
 struct Column
 {
-    std::string key; // for JSON and CSV
+    std::string key; // for JSON and CSV, which leave out a column that has none
     std::string title;
     Unit unit = Unit::None;
     bool hasBar = false;
@@ -47,6 +56,8 @@ struct Table
 
 using RowOrder = std::vector<std::uint32_t>;
 
+// Of a class with its package.
+Value classCell(const JitLog& log, const std::string& className);
 // For people.
 std::string cellText(const Value& value, Unit unit);
 bool isNumber(const Value& value);
@@ -83,6 +94,13 @@ public:
             {std::move(key), std::move(title), unit, false,
              [rows = m_rows, get](std::size_t row) { return toValue(std::invoke(get, (*rows)[row])); }});
         return *this;
+    }
+
+    // "Mod.java:20". It is only for people, so that scripts find their columns where they were.
+    template <typename Get>
+    TableOf& place(const Get& get)
+    {
+        return column({}, "Place", get);
     }
 
     // The column by which the rows are ranked.

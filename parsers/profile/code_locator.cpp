@@ -195,7 +195,7 @@ LocatedCode CodeLocator::inNmethod(const Nmethod& nmethod, std::uint64_t address
     if (nmethod.code && nmethod.code->tier == 0) {
         const MethodName& name = m_builder.contents().methods[toIndex(methodOf(nmethod.code->method))].name;
         if (name.holder == "java.lang.invoke.MethodHandle")
-            return {{.stub = m_builder.label(name.brief()), .where = Where::Dispatch}};
+            return {{.stub = m_builder.label(javaClassName(name.holder) + '.' + name.name), .where = Where::Dispatch}};
         spot.where = Where::Native;
     }
     m_frames.clear();

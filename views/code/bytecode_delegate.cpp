@@ -61,12 +61,15 @@ void BytecodeDelegate::measure()
 
 int BytecodeDelegate::codeLeft(const ListingRow& row) const
 {
-    return expanderLeft(row) + (row.line ? m_indent + m_bciWidth + 3 * m_metrics.charWidth / 2 : m_indent / 2);
+    return expanderLeft(row)
+           + (row.line              ? m_indent + m_bciWidth + 3 * m_metrics.charWidth / 2
+              : row.expands.empty() ? m_indent / 2
+                                    : m_indent);
 }
 
 bool BytecodeDelegate::isOnExpander(const ListingRow& row, int x) const
 {
-    return !row.inlinedFrames().empty() && x >= expanderLeft(row) - CodeMetrics::Padding && x < codeLeft(row);
+    return !row.expands.empty() && x >= expanderLeft(row) - CodeMetrics::Padding && x < codeLeft(row);
 }
 
 int BytecodeDelegate::placeCode(QPainter* painter, const ListingRow& row, int top) const
@@ -91,7 +94,7 @@ void BytecodeDelegate::paintMargin(QPainter& painter, const ListingRow& row, con
     for (int level = 0; level < row.depth; ++level)
         painter.fillRect(m_gutterRight + level * m_nestingStep + m_indent / 2, rect.top(), 1, rect.height(),
                          colorOf(Ink::Green, 0.45));
-    if (!row.inlinedFrames().empty()) {
+    if (!row.expands.empty()) {
         const double side = m_indent * 0.85;
         paintGlyph(painter,
                    QRectF(expanderLeft(row) + (m_indent - side) / 2 + 0.5,

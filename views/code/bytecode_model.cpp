@@ -49,10 +49,14 @@ std::span<const Frame> BytecodeModel::frames() const
     return m_builder->log().compilation(m_listing->frame->compilation).decisions.frames;
 }
 
+std::set<FrameId> BytecodeModel::allFramesButPlumbing() const
+{
+    return m_listing ? allInlinedFrames(m_builder->log(), *m_listing, false) : std::set<FrameId>();
+}
+
 bool BytecodeModel::isExpanded(const ListingRow& row) const
 {
-    const auto frames = row.inlinedFrames();
-    return std::ranges::any_of(frames, [&](FrameId frame) { return m_expanded.contains(frame); });
+    return std::ranges::any_of(row.expands, [&](FrameId frame) { return m_expanded.contains(frame); });
 }
 
 int BytecodeModel::rowOf(FrameId frame, int bci) const

@@ -30,6 +30,7 @@ public:
     const std::vector<JumpArrow>& arrows() const { return m_arrows; }
     // Those of the listing's compilation.
     std::span<const Frame> frames() const;
+    std::set<FrameId> allFramesButPlumbing() const;
     bool isExpanded(const ListingRow& row) const;
     // The row of an instruction, or -1. FrameId::None stands for the outermost listing.
     int rowOf(FrameId frame, int bci) const;

@@ -29,16 +29,21 @@ const ListingRow* BytecodeView::currentRow() const
 void BytecodeView::select(FrameId frame, std::optional<int> bci)
 {
     const auto frames = m_model->frames();
+    const auto isInlined = [&](FrameId each) {
+        return toIndex(each) < frames.size() && each != m_model->listing()->frame->frame;
+    };
+    const auto unfolded = m_model->allFramesButPlumbing();
     auto expanded = m_model->expanded();
-    for (FrameId each = frame; toIndex(each) < frames.size() && each != m_model->listing()->frame->frame;
-         each = frames[toIndex(each)].parent)
-        expanded.insert(each);
+    for (FrameId each = frame; isInlined(each); each = frames[toIndex(each)].parent) {
+        if (unfolded.contains(each))
+            expanded.insert(each);
+    }
     if (expanded != m_model->expanded())
         setExpandedFrames(expanded);
     int row = bci ? m_model->rowOf(frame, *bci) : 0;
-    // An entry has a row only if something happened there. An inlined one is at its call.
-    if (row < 0 && toIndex(frame) < frames.size() && frame != m_model->listing()->frame->frame)
-        row = m_model->rowOf(frames[toIndex(frame)].parent, frames[toIndex(frame)].callerBci);
+    // An entry has a row only if something happened there. An inlined one is at its call, and so is folded plumbing.
+    for (FrameId each = frame; row < 0 && isInlined(each); each = frames[toIndex(each)].parent)
+        row = m_model->rowOf(frames[toIndex(each)].parent, frames[toIndex(each)].callerBci);
     if (row >= 0)
         return selectRow(row);
     clearSelection();
@@ -76,17 +81,17 @@ int BytecodeView::mark(Trigger trigger, CodeSpot spot)
 
 QString BytecodeView::unsearched() const
 {
+    const auto unfolded = m_model->allFramesButPlumbing();
     const auto isCollapsed = [&](const ListingRow& row) {
-        return !row.inlinedFrames().empty() && !m_model->isExpanded(row);
+        return !row.expands.empty() && unfolded.contains(row.expands.front()) && !m_model->isExpanded(row);
     };
     return std::ranges::any_of(m_model->rows(), isCollapsed) ? tr("collapsed calls are not searched") : QString();
 }
 
 void BytecodeView::expandAllCalls()
 {
-    std::set<FrameId> all;
-    for (std::size_t frame = 0; frame < m_model->frames().size(); ++frame)
-        all.insert(toId<FrameId>(frame));
+    auto all = m_model->allFramesButPlumbing();
+    all.insert(m_model->expanded().begin(), m_model->expanded().end());
     setExpandedFrames(all);
 }
 
@@ -101,7 +106,7 @@ void BytecodeView::setCallExpanded(int row, bool isExpanded)
 {
     selectRow(row);
     auto expanded = m_model->expanded();
-    for (const FrameId frame : m_model->rows()[row].inlinedFrames()) {
+    for (const FrameId frame : m_model->rows()[row].expands) {
         if (isExpanded)
             expanded.insert(frame);
         else
@@ -137,7 +142,7 @@ void BytecodeView::copySelection() const
 void BytecodeView::activateCurrent()
 {
     const ListingRow& row = *currentRow();
-    if (!row.inlinedFrames().empty())
+    if (!row.expands.empty())
         setCallExpanded(currentIndex().row(), !m_model->isExpanded(row));
     else if (!row.line || row.line->instruction.jumpTargets.empty())
         emit calleeRequested();
@@ -160,7 +165,7 @@ void BytecodeView::keyPressEvent(QKeyEvent* event)
 {
     const ListingRow* row = currentRow();
     const int key = row ? event->key() : 0;
-    if (key == Qt::Key_Right && !row->inlinedFrames().empty())
+    if (key == Qt::Key_Right && !row->expands.empty())
         setCallExpanded(currentIndex().row(), true);
     else if (key == Qt::Key_Left && m_model->isExpanded(*row))
         setCallExpanded(currentIndex().row(), false);

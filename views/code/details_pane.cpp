@@ -16,11 +16,7 @@ namespace {
 std::string instructionHtml(const JitLog& log, const ListingRow& row)
 {
     const Instruction& instruction = row.line->instruction;
-    auto place = instruction.bci == EntryBci ? "entry" : fmt::format("bci {}", instruction.bci);
-    place += " of " + row.listing->method.brief();
-    if (instruction.line != Unknown)
-        place += fmt::format(", {}{}{}", row.listing->sourceFile, row.listing->sourceFile.empty() ? "line " : ":",
-                             instruction.line);
+    const auto place = row.listing->method.placeAt(instruction.bci);
     const OpcodeInfo* info = opcodeInfo(instruction.opcode);
     auto html = fmt::format("<p><b>{}</b> {}</p>", instruction.mnemonic(), htmlText(info ? info->help : ""));
     html += paragraph(place, Ink::Dim);
@@ -44,7 +40,7 @@ std::string decisionsHtml(const JitLog& log, const ListingRow& row)
     std::string html;
     for (const Annotation& annotation : row.annotations) {
         const auto explanation = explain(log, annotation);
-        html += titledParagraph(annotation.headline, annotation.detail, lookOf(annotation.mark).ink);
+        html += titledParagraph(annotation.headline, annotation.detail, lookOf(annotation).ink);
         html += paragraph(explanation.meaning);
         for (const auto& [label, value] : explanation.facts)
             html += factHtml({label, value});
@@ -89,6 +85,7 @@ void DetailsPane::showRow(const JitLog* log, const ListingRow* row, const std::v
         html = instructionHtml(*log, *row) + heatHtml(heat) + decisionsHtml(*log, *row);
     } else if (row) {
         html = titledParagraph(row->listing->method.java(), {}, Ink::Text)
+               + paragraph(row->listing->method.exact(), Ink::Dim)
                + paragraph(frameContext(*log, row->listing->frame), Ink::Dim)
                + paragraph(bytecodeOrigin(*row->listing), Ink::Dim);
         for (const Notice& notice : row->listing->notices)
@@ -112,8 +109,7 @@ void DetailsPane::showInstruction(const MachineCode& code, const MachineInstruct
         html += paragraph(help);
     for (PositionId id = instruction.position; id != PositionId::None; id = code.position(id).caller) {
         const CodePosition& position = code.position(id);
-        const auto place =
-            positionText(position) + (position.line == Unknown ? "" : fmt::format(", line {}", position.line));
+        const auto place = positionText(position);
         html += id == instruction.position ? titledParagraph(position.bytecode, place, Ink::Text)
                                            : paragraph("inlined at " + place, Ink::Dim);
     }

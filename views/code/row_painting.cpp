@@ -72,9 +72,9 @@ int placeAnnotations(QPainter* painter, const CodeMetrics& metrics, const QRect&
                                  room.right() - textLeft - CodeMetrics::Padding, metrics.lineHeight,
                                  TextRunLayout::Overflow::Wrap, highlight);
         if (painter) {
-            const MarkLook& look = lookOf(annotation.mark);
+            const MarkLook look = lookOf(annotation);
             const double middle = y + metrics.lineHeight / 2.0;
-            if (annotation.mark != Mark::Trap)
+            if (look.ink != Ink::Dim)
                 painter->fillRect(room.left(), y, room.width(), text.height(), colorOf(look.ink, 0.08));
             paintGlyph(*painter, QRectF(markLeft, middle - markSide / 2.0, markSide, markSide), look.path,
                        colorOf(look.ink));

@@ -31,8 +31,10 @@ void writeHtmlGutter(std::ostream& out, const HeatColumn& heat, int row)
                htmlText(gutterText(counts, heat.base)));
 }
 
-void writeRow(std::ostream& out, const JitLog& log, const ListingRow& row, int index, const HeatColumn& heat)
+void writeRow(std::ostream& out, const JitLog& log, std::span<const ListingRow> rows, int index, const HeatColumn& heat)
 {
+    const ListingRow& row = rows[index];
+    const bool hasCalleeRows = index + 1 < std::ssize(rows) && rows[index + 1].depth > row.depth;
     const bool isInstruction = row.kind == ListingRow::Kind::Instruction;
     const OpcodeInfo* info = isInstruction ? opcodeInfo(row.line->instruction.opcode) : nullptr;
 
@@ -42,8 +44,7 @@ void writeRow(std::ostream& out, const JitLog& log, const ListingRow& row, int i
     fmt::print(out, "<span class=line>{}</span><div class=code>",
                row.startsSourceLine ? std::to_string(row.line->instruction.line) : "");
     if (row.line) {
-        out << (row.inlinedFrames().empty() ? "<i></i>"
-                                            : "<button aria-expanded=true aria-label=\"Inlined code\"></button>");
+        out << (!hasCalleeRows ? "<i></i>" : "<button aria-expanded=true aria-label=\"Inlined code\"></button>");
         fmt::print(out, "<span class=bci>{}</span>", bciText(row));
     }
     fmt::print(out, "<code{}>{}</code></div>", info ? fmt::format(" title=\"{}\"", htmlText(info->help)) : "",
@@ -93,7 +94,7 @@ void writeHtmlBytecode(std::ostream& out, const JitLog& log, const std::vector<L
     const auto arrows = jumpArrows(rows);
     openHtmlRows(out, "rows", laneCount(arrows), heat);
     for (int i = 0; i < std::ssize(rows); ++i)
-        writeRow(out, log, rows[i], i, heat);
+        writeRow(out, log, rows, i, heat);
     writeHtmlArrows(out, arrows);
     out << "</div>\n";
 }

@@ -87,7 +87,7 @@ std::string toHtml(const std::vector<TextRun>& runs)
 void writeHtmlHead(std::ostream& out, std::size_t number, const MethodName& method, std::string_view context,
                    const std::vector<std::string>& lines, const std::vector<Notice>& notices)
 {
-    const auto package = packageOf(method.holder);
+    const auto package = method.inSourceWords().empty() ? packageOf(method.holder) : "";
     fmt::print(out,
                "<section id=listing{}>\n<div class=head><h2><span class=dim>{}{}</span>{} <small>{}</small></h2>\n",
                number, htmlText(package), package.empty() ? "" : ".", htmlText(method.java()), htmlText(context));
@@ -113,9 +113,8 @@ void writeHtmlAnnotations(std::ostream& out, const JitLog& log, const std::vecto
         return;
     out << "<div class=notes>";
     for (const Annotation& annotation : annotations) {
-        fmt::print(out, "<p class={} title=\"{}\"><svg><use href=\"#mark{}\"/></svg>",
-                   nameOf(lookOf(annotation.mark).ink), htmlText(explain(log, annotation).meaning),
-                   toIndex(annotation.mark));
+        fmt::print(out, "<p class={} title=\"{}\"><svg><use href=\"#mark{}\"/></svg>", nameOf(lookOf(annotation).ink),
+                   htmlText(explain(log, annotation).meaning), toIndex(annotation.mark));
         if (annotation.takenShare)
             fmt::print(out, "<i class=bar style=\"--taken:{:.1f}%\"></i>", 100 * *annotation.takenShare);
         fmt::print(out, "<span>{}</span></p>", toHtml(annotationRuns(annotation)));

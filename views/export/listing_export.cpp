@@ -3,6 +3,7 @@
 #include "model/analysis/compilation_text.h"
 #include "model/assembly/missing_code.h"
 #include "model/listing/callee_source.h"
+#include "model/log/synthetic_names.h"
 #include "model/queries/heat_query.h"
 #include "model/queries/inspection_query.h"
 #include "model/text/wording.h"
@@ -169,13 +170,16 @@ void writeListings(std::ostream& out, ListingFormat format, const Run& run, cons
             continue;
         }
         std::vector lines{bytecodeOrigin(*listing)};
+        if (!method.inSourceWords().empty() && (panes.plumbing || isLambdaBody(method.name)))
+            lines.push_back("the JVM's name for it is " + method.exact());
         if (sampled.heat)
             lines.push_back(sampled.summary);
         page.open(listing->method, listing->frame, std::move(lines), listing->notices);
-        const auto isExpanded = [&only = choices[i].expanded](FrameId inlined) {
-            return !only || only->contains(inlined);
-        };
-        auto rows = listingRows(builder, listing, isExpanded, sampled.heat.get());
+        const auto shown = expanded ? *expanded : allInlinedFrames(log, *listing, panes.plumbing);
+        auto rows = listingRows(
+            builder, listing, [&shown](FrameId inlined) { return shown.contains(inlined); }, sampled.heat.get());
+        // Nothing in a file can open it.
+        std::erase_if(rows, [](const ListingRow& row) { return row.kind == ListingRow::Kind::Plumbing; });
         if (panes.source) {
             page.addSource(sourceListing(log, listing, run.sources()), sampled.heat.get());
             rows = withCalleeSource(std::move(rows), log, run.sources());

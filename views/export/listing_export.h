@@ -15,6 +15,8 @@ struct PaneChoice
     Syntax syntax = Syntax::Intel;
     // Otherwise a listing has all of its method's samples.
     bool onlyCompilationsSamples = false;
+    // The rows of lambda forms and of lambdas' adapters.
+    bool plumbing = false;
 };
 
 // Hears how many listings are done, and returns false to cancel.

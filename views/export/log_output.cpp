@@ -3,6 +3,7 @@
 #include "model/analysis/compilation_text.h"
 #include "model/analysis/log_summary.h"
 #include "model/log/method_history.h"
+#include "model/log/synthetic_names.h"
 #include "model/text/wording.h"
 #include "views/export/csv_output.h"
 
@@ -178,9 +179,19 @@ Json toJson(const Run& run, MethodId method)
     return json;
 }
 
-void writeTextMethods(std::ostream& out, const Run& run, const std::vector<MethodId>& methods)
+std::string listedName(const MethodName& name, bool isAskedFor)
+{
+    const auto jvmName = name.holder + '.' + name.javaMember();
+    if (!isAskedFor || name.qualified() == jvmName)
+        return name.qualified();
+    return fmt::format("{}  [{}]", name.qualified(), jvmName);
+}
+
+void writeTextMethods(std::ostream& out, const Run& run, std::vector<MethodId> methods, bool areAskedFor)
 {
     const JitLog& log = run.log();
+    const auto leftOut =
+        std::erase_if(methods, [&](MethodId each) { return !areAskedFor && isPlumbingOnly(log.name(each)); });
     const auto& heat = run.heat();
     constexpr auto heatLayout = "{:>9} {:>9}  ";
     if (heat)
@@ -205,8 +216,12 @@ void writeTextMethods(std::ostream& out, const Run& run, const std::vector<Metho
         fmt::print(out, layout, best.substr(0, best.find(" at bci")), ifTold(log.method(method).bytes),
                    ifTold(history.compilations), ifTold(history.inlinedCopies),
                    log.format().countsDeopts() ? std::to_string(history.deoptimisations) : "?",
-                   printable(name.holder + '.' + name.javaMember()));
+                   printable(listedName(name, areAskedFor)));
     }
+    if (leftOut > 0)
+        fmt::print(out,
+                   "Left out: {} that the JDK generated for lambdas and method handles. The pattern '*' lists all.\n",
+                   counted(static_cast<std::int64_t>(leftOut), "method"));
 }
 
 } // namespace
@@ -220,14 +235,15 @@ void writeSummary(std::ostream& out, DataFormat format, const JitLog& log, const
         writeTextSummary(out, log, summarise(log), agent, profile);
 }
 
-void writeMethods(std::ostream& out, DataFormat format, const Run& run, const std::vector<MethodId>& methods)
+void writeMethods(std::ostream& out, DataFormat format, const Run& run, const std::vector<MethodId>& methods,
+                  bool areAskedFor)
 {
     std::vector columns{"method"sv, "bytes"sv,        "compile_id"sv, "compiler"sv,
                         "tier"sv,   "compilations"sv, "inlined"sv,    "deopts"sv};
     if (format == DataFormat::Csv && run.heat())
         columns.insert(columns.end(), {"self_samples"sv, "total_samples"sv});
     if (format == DataFormat::Text) {
-        writeTextMethods(out, run, methods);
+        writeTextMethods(out, run, methods, areAskedFor);
     } else if (format == DataFormat::Csv) {
         writeCsvHeader(out, columns);
         for (const MethodId method : methods)

@@ -78,7 +78,7 @@ void writeTextPair(std::ostream& out, const PairedListing& pair, bool useColor)
             addWrapped(columns[side], fmt::format("{:>5}  ", bciText(*row.sides[side])),
                        joined(codeRuns(*row.sides[side])), 0);
             for (const Annotation& annotation : row.sides[side]->annotations) {
-                const MarkLook& look = lookOf(annotation.mark);
+                const MarkLook look = lookOf(annotation);
                 addWrapped(columns[side], fmt::format("{:>9} ", look.sign), printable(annotation.text()),
                            look.ansiColor);
             }

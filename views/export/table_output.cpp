@@ -46,7 +46,9 @@ void writeText(std::ostream& out, const Table& table, const RowOrder& rows)
 // Null for an empty one.
 Json cellJson(const Column& column, std::size_t row)
 {
-    const Value value = column.value(row);
+    const Value value = column.key.empty() ? Value() : column.value(row);
+    if (const auto* spellings = std::get_if<TwoSpellings>(&value))
+        return spellings->forPrograms;
     if (const auto* text = std::get_if<std::string>(&value))
         return *text;
     if (const auto* method = std::get_if<MethodName>(&value))
@@ -65,11 +67,12 @@ void writeCsv(std::ostream& out, const Table& table, const RowOrder& rows)
     flatKeys.reserve(table.columns.size());
     for (const Column& column : table.columns)
         flatKeys.push_back(column.parentKey.empty() ? column.key : column.parentKey + '_' + column.key);
-    const std::vector<std::string_view> keys(flatKeys.begin(), flatKeys.end());
+    std::vector<std::string_view> keys(flatKeys.begin(), flatKeys.end());
+    std::erase(keys, "");
     writeCsvHeader(out, keys);
     for (const auto row : rows) {
         Json cells = Json::object();
-        for (std::size_t i = 0; i < keys.size(); ++i) {
+        for (std::size_t i = 0; i < flatKeys.size(); ++i) {
             if (Json cell = cellJson(table.columns[i], row); !cell.is_null())
                 cells[flatKeys[i]] = std::move(cell);
         }

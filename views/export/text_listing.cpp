@@ -13,7 +13,7 @@ namespace {
 
 std::string paintedText(const Annotation& annotation, bool useColor)
 {
-    const MarkLook& look = lookOf(annotation.mark);
+    const MarkLook look = lookOf(annotation);
     return painted(fmt::format("{} {}", look.sign, printable(annotation.text())), look.ansiColor, useColor);
 }
 
@@ -64,10 +64,8 @@ std::string codeOf(const ListingRow& row)
 void writeTextHead(std::ostream& out, const MethodName& method, std::string_view context,
                    const std::vector<std::string>& lines, const std::vector<Notice>& notices, bool useColor)
 {
-    const auto package = packageOf(method.holder);
-    out << painted(printable(fmt::format("{}{}{}", package, package.empty() ? "" : ".", method.java())), Ansi::Bold,
-                   useColor)
-        << (context.empty() ? "" : "  ") << printable(context) << '\n';
+    out << painted(printable(method.qualified()), Ansi::Bold, useColor) << (context.empty() ? "" : "  ")
+        << printable(context) << '\n';
     for (const auto& line : lines)
         out << "  " << painted(printable(line), Ansi::Faint, useColor) << '\n';
     writeNotices(out, notices, useColor);

@@ -18,7 +18,7 @@ MethodHeat::MethodHeat(const SharedRun& run, const Entries& entries, const std::
             m_byMethod[toIndex(sampled[i].logged)] = heat.of(toId<SampledMethodId>(i));
     }
     for (const MethodIndex::Entry* entry : entries) {
-        const auto holder = log.text(log.method(entry->method).holder);
+        const auto holder = entry->className;
         m_byClass[holder] += m_byMethod[toIndex(entry->method)].self;
         m_byPackage[packageOf(holder)] += m_byMethod[toIndex(entry->method)].self;
     }
@@ -31,9 +31,6 @@ MethodHeat::Entries MethodHeat::hottestFirst(Entries entries) const
     if (!m_run)
         return entries;
     // The entries are in groups already. Sorting by a group's sum keeps it whole, and equal groups in their order.
-    const auto holderOf = [&](const MethodIndex::Entry* entry) {
-        return m_run->log().text(m_run->log().method(entry->method).holder);
-    };
     struct Rank
     {
         std::int64_t packageSamples = 0;
@@ -49,7 +46,7 @@ MethodHeat::Entries MethodHeat::hottestFirst(Entries entries) const
     Rank rank;
     std::string_view previous;
     for (const MethodIndex::Entry* entry : entries) {
-        const auto holder = holderOf(entry);
+        const auto holder = entry->className;
         rank.packageSamples = m_byPackage.at(packageOf(holder));
         rank.packageOrder -= packageOf(holder) == packageOf(previous) ? 0 : 1;
         rank.classSamples = m_byClass.at(holder);

@@ -1,6 +1,7 @@
 #include "views/methods/method_tree.h"
 
 #include "model/analysis/compilation_text.h"
+#include "model/log/synthetic_names.h"
 #include "model/queries/heat_query.h"
 #include "model/text/wording.h"
 
@@ -15,6 +16,8 @@ constexpr int NoClassFile = -2;
 
 std::vector<TextRun> memberRuns(const MethodName& name, Ink ink)
 {
+    if (const auto words = name.inSourceWords(); !words.empty() && !isPlumbingOnly(name))
+        return {{printable(words), ink}};
     return {{printable(name.name), ink}, {printable('(' + javaParameters(name.descriptor) + ')'), Ink::Dim}};
 }
 
@@ -86,9 +89,6 @@ void MethodTree::showMethods(const SharedRun& run, std::vector<const MethodIndex
         parents.push_back(parent);
         return static_cast<int>(m_nodes.size()) - 1;
     };
-    const auto holderOf = [&](const MethodIndex::Entry* entry) {
-        return run->log().text(run->log().method(entry->method).holder);
-    };
     bool hasAddedSampled = m_sampled.empty();
     const auto addSampled = [&] {
         if (std::exchange(hasAddedSampled, true))
@@ -102,18 +102,18 @@ void MethodTree::showMethods(const SharedRun& run, std::vector<const MethodIndex
     int package = NodeModel::NoNode;
     int classCount = 0;
     for (auto entry = entries.begin(); entry != entries.end(); ++classCount) {
-        const auto holder = holderOf(*entry);
+        const auto holder = (*entry)->className;
         if (m_isSortedByHeat && m_heat.ofUncompiled() > m_heat.ofPackage(packageOf(holder)))
             addSampled();
-        if (package == NodeModel::NoNode || packageOf(holderOf(m_nodes[package].entry)) != packageOf(holder))
+        if (package == NodeModel::NoNode || packageOf(m_nodes[package].entry->className) != packageOf(holder))
             package = add({Node::Kind::Package, *entry}, NodeModel::NoNode);
         const int owner = add({Node::Kind::Class, *entry}, package);
-        for (; entry != entries.end() && holderOf(*entry) == holder; ++entry) {
+        for (; entry != entries.end() && (*entry)->className == holder; ++entry) {
             add({Node::Kind::Method, *entry}, owner);
             ++m_nodes[owner].number;
             ++m_nodes[package].number;
         }
-        if (!isFiltered && !isGeneratedClass(holder))
+        if (!isFiltered && !isGeneratedClass(methodOf(m_nodes[owner]).holder))
             add({Node::Kind::Offer, m_nodes[owner].entry, NotAsked}, owner);
     }
     addSampled();
@@ -149,7 +149,9 @@ std::string MethodTree::keyOf(int node) const
     const auto name = methodOf(m_nodes[node]);
     if (kind == Node::Kind::Package)
         return std::string(packageOf(name.holder)) + ".*";
-    return kind == Node::Kind::Class ? name.holder : kind == Node::Kind::Offer ? name.holder + "::*" : name.exact();
+    if (kind == Node::Kind::Class)
+        return std::string(m_nodes[node].entry->className);
+    return kind == Node::Kind::Offer ? name.holder + "::*" : name.exact();
 }
 
 MethodTree::Place MethodTree::place() const
@@ -208,7 +210,9 @@ Cell MethodTree::cellOf(const Node& node) const
                 .badges = count};
     }
     case Node::Kind::Class:
-        return {.runs = {{printable(withoutPackage(name.holder))}}, .badges = count, .tooltip = name.holder};
+        return {.runs = {{printable(withoutPackage(node.entry->className))}},
+                .badges = count,
+                .tooltip = std::string(node.entry->className)};
     case Node::Kind::Method:
         return {.runs = memberRuns(name, Ink::Text),
                 .badges = badgesOf(m_run->log(), node.entry->history),
@@ -230,11 +234,11 @@ Cell MethodTree::cellWithHeat(const Node& node) const
     Cell cell = cellOf(node);
     const auto name = methodOf(node);
     if (node.kind == Node::Kind::Sampled)
-        cell.runs = {{printable(name.java())}};
+        cell.runs = {{printable(m_run->log().named(name).java())}};
     if (node.kind == Node::Kind::Package)
         m_heat.addSum(cell, m_heat.ofPackage(packageOf(name.holder)));
     else if (node.kind == Node::Kind::Class)
-        m_heat.addSum(cell, m_heat.ofClass(name.holder));
+        m_heat.addSum(cell, m_heat.ofClass(node.entry->className));
     else if (node.kind != Node::Kind::Offer)
         m_heat.addMethod(cell, name);
     return cell;
@@ -271,7 +275,7 @@ void MethodTree::addUncompiled(int offer)
         names.empty() && readable == candidates.end() ? NoClassFile : static_cast<int>(names.size());
     for (const MethodName& name : names) {
         m_nodes.push_back({Node::Kind::Uncompiled, nullptr, static_cast<int>(m_uncompiled.size())});
-        m_uncompiled.push_back(name);
+        m_uncompiled.push_back(log.named(name));
     }
     nodes().addChildren(nodes().nodeAt(nodes().indexOf(offer).parent()), static_cast<int>(names.size()));
     viewport()->update();

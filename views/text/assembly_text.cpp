@@ -2,6 +2,7 @@
 
 #include "model/assembly/code_positions.h"
 #include "model/assembly/instruction_text.h"
+#include "model/log/synthetic_names.h"
 #include "model/text/wording.h"
 
 #include <fmt/core.h>
@@ -108,10 +109,11 @@ std::vector<TextRun> positionRuns(const MachineCode& code, const AssemblyRow& ro
     std::string text = instruction.certainty == Certainty::Approximate ? "~ " : "";
     text += (position.bci == EntryBci || position.bytecode.empty() ? "" : position.bytecode + "  ")
             + positionText(position);
-    if (withCallers && position.line != Unknown)
-        text += fmt::format(", line {}", position.line);
-    for (PositionId id = position.caller; withCallers && id != PositionId::None; id = code.position(id).caller)
-        text += " ‹ " + positionText(code.position(id));
+    for (PositionId id = position.caller; withCallers && id != PositionId::None; id = code.position(id).caller) {
+        const CodePosition& caller = code.position(id);
+        if (!isLambdaForm(caller.holder, caller.name) && !isLambdaAdapter(caller.holder, caller.name))
+            text += " ‹ " + positionText(caller);
+    }
     return {{printable(text), Ink::Dim}};
 }
 

@@ -99,7 +99,7 @@ private:
                 each.remark && each.remark->kind <= Remark::Kind::OtherLoop && !each.remark->isOfCallee;
             if (each.mark != Mark::Branch && each.mark != Mark::Trap && !isOfLoop) {
                 runs.push_back(
-                    {"  " + printable(each.headline.substr(0, each.headline.find(':'))), lookOf(each.mark).ink, true});
+                    {"  " + printable(each.headline.substr(0, each.headline.find(':'))), lookOf(each).ink, true});
                 break;
             }
         }

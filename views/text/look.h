@@ -81,6 +81,24 @@ constexpr const MarkLook& lookOf(Mark mark)
     return MarkLooks[toIndex(mark)];
 }
 
+constexpr MarkLook lookOf(Mark mark, Tone tone)
+{
+    MarkLook look = lookOf(mark);
+    if (tone != Tone::Usual) {
+        const MarkLook& colour = lookOf(tone == Tone::Caution ? Mark::Call : Mark::Trap);
+        look.ink = colour.ink;
+        look.ansiColor = colour.ansiColor;
+    }
+    if (tone == Tone::Quiet)
+        look.sign = lookOf(Mark::Trap).sign;
+    return look;
+}
+
+inline MarkLook lookOf(const Annotation& annotation)
+{
+    return lookOf(annotation.mark, annotation.tone);
+}
+
 constexpr Ink inkOf(const Notice& notice)
 {
     return notice.kind == Notice::Kind::Info ? Ink::Dim : Ink::Amber;

@@ -1,6 +1,7 @@
 #include "views/text/row_text.h"
 
 #include "model/analysis/compilation_text.h"
+#include "model/log/synthetic_names.h"
 #include "model/text/wording.h"
 
 namespace jitlens {
@@ -23,14 +24,25 @@ std::vector<TextRun> instructionRuns(const ListingRow& row)
     return runs;
 }
 
+std::vector<TextRun> calleeRuns(const Listing& listing)
+{
+    const MethodName& method = listing.method;
+    // Plumbing has rows only where it was asked for.
+    const bool isPlumbing = isGeneratedClass(method.holder) || isLambdaForm(method.holder, method.name);
+    const auto name = isPlumbing ? method.jvm() : method.java();
+    const bool namesFile = listing.sourceFile.empty() || name.find(listing.sourceFile + ':') != std::string::npos;
+    return {{printable(name), Ink::Text, true}, {namesFile ? "" : "  " + printable(listing.sourceFile), Ink::Dim}};
+}
+
 } // namespace
 
 std::vector<TextRun> codeRuns(const ListingRow& row)
 {
     switch (row.kind) {
     case ListingRow::Kind::Callee:
-        return {{printable(row.listing->method.java()), Ink::Text, true},
-                {row.listing->sourceFile.empty() ? "" : "  " + printable(row.listing->sourceFile), Ink::Dim}};
+        return calleeRuns(*row.listing);
+    case ListingRow::Kind::Plumbing:
+        return {{"method-handle plumbing, " + counted(std::ssize(row.expands), "method"), Ink::Dim}};
     case ListingRow::Kind::Notice:
         return {{printable(row.notice->text), inkOf(*row.notice)}};
     case ListingRow::Kind::Source: {
@@ -83,8 +95,8 @@ std::vector<TextRun> sourceRuns(const SourceFile& file, int line)
 
 std::vector<TextRun> annotationRuns(const Annotation& annotation)
 {
-    const Ink ink = lookOf(annotation.mark).ink;
-    const bool isQuiet = annotation.mark == Mark::Trap;
+    const Ink ink = lookOf(annotation).ink;
+    const bool isQuiet = ink == Ink::Dim;
     std::vector<TextRun> runs{{printable(annotation.headline), ink, !isQuiet},
                               {' ' + printable(annotation.detail), ink}};
     if (!annotation.aside.empty())

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "model/log/jit_log.h"
+
+#include <map>
+
+namespace jitlens {
+
+// What became of the code that one call inlined, at any depth.
+struct InlinedCall
+{
+    int remainingCalls = 0; // without the cold ones
+    int hotThrows = 0;
+    // Only after Listing::addRemarks.
+    int allocations = 0;
+    bool areAllocationsSeen = false;
+
+    // Where the callee only leads to the real ones, as a lambda form does: its frame and those below it that do the
+    // same, then the calls that leave those frames or were not inlined there.
+    std::vector<FrameId> plumbing;
+    std::vector<EventView> targets;
+
+    // The frames of the targets that were inlined.
+    std::vector<FrameId> targetFrames() const;
+};
+
+// The calls of one frame, and what is inlined below them.
+class FrameCalls
+{
+public:
+    FrameCalls(const JitLog& log, FrameRef frame);
+
+    // By the callee's frame.
+    const std::map<FrameId, InlinedCall>& inlined() const { return m_inlined; }
+    // A call that remains, but had run too seldom beside the rest of its method to cost anything.
+    bool isCold(const Event& call) const;
+
+private:
+    // By frame: the highest count in its profile.
+    std::vector<std::int64_t> m_busiest;
+    std::map<FrameId, InlinedCall> m_inlined;
+};
+
+// A lambda form, or a lambda's adapter.
+bool startsPlumbing(const JitLog& log, MethodId method);
+// By frame. The root is none, since it is shown as it is.
+std::vector<bool> plumbingFrames(const JitLog& log, const Compilation& compilation);
+
+} // namespace jitlens

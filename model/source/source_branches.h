@@ -1,0 +1,41 @@
+#pragma once
+
+#include "model/source/source_listing.h"
+
+namespace jitlens {
+
+// What a method's branches mean in its source. The bytecode's jump is often the opposite of the source's condition.
+class SourceBranches
+{
+public:
+    // Its lines must be gathered, and it must outlive this.
+    explicit SourceBranches(const SourceListing& source);
+
+    // To "true 78%" or "about 1,000 iterations" where that is certain, and else to where the ways lead.
+    void reword(Annotation& branch) const;
+
+private:
+    struct LoopTest
+    {
+        std::int64_t iterations = 0;
+        std::int64_t exits = 0;
+    };
+
+    struct Operand
+    {
+        std::string text; // empty if it is the whole condition
+        bool isTrueIfTaken = false;
+    };
+
+    void findLoopTests();
+    void findConditionOn(int line, const std::vector<int>& bcis);
+    void rewordAsWays(Annotation& branch, const BranchDetail& counts) const;
+
+    const SourceListing& m_source;
+    std::vector<Instruction> m_instructions;
+    std::map<int, int> m_lines; // all three by bci
+    std::map<int, LoopTest> m_loopTests;
+    std::map<int, Operand> m_operands;
+};
+
+} // namespace jitlens
