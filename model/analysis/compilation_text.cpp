@@ -147,6 +147,9 @@ std::string frameContext(const JitLog& log, std::optional<FrameRef> frame)
 
 std::string bytecodeOrigin(const Listing& listing)
 {
+    // The path would end in the class's address.
+    if (listing.isFromClassFile() && listing.method.holder.find('/') != std::string::npos)
+        return counted(listing.bytes, "byte") + " of bytecode that the JVM generated as it ran";
     if (listing.isFromClassFile())
         return fmt::format("{} of bytecode from {}", counted(listing.bytes, "byte"), listing.origin);
     if (listing.bytes == 0)

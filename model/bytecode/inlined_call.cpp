@@ -12,24 +12,11 @@ bool helpsLambdaForms(std::string_view holder, std::string_view name)
 {
     constexpr std::array prefixes{"java.lang.invoke.", "java.lang.runtime.", "java.lang.StringConcatHelper",
                                   "sun.invoke.",       "jdk.internal.misc.", "sun.misc.Unsafe"};
+    const bool isCheck = name == "checkIndex" || name == "isNull" || name == "requireNonNull";
     return std::ranges::any_of(prefixes, [&](const char* prefix) { return holder.starts_with(prefix); })
-           || (holder == "java.lang.Class" && name == "cast") || holder.find("$$TypeSwitch") != std::string_view::npos
+           || holder == "java.lang.Class" || (holder == "java.util.Objects" && isCheck)
+           || holder.find("$$TypeSwitch") != std::string_view::npos
            || holder.find("$$StringConcat") != std::string_view::npos;
-}
-
-// For a caller that is plumbing itself.
-bool continuesPlumbing(const JitLog& log, MethodId caller, MethodId callee)
-{
-    const auto holder = log.text(log.method(callee).holder);
-    const auto name = log.text(log.method(callee).name);
-    if (startsPlumbing(log, callee) || (holder == "java.lang.Object" && name == "<init>"))
-        return true;
-    const auto callersHolder = log.text(log.method(caller).holder);
-    const auto callersName = log.text(log.method(caller).name);
-    if (isLambdaAdapter(callersHolder, callersName))
-        return false;
-    // Only a lambda form calls a handle's target. A helper gets to the user's code by a call such as toString.
-    return helpsLambdaForms(holder, name) || (!isLambdaForm(callersHolder, callersName) && isJdkClass(holder));
 }
 
 bool remainsACall(const Event& event)
@@ -119,6 +106,20 @@ bool startsPlumbing(const JitLog& log, MethodId method)
     const auto holder = log.text(log.method(method).holder);
     const auto name = log.text(log.method(method).name);
     return isLambdaForm(holder, name) || isLambdaAdapter(holder, name);
+}
+
+bool continuesPlumbing(const JitLog& log, MethodId caller, MethodId callee)
+{
+    const auto holder = log.text(log.method(callee).holder);
+    const auto name = log.text(log.method(callee).name);
+    if (startsPlumbing(log, callee) || (holder == "java.lang.Object" && name == "<init>"))
+        return true;
+    const auto callersHolder = log.text(log.method(caller).holder);
+    const auto callersName = log.text(log.method(caller).name);
+    if (isLambdaAdapter(callersHolder, callersName))
+        return false;
+    // Only a lambda form calls a handle's target. A helper gets to the user's code by a call such as toString.
+    return helpsLambdaForms(holder, name) || (!isLambdaForm(callersHolder, callersName) && isJdkClass(holder));
 }
 
 std::vector<bool> plumbingFrames(const JitLog& log, const Compilation& compilation)

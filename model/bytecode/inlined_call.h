@@ -43,6 +43,8 @@ private:
 
 // A lambda form, or a lambda's adapter.
 bool startsPlumbing(const JitLog& log, MethodId method);
+// For a caller that is plumbing itself.
+bool continuesPlumbing(const JitLog& log, MethodId caller, MethodId callee);
 // By frame. The root is none, since it is shown as it is.
 std::vector<bool> plumbingFrames(const JitLog& log, const Compilation& compilation);
 

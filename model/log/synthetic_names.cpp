@@ -60,13 +60,13 @@ std::string lambdaAdapterName(const MethodName& method, const SourceNames* names
 
 bool isLambdaBody(std::string_view methodName)
 {
-    return methodName.starts_with("lambda$") || methodName.starts_with("$anonfun$")
+    return methodName.starts_with("lambda$") || methodName.find("$anonfun$") != npos
            || methodName.find("$lambda$") != npos || methodName.find("$lambda-") != npos;
 }
 
 bool isLambdaAdapter(std::string_view holder, std::string_view methodName)
 {
-    return isLambdaClass(holder) || (methodName.starts_with("$anonfun$") && methodName.find("$adapted") != npos);
+    return isLambdaClass(holder) || (methodName.find("$anonfun$") != npos && methodName.find("$adapted") != npos);
 }
 
 bool isLambdaForm(std::string_view holder, std::string_view methodName)
@@ -86,7 +86,7 @@ bool isPlumbingOnly(const MethodName& method)
 {
     if (isLambdaAdapter(method.holder, method.name))
         return method.name == "<init>" || method.name == "get$Lambda" || method.brief().find("::") == npos;
-    return isLambdaForm(method.holder, method.name);
+    return method.holder.starts_with("java.lang.invoke.");
 }
 
 std::string_view hostClassOf(std::string_view className)

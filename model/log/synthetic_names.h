@@ -11,8 +11,8 @@ bool isLambdaBody(std::string_view methodName);
 bool isLambdaAdapter(std::string_view holder, std::string_view methodName);
 // Code that the JDK generates to link a method handle, a VarHandle or an invokedynamic.
 bool isLambdaForm(std::string_view holder, std::string_view methodName);
-// A lambda form, or a part of a lambda's class. The adapter of a method reference is none: no other method stands for
-// it.
+// A part of java.lang.invoke, or of a lambda's class. The adapter of a method reference is none: no other method stands
+// for it.
 bool isPlumbingOnly(const MethodName& method);
 // The class in whose source a generated class stands: "Mod$$Lambda/0x0800" gives "Mod".
 std::string_view hostClassOf(std::string_view className);

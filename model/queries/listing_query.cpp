@@ -44,17 +44,6 @@ std::vector<CompilationState> statesOf(const JitLog& log, const MethodName& name
     return states;
 }
 
-// C2 parses a loop's head twice. Both copies of a call there share one frame, and so count once.
-std::vector<const Event*> distinctByBci(std::vector<const Event*> calls)
-{
-    std::set<std::tuple<int, EventKind, MethodId, FrameId, StringId>> seen;
-    std::erase_if(calls, [&](const Event* each) {
-        return !seen.emplace(each->bci, each->kind, each->call()->callee, each->call()->inlined, each->reason).second;
-    });
-    std::ranges::stable_sort(calls, {}, &Event::bci);
-    return calls;
-}
-
 std::vector<EventView> callsBehindPlumbing(const ListingLine& line)
 {
     std::vector<EventView> calls;
@@ -208,29 +197,6 @@ std::vector<Location> calleesOf(const Run& run, const ListingRow& row)
     if (const auto& declared = row.line->instruction.callee; callees.empty() && declared && !declared->holder.empty())
         callees.push_back({.method = run.listings().resolve(*declared)});
     return callees;
-}
-
-CallTree callTreeOf(const JitLog& log, FrameRef frame)
-{
-    const Compilation& compilation = log.compilation(frame.compilation);
-    std::map<FrameId, std::vector<const Event*>> callsByFrame;
-    for (const Event& event : compilation.decisions.events) {
-        if (event.call() && event.isFinal())
-            callsByFrame[event.frame].push_back(&event);
-    }
-    CallTree tree;
-    std::vector<std::pair<FrameId, int>> pending{{frame.frame, Unknown}};
-    while (!pending.empty()) {
-        const auto [caller, parent] = pending.back();
-        pending.pop_back();
-        for (const Event* call : distinctByBci(std::exchange(callsByFrame[caller], {}))) {
-            if (call->call()->inlined != FrameId::None)
-                pending.emplace_back(call->call()->inlined, static_cast<int>(tree.calls.size()));
-            tree.calls.push_back({&compilation, call});
-            tree.parents.push_back(parent);
-        }
-    }
-    return tree;
 }
 
 bool isListingUnchanged(const JitLog& earlier, const JitLog& later, const MethodName& method)

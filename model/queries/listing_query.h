@@ -35,16 +35,6 @@ std::vector<int> compileIdsFor(const JitLog& log, std::string_view pattern);
 // Where a row leads: the methods that its call was bound to, else the one that its instruction names.
 std::vector<Location> calleesOf(const Run& run, const ListingRow& row);
 
-// A frame's calls, nested as they were inlined.
-struct CallTree
-{
-    std::vector<EventView> calls;
-    // For each call, the earlier one that inlined its caller; Unknown in the frame itself.
-    std::vector<int> parents;
-};
-
-CallTree callTreeOf(const JitLog& log, FrameRef frame);
-
 // Whether all that a method's listing and its list of compilations show is the same in two snapshots of a log.
 bool isListingUnchanged(const JitLog& earlier, const JitLog& later, const MethodName& method);
 // By the method that a log opens with. In doubt it has.

@@ -73,9 +73,11 @@ std::vector<MethodName> findLambdaTargets(const ClassFile& file)
 }
 
 // Scala's "$anonfun$run$1$adapted" boxes for "$anonfun$run$1".
-std::string_view bodyName(std::string_view name)
+std::string bodyName(std::string name)
 {
-    return name.substr(0, name.find("$adapted"));
+    constexpr std::string_view mark = "$adapted";
+    const auto start = name.find(mark);
+    return start == npos ? name : name.erase(start, mark.size());
 }
 
 bool onlyConvertsAValue(const MethodName& callee)
@@ -239,7 +241,7 @@ std::string ClassFileNames::ofGeneratedLambda(const std::string& className) cons
     MethodName target = calls.front();
     if (isLambdaBody(target.name)) {
         const auto body = ofLambdaBody(target);
-        return body.empty() ? MethodName{target.holder, std::string(bodyName(target.name))}.brief() : body;
+        return body.empty() ? MethodName{target.holder, bodyName(target.name)}.brief() : body;
     }
     const std::string host(hostClassOf(className));
     if (const ClassFile* file = target.holder.empty() ? classFileOf(host) : nullptr) {

@@ -22,10 +22,9 @@ void unfold(NodeView& view)
         view.expandToDepth(1);
 }
 
-Cell decisionCell(const JitLog& log, const EventView& event)
+Cell cellOf(const Annotation& annotation)
 {
-    const auto annotation = annotate(log, event);
-    return {annotation.mark, annotationRuns(annotation)};
+    return {.mark = annotation.mark, .runs = annotationRuns(annotation), .tone = annotation.tone};
 }
 
 HeatColumn heatOfCalls(const ListingHeat* heat, const std::vector<EventView>& calls)
@@ -69,7 +68,10 @@ void SidePane::fillIfStale()
 InlineTreePane::InlineTreePane()
 {
     setObjectName("inlineTree");
-    const auto pick = [this](int node) { emit sitePicked(m_calls[node].event->frame, m_calls[node].event->bci); };
+    const auto pick = [this](int node) {
+        const Event& call = *m_tree->calls()[node].event;
+        emit sitePicked(call.frame, call.bci);
+    };
     connect(this, &NodeView::nodePicked, this, pick);
     connect(this, &NodeView::nodeActivated, this, pick);
 }
@@ -85,23 +87,18 @@ void InlineTreePane::fill(const Listing& listing)
     setEmptyText(listing.frame ? tr("The log tells of no call from this code.") : tr("This method was not compiled."));
     if (!listing.frame)
         return;
-    const JitLog& log = run().log();
-    CallTree tree = callTreeOf(log, *listing.frame);
-    m_calls = std::move(tree.calls);
-    m_heat = heatOfCalls(heat(), m_calls);
-    nodes().setNodes(std::move(tree.parents), [this, &log](int node) {
-        const EventView& call = m_calls[node];
-        Cell cell = decisionCell(log, call);
-        const auto callee = log.name(call.event->call()->callee);
-        // The decision's words name the callee only where it was inlined.
-        if (joined(cell.runs).find(printable(callee.brief())) == std::string::npos)
-            cell.runs.insert(cell.runs.begin(), {printable(callee.brief()) + "  "});
+    m_tree.emplace(run().listings(), listing);
+    m_heat = heatOfCalls(heat(), m_tree->calls());
+    nodes().setNodes(m_tree->parents(), [this](int node) {
+        const EventView& call = m_tree->calls()[node];
+        Cell cell = cellOf(m_tree->annotationOf(node));
         if (const auto frame = toIndex(call.event->call()->inlined); frame < m_nativeBytes.size()) {
             cell.badges = {{grouped(m_nativeBytes[frame]) + " B native", Ink::Dim, true}};
             cell.tooltip = joined(cell.runs) + ". About " + counted(m_nativeBytes[frame], "byte")
                            + " of machine code, with what it inlined.";
         }
-        cell.badges.push_back({"@" + std::to_string(call.event->bci), Ink::Dim});
+        const auto line = run().log().name(call.site().method).lineAt(call.event->bci);
+        cell.badges.push_back({line.empty() ? "bci " + std::to_string(call.event->bci) : printable(line), Ink::Dim});
         if (m_heat.isShown())
             addHeat(cell, node);
         return cell;
@@ -141,7 +138,7 @@ void InlinedIntoPane::fill(const Listing& listing)
         const EventView& verdict = m_verdicts[node];
         auto path = verdict.path();
         path.push_back(verdict.site());
-        Cell cell = decisionCell(run().log(), verdict);
+        Cell cell = cellOf(annotate(run().log(), verdict));
         cell.tooltip = pathText(run().log(), path) + ": " + joined(cell.runs);
         // The callee is the same in every row.
         cell.runs.resize(verdict.event->kind == EventKind::InlineFail ? 2 : 1);

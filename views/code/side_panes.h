@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/listing/call_tree.h"
 #include "model/queries/heat_query.h"
 #include "views/common/navigation.h"
 #include "views/common/node_view.h"
@@ -51,7 +52,7 @@ protected:
 private:
     void addHeat(Cell& cell, int node) const;
 
-    std::vector<EventView> m_calls;
+    std::optional<CallTree> m_tree;
     HeatColumn m_heat;              // by call
     std::vector<int> m_nativeBytes; // by frame
 };

@@ -89,7 +89,7 @@ void CellDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option, 
     QRect room = option.rect.adjusted(4, 0, -6, 0);
     const int size = option.fontMetrics.height();
     if (cell.mark) {
-        const MarkLook& look = lookOf(*cell.mark);
+        const MarkLook look = lookOf(*cell.mark, cell.tone);
         const int side = size - 2;
         paintGlyph(*painter, QRect(room.left(), room.center().y() - side / 2 + 1, side, side), look.path,
                    colorOf(look.ink));

@@ -16,6 +16,7 @@ struct Cell
     std::vector<TextRun> badges; // at the right edge
     std::string tooltip;
     std::optional<HeatBar> heat; // right of the badges
+    Tone tone = Tone::Usual;     // of the mark
 };
 
 // A tree of numbered nodes whose cells are made only when they are shown.

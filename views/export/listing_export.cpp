@@ -175,7 +175,9 @@ void writeListings(std::ostream& out, ListingFormat format, const Run& run, cons
         if (sampled.heat)
             lines.push_back(sampled.summary);
         page.open(listing->method, listing->frame, std::move(lines), listing->notices);
-        const auto shown = expanded ? *expanded : allInlinedFrames(log, *listing, panes.plumbing);
+        auto shown = allInlinedFrames(log, *listing, panes.plumbing);
+        if (const auto& only = expanded)
+            std::erase_if(shown, [&only](FrameId each) { return !only->contains(each); });
         auto rows = listingRows(
             builder, listing, [&shown](FrameId inlined) { return shown.contains(inlined); }, sampled.heat.get());
         // Nothing in a file can open it.

@@ -220,7 +220,7 @@ void writeTextMethods(std::ostream& out, const Run& run, std::vector<MethodId> m
     }
     if (leftOut > 0)
         fmt::print(out,
-                   "Left out: {} that the JDK generated for lambdas and method handles. The pattern '*' lists all.\n",
+                   "Left out: {} of the JDK's plumbing for lambdas and method handles. The pattern '*' lists all.\n",
                    counted(static_cast<std::int64_t>(leftOut), "method"));
 }
 

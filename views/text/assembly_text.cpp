@@ -105,14 +105,22 @@ std::vector<TextRun> positionRuns(const MachineCode& code, const AssemblyRow& ro
     if (row.kind != AssemblyRow::Kind::Instruction || instruction.position == PositionId::None
         || instruction.certainty == Certainty::Inferred)
         return {};
+    const auto isPlumbing = [](const CodePosition& each) {
+        return each.holder.starts_with("java.lang.invoke.") || isLambdaAdapter(each.holder, each.name);
+    };
     const CodePosition& position = code.position(instruction.position);
     std::string text = instruction.certainty == Certainty::Approximate ? "~ " : "";
-    text += (position.bci == EntryBci || position.bytecode.empty() ? "" : position.bytecode + "  ")
-            + positionText(position);
-    for (PositionId id = position.caller; withCallers && id != PositionId::None; id = code.position(id).caller) {
-        const CodePosition& caller = code.position(id);
-        if (!isLambdaForm(caller.holder, caller.name) && !isLambdaAdapter(caller.holder, caller.name))
-            text += " ‹ " + positionText(caller);
+    const CodePosition* shown = &position;
+    while (isPlumbing(*shown) && shown->caller != PositionId::None)
+        shown = &code.position(shown->caller);
+    if (isPlumbing(position))
+        text += shown == &position ? "" : "plumbing of ";
+    else if (position.bci != EntryBci && !position.bytecode.empty())
+        text += position.bytecode + "  ";
+    text += positionText(*shown);
+    for (PositionId id = shown->caller; withCallers && id != PositionId::None; id = code.position(id).caller) {
+        if (!isPlumbing(code.position(id)))
+            text += " ‹ " + positionText(code.position(id));
     }
     return {{printable(text), Ink::Dim}};
 }
