@@ -51,24 +51,28 @@ private:
     {
         row.annotations = annotate(m_builder.log(), *row.line);
         bool hidesCode = false;
-        std::ptrdiff_t inlinedCalls = 0;
-        for (const auto& [callee, call] : row.line->inlined) {
+        std::vector<FrameId> callees;
+        for (const Annotation& each : row.annotations) {
+            if (row.line->inlined.contains(each.inlined) && !std::ranges::count(callees, each.inlined))
+                callees.push_back(each.inlined);
+        }
+        for (const FrameId callee : callees) {
+            const InlinedCall& call = row.line->inlined.at(callee);
             const auto frames = framesToExpand(callee, call);
             row.expands.insert(row.expands.end(), frames.begin(), frames.end());
             // An adapter has nothing of its own to tell of.
             const bool hidesPlumbing = call.plumbing.size() > 1 && !m_isExpanded(callee);
             hidesCode = hidesCode || hidesPlumbing || !m_isExpanded(frames.front());
-            ++inlinedCalls;
         }
         if (!hidesCode)
             std::erase_if(row.annotations,
                           [](const Annotation& each) { return each.remark && each.remark->isOfCallee; });
         if (!row.line->deoptsInside.empty() && hidesCode)
-            row.annotations.insert(row.annotations.begin() + std::min(inlinedCalls, std::ssize(row.annotations)),
+            row.annotations.insert(row.annotations.begin() + std::ssize(callees),
                                    annotateDeoptsInside(m_builder.log(), *row.line));
         rows.push_back(row);
-        for (const auto& [callee, call] : row.line->inlined)
-            addCallee(row, callee, call);
+        for (const FrameId callee : callees)
+            addCallee(row, callee, row.line->inlined.at(callee));
     }
 
     std::vector<FrameId> framesToExpand(FrameId callee, const InlinedCall& call) const

@@ -14,16 +14,16 @@ std::string_view withoutAddress(std::string_view className)
     return className.substr(0, className.find('/'));
 }
 
-// Kotlin before 2.0, and Scala before 2.12, compile a lambda to a class. Only its class file tells it from others.
+// Kotlin, and Scala before 2.12, can compile a lambda to a class. Only its class file tells it from others.
 bool mayBeCompiledLambda(std::string_view className)
 {
     const auto lastOther = className.find_last_not_of("0123456789");
     return lastOther != npos && lastOther + 1 < className.size() && className[lastOther] == '$';
 }
 
-bool isCallOfCompiledLambda(std::string_view methodName)
+bool isPartOfCompiledLambda(std::string_view methodName)
 {
-    return methodName == "invoke" || methodName == "invokeSuspend" || methodName == "apply"
+    return methodName == "<init>" || methodName == "invoke" || methodName == "invokeSuspend" || methodName == "apply"
            || methodName.starts_with("apply$mc");
 }
 
@@ -122,7 +122,7 @@ std::string MethodName::inSourceWords() const
         return "pattern switch in " + javaClassName(hostClassOf(holder));
     if (holder.find("$$StringConcat") != npos)
         return "string concatenation";
-    return names && mayBeCompiledLambda(holder) && isCallOfCompiledLambda(name) ? names->ofLambdaClass(holder) : "";
+    return names && mayBeCompiledLambda(holder) && isPartOfCompiledLambda(name) ? names->ofLambdaBody(*this) : "";
 }
 
 std::string MethodName::brief() const

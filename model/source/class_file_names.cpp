@@ -1,6 +1,7 @@
 #include "model/source/class_file_names.h"
 
 #include "model/base/npos.h"
+#include "model/bytecode/access_flags.h"
 #include "model/bytecode/format_error.h"
 #include "model/bytecode/opcodes.h"
 #include "model/log/synthetic_names.h"
@@ -170,6 +171,8 @@ bool ClassFileNames::hasCodeAt(const MethodName& method, const SourcePlace& plac
 
 std::string ClassFileNames::ofLambdaBody(const MethodName& method) const
 {
+    if (!isLambdaBody(method.name))
+        return ofPartOfCompiledLambda(method);
     const Code code = codeOf(method);
     const SourcePlace place = code.method ? placeOfBci(*code.file, *code.method, EntryBci) : SourcePlace();
     if (!place.isKnown())
@@ -261,14 +264,26 @@ std::string ClassFileNames::ofGeneratedLambda(const std::string& className) cons
 std::string ClassFileNames::ofCompiledLambda(const std::string& className) const
 {
     const ClassFile* file = classFileOf(className);
-    if (!file || (!isLambdaSuperclass(file->superName) && className.find("$$anonfun$") == npos))
+    const bool isReference = file && file->superName == "kotlin.jvm.internal.FunctionReferenceImpl";
+    if (!file || (!isReference && !isLambdaSuperclass(file->superName) && className.find("$$anonfun$") == npos))
         return {};
-    // Its other methods are bridges, which stand on the same line or on none.
+    // Its other methods only pass their arguments on.
     const auto body = std::ranges::max_element(file->methods, {}, [](const ClassMethod& each) {
-        return each.name.starts_with('<') || each.lines.empty() ? 0 : each.code.size();
+        return each.name.starts_with('<') || each.lines.empty() || (each.accessFlags & AccBridge) ? 0 : each.code.size();
     });
     const SourcePlace place = body == file->methods.end() ? SourcePlace() : placeOfBci(*file, *body, EntryBci);
-    return place.isKnown() ? "lambda at " + place.text() : "";
+    return place.isKnown() ? (isReference ? "function reference at " : "lambda at ") + place.text() : "";
+}
+
+std::string ClassFileNames::ofPartOfCompiledLambda(const MethodName& method) const
+{
+    auto lambda = ofLambdaClass(method.holder);
+    if (lambda.empty())
+        return {};
+    if (method.name == "<init>")
+        return "constructor of " + lambda;
+    const Code code = codeOf(method);
+    return code.method && (code.method->accessFlags & AccBridge) ? "adapter of " + lambda : lambda;
 }
 
 std::string ClassFileNames::ofLambdaClass(const std::string& className) const

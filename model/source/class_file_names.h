@@ -34,6 +34,7 @@ private:
     std::vector<MethodName> callsOfAdapter(const std::string& lambdaClass) const;
     std::string ofGeneratedLambda(const std::string& className) const;
     std::string ofCompiledLambda(const std::string& className) const;
+    std::string ofPartOfCompiledLambda(const MethodName& method) const;
 
     JitLog m_log;
     std::shared_ptr<ClassSource> m_classes;

@@ -178,7 +178,7 @@ void SourceBranches::rewordAsWays(Annotation& branch, const BranchDetail& counts
                          : std::string("one way");
     branch.takenShare = usualCount / total;
     branch.headline = usualCount == total ? "a test always goes " + way
-                                          : fmt::format("a test goes {} {}", way, percent(usualCount, total));
+                                          : fmt::format("a test goes {}: {}", way, percent(usualCount, total));
 }
 
 } // namespace jitlens

@@ -141,7 +141,7 @@ private slots:
                 QCOMPARE(first["bci"], newBci);
                 QCOMPARE(first["old"]["bci"], oldBci);
                 VERIFY_CONTAINS(succeed({"diff", base, "own-grown.log"}).section(u'\n', 0, 0),
-                                "inline lost: Edited.step in Edited.hot(int)");
+                                "inline lost: Edited.step at Edited.java:62 in Edited.hot(int)");
 
                 VERIFY_CONTAINS(check("own-grown.log --baseline " + base),
                                 QStringLiteral("bci %1 (was %2) [hot method too big]").arg(newBci).arg(oldBci));

@@ -70,7 +70,7 @@ private slots:
         WindowDriver user;
         user.open(sampleLog(17), "Tour::score");
         auto& assembly = user.find<AssemblyView>();
-        user.click(assembly, indexWith(assembly, "i2d  Point.length"));
+        user.click(assembly, indexWith(assembly, "i2d  Point.java:"));
         QCOMPARE(user.currentRow(), "i2d");
         QCOMPARE(user.bytecode().currentRow()->depth, 2);
         VERIFY_CONTAINS(user.labelsIn("sourcePane"), "Point.java");

@@ -87,7 +87,7 @@ private slots:
         user.open(sampleLog(17));
         user.showPage("findings");
         const auto details = user.find<QTextBrowser>("findingDetails").toPlainText();
-        VERIFY_CONTAINS(details, "Tour.java:67\nint hash = Hash.scramble(round);");
+        VERIFY_CONTAINS(details, "Tour.java:67 in Tour.score(Shape[], int), bci 21\nint hash = Hash.scramble(round);");
         VERIFY_CONTAINS(details, "Try:");
         user.find<FindingsPage>().exportTo(folder.path("report.html"));
         VERIFY_SOON(QFile::exists(folder.path("report.html")));

@@ -191,7 +191,7 @@ private slots:
                  sumOf(rowsOf("hot-methods", run), "self_samples", "method", "Clocked::mix"));
 
         const auto html = m_folder.jitlens({"findings", run.log, "--format", "html"}).out;
-        VERIFY_CONTAINS(html, QString("Clocked.mix, Clocked.java:%1").arg(lineWith("// the hot line")));
+        VERIFY_CONTAINS(html, QString("Clocked.java:%1 in Clocked.mix").arg(lineWith("// the hot line")));
         VERIFY_CONTAINS(m_folder.jitlens({"report", "flame", run.log, "--format", "svg"}).out, "Clocked.main");
     }
 

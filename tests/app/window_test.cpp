@@ -99,7 +99,7 @@ private slots:
         user.press(Qt::Key_Return);
         user.press(Qt::Key_3, Qt::ControlModifier);
         auto& callers = user.find<QTreeView>("inlinedInto");
-        user.click(callers, indexWith(callers, "Tour.score @21"));
+        user.click(callers, indexWith(callers, "Tour.java:67 in Tour.score, bci 21"));
         user.press(Qt::Key_Return);
         VERIFY_SOON(user.currentRow().contains("invokestatic Hash.scramble(int)\nnot inlined"));
     }

@@ -192,7 +192,7 @@ private slots:
         const auto found = findingsOf(part, rules);
         QCOMPARE(found.size(), 2U);
         QCOMPARE(q(found[0].rule->name), "any_trap");
-        QCOMPARE(q(placeOf(found[0])), "T.m() at bci 3");
+        QCOMPARE(q(placeOf(found[0])), "T.m(), bci 3");
         QCOMPARE(found[0].location.value().rowBci, 3);
         QCOMPARE(q(found[1].rule->name), "repeated_deopt");
     }

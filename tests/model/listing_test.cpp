@@ -184,7 +184,7 @@ private slots:
         OpenLog open(sampleLog(21));
         const auto lambda = open.listing("Tour$$Lambda*::applyAsInt");
         VERIFY_CONTAINS(noticesOf(lambda), "generated this class");
-        VERIFY_CONTAINS(annotationsOf(*open.log, lambda), "invokestatic: inlined Tour.lambda$main$0");
+        VERIFY_CONTAINS(annotationsOf(*open.log, lambda), "invokestatic: inlined lambda at Tour.java:75");
         const auto uncompiled = open.builder.build(MethodName{"demo.Point", "mirrored", "()Ldemo/Point;"});
         VERIFY_CONTAINS(noticesOf(uncompiled), "The log never names this method");
         QCOMPARE(q(uncompiled.lines.front().instruction.mnemonic()), "new");

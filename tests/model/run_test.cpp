@@ -52,7 +52,10 @@ private slots:
         const SharedRun whole = withClassPath(*bare, {.paths = {sourcePath("sample-logs/classes")}});
         QCOMPARE(whole->classes().find("demo.Tour").size(), 1U);
         QVERIFY(bare->classes().find("demo.Tour").empty());
-        QCOMPARE(&whole->log(), &bare->log());
+        QCOMPARE(&whole->log().compilations(), &bare->log().compilations());
+        const MethodName score{"demo.Tour", "score", "([Ldemo/Shape;I)D"};
+        QCOMPARE(q(whole->log().named(score).lineAt(21)), "Tour.java:67");
+        QCOMPARE(q(bare->log().named(score).lineAt(21)), "");
     }
 };
 

@@ -114,7 +114,7 @@ private slots:
         const auto summary = summaryOf(scoreWith(open, tourSource()));
         VERIFY_CONTAINS(summary, "score += distance(round, 3); // inlined Tour.distance");
         VERIFY_CONTAINS(summary, "int hash = Hash.scramble(round); // not inlined");
-        VERIFY_CONTAINS(summary, "if (round % 8 != 0) { // jump to line 67");
+        VERIFY_CONTAINS(summary, "if (round % 8 != 0) { // true 87%");
 
         QStringEncoder utf16(QStringEncoder::Utf16LE, QStringEncoder::Flag::WriteBom);
         for (const QByteArray& saved : {QByteArray("\xef\xbb\xbf" + tourSource().replace("\n", "\r\n")),

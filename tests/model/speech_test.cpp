@@ -78,8 +78,12 @@ private slots:
         QFETCH(QString, log);
         OpenLog open(m_folder.path(log));
         const auto receivers = textOn(open, "Speech::apply", "int apply(");
-        QCOMPARE(receivers, "virtual call to IntUnaryOperator.applyAsInt: Speech::twice 33%, lambda at "
-                                + placeWith("// second") + " 33%, others 33%");
+        // The JVM keeps the first two classes that it meets once it profiles.
+        const QStringList lambdas{"Speech::twice", "lambda at " + placeWith("// second"), "lambda at " + placeWith("// third")};
+        QCOMPARE(std::ranges::count_if(lambdas, [&](const QString& each) { return receivers.contains(each + " 33%"); }), 2);
+        QVERIFY2(receivers.startsWith("virtual call to IntUnaryOperator.applyAsInt: ") && !receivers.contains(u'|'), qPrintable(receivers));
+        VERIFY_CONTAINS(textOn(open, "Speech::threeReceivers", "apply(Speech::twice"), "creation of Speech::twice");
+        VERIFY_CONTAINS(textOn(open, "Speech::measure", "int measure("), "inlined CharSequence::length");
         VERIFY_CONTAINS(textOn(open, "Speech::applyOne", "int applyOne("),
                         "inlined lambda at " + placeWith("// triple"));
 
@@ -103,9 +107,9 @@ private slots:
                                            {"annotate", log, "Speech*", "--format", "html"},
                                            {"methods", log},
                                            {"findings", log, "--all"},
-                                           {"report", log, "virtual-calls"},
-                                           {"report", log, "refused-calls"},
-                                           {"report", log, "allocations"}}) {
+                                           {"report", "virtual-calls", log},
+                                           {"report", "refused-calls", log},
+                                           {"report", "allocations", log}}) {
             const Finished result = m_folder.jitlens(command);
             QCOMPARE(result.status, 0);
             for (const QString& line : result.out.split(u'\n'))
@@ -120,8 +124,8 @@ private slots:
 
         VERIFY_CONTAINS(m_folder.jitlens({"annotate", log, "Speech$Key::hashCode", "--plumbing"}).out, "| LambdaForm$");
         VERIFY_CONTAINS(m_folder.jitlens({"events", log, "--method", "Speech::label"}).out, "linkToTargetMethod");
-        VERIFY_CONTAINS(m_folder.jitlens({"report", log, "virtual-calls", "--format", "json"}).out, "Speech$$Lambda");
-        const auto csv = m_folder.jitlens({"report", log, "virtual-calls", "--format", "csv"}).out;
+        VERIFY_CONTAINS(m_folder.jitlens({"report", "virtual-calls", log, "--format", "json"}).out, "Speech$$Lambda");
+        const auto csv = m_folder.jitlens({"report", "virtual-calls", log, "--format", "csv"}).out;
         QVERIFY2(csv.startsWith("count,method,bci,callee"), qPrintable(csv.left(80)));
 
         OpenLog open(m_folder.path(log));
