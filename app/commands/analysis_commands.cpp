@@ -135,14 +135,15 @@ std::vector<Command> analysisCommands()
     return {
         {"findings",
          "LOG",
-         "Rank what is worth a look, with what to try.",
+         "List the problems, the most important first, with what to try.",
          {"text", "html", "json"},
          limit + QList<QCommandLineOption>{{"all", "Also those that the samples show to cost next to nothing."}}
              + filterOptions(),
          runFindings},
         {"report", "[NAME] [LOG]", "Print a table or chart of the whole run; with no NAME, list them.", formats,
          limit + filterOptions(), runReport},
-        {"scan", "[NAME] [PATH...]", "Measure jars and class folders, with no log; with no NAME, list how.", formats,
+        {"scan", "[NAME] [PATH...]", "Print statistics of jars and class folders; with no NAME, list the scans.",
+         formats,
          limit
              + QList<QCommandLineOption>{{"method", "Only matching methods.", "METHOD"},
                                          {"over", "For sizes: the bytes to exceed; 325 by default.", "N"},

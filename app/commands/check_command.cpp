@@ -171,7 +171,7 @@ Command checkCommand()
     return {
         .name = "check",
         .synopsis = "LOG",
-        .purpose = "Fail unless the compiled code keeps the given rules.",
+        .purpose = "Exit with 1 unless the compiled code follows the given rules.",
         .formats = {"text", "junit"},
         .options = {{"in", "The methods to judge; by default all.", "METHOD"},
                     {"compiled", "Each was compiled."},
@@ -182,7 +182,9 @@ Command checkCommand()
                     {"vectorised", "Every innermost loop is vectorised."},
                     {"no-allocation", "The compiled code allocates nothing."},
                     {"max-deopts", "At most this many deoptimisations.", "N"},
-                    {"baseline", "No hot code does worse than in this log. Repeated: than in all of them.", "OLD"}},
+                    {"baseline",
+                     "No hot code is compiled worse than in this log. With several, it fails only if worse than all.",
+                     "OLD"}},
         .run = runCheck,
         .readsAllJvms = true};
 }

@@ -315,7 +315,8 @@ QList<QCommandLineOption> classPathOptions()
         {"class-load-log", "The output of -Xlog:class+load, which says where each class came from.", "FILE"},
         {"sourcepath", "More places with source files: folders and archives, separated likewise.", "PATH"},
         {"app",
-         "The classes that are yours, in place of the guess: com.acme.*. With + or - in front, it amends the guess.",
+         "Which classes are yours, such as com.acme.*. By default JITLens guesses; + or - in front adds to or takes "
+         "from the guess.",
          "PATTERN"}};
 }
 

@@ -72,7 +72,9 @@ Command diffCommand()
             QList<QCommandLineOption>{
                 {"old-id", "Compare this compilation of OLD, which can be the same log as NEW.", "N"},
                 {"new-id", "Compare this compilation of NEW.", "N"},
-                {"baseline", "A further old log, or OLD itself. A change counts only if it differs from all.", "LOG"},
+                {"baseline",
+                 "Another run of the old code; can replace OLD. A change counts only if NEW differs from all old runs.",
+                 "LOG"},
                 {"all", "List the changes that are set apart, too."},
                 {"limit", "Only the first N changes.", "N"}}
             + filterOptions(),

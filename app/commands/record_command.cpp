@@ -58,8 +58,8 @@ ExitStatus runRecord(Invocation& call)
                              jvm.description().toStdString()));
     }
     if (result.jvms.size() > 1)
-        call.say("Each log is one JVM. Given any of them, --jvm MAIN-CLASS picks another, and \"check --jvm all\" "
-                 "takes each.");
+        call.say("Each JVM has its own log. Name any of them, and choose the JVM with --jvm MAIN-CLASS. \"check --jvm "
+                 "all\" checks them all.");
     warn(call, result.warnings);
     return toId<ExitStatus>(shellStatusOf(process));
 }

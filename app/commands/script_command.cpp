@@ -134,7 +134,7 @@ Command scriptCommand()
     return {
         "run",
         "SCRIPT LOG",
-        "Run a JavaScript instrument over a log.",
+        "Run a script of yours, in JavaScript, on a log.",
         {},
         QList<QCommandLineOption>{{"follow", "Go on with what a running JVM adds, until it exits or you press Ctrl+C."}}
             + filterOptions(),

@@ -83,7 +83,7 @@ std::string whyRetired(const JitLog& log, const Compilation& compilation)
     const auto words = log.text(compilation.retireReason);
     switch (compilation.retireCause) {
     case RetireCause::Replaced:
-        return fmt::format("replaced by {}, which is no deoptimisation",
+        return fmt::format("replaced by {} (not a deoptimisation)",
                            compilationLabel(log.compilation(compilation.replacedBy)));
     case RetireCause::Trap:
         return "because of the trap";

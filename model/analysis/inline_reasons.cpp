@@ -91,8 +91,8 @@ constexpr Reason C2InlineReasons[]{
      "counts as hot.",
      "MaxInlineSize"},
     {"hot method too big", "{size}, and {flag}",
-     "The callee has more bytecode than C2 inlines even at a hot call. A call of a constructor gets this limit and "
-     "these words however seldom it runs. Move the callee's rare paths into methods of their own, or raise the flag.",
+     "The callee has more bytecode than C2 inlines even at a hot call. A constructor's call counts as hot, however "
+     "seldom it runs. Move the callee's rare paths into methods of their own, or raise FreqInlineSize.",
      "FreqInlineSize"},
     {"already compiled into a big method", "{native}, and {flag}",
      "C2 compiled the callee first, and its machine code is large, so C2 calls that code. What was inlined into the "
@@ -134,8 +134,9 @@ constexpr Reason C2InlineReasons[]{
      "exempt. JDK 17 and earlier count the callee's calls instead.",
      "MinInlineFrequencyRatio"},
     {"virtual call", "{receivers}",
-     "C2 inlines a virtual call that has met only one or two receiver classes, or where one recorded class has the "
-     "flag's share of the calls. The JVM records the first classes that it meets, not the commonest: two, unless "
+     "C2 inlines a virtual call that has met only one or two receiver classes, or where one recorded class has most of "
+     "the calls (TypeProfileMajorReceiverPercent, 90% by default). The JVM records the first classes that it meets, "
+     "not the commonest: two, unless "
      "TypeProfileWidth is set. All callers of this method share one profile.",
      "TypeProfileMajorReceiverPercent"},
     {"exception method", "it belongs to an exception",

@@ -140,11 +140,12 @@ private:
 
         // Rounded down, so that it never seems to reach the limit that it missed.
         const auto permille = std::int64_t{profile->receivers[0].count} * 1000 / profile->allCalls();
-        const auto share = fmt::format("the top recorded receiver has {}.{}%", permille / 10, permille % 10);
+        const auto share =
+            fmt::format("the commonest recorded class has {}.{}% of the calls", permille / 10, permille % 10);
         if (m_limit.isShownByLog)
             return "a virtual call, although " + share;
 
-        auto shares = fmt::format("{}, and {}", share, m_limit.statement());
+        auto shares = fmt::format("{}, too few for C2 ({})", share, m_limit.statement());
         // The log names two classes, so in a wider profile the others may be recorded too.
         const bool namesAllRecorded = flagValue(m_log.vm(), "TypeProfileWidth").value.value_or(2) <= 2;
         const auto unnamed = profile->allCalls() - profile->namedCalls();

@@ -136,7 +136,8 @@ std::string remarkOnOtherDeopts(const Compilation& compilation, const JitLog& lo
     std::vector<std::string> others;
     for (const CompilationId id : log.compilationsOf(compilation.method)) {
         if (const auto deopts = log.deoptsOf(id); !deopts.empty() && id != log.idOf(compilation))
-            others.push_back(fmt::format("{} in #{}", grouped(std::ssize(deopts)), log.compilation(id).compileId));
+            others.push_back(
+                fmt::format("{} in #{}", counted(std::ssize(deopts), "time"), log.compilation(id).compileId));
     }
     return others.empty()
                ? ""

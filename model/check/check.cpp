@@ -286,7 +286,8 @@ std::vector<Checker::Regression> Checker::regressionsFrom(const Run& before, Che
     result.evidence = fmt::format("no regression in {}",
                                   compared > 0 ? counted(compared, "method") : counted(diff.comparedCalls, "call"));
     if (diff.setApartCount() > 0)
-        result.evidence += fmt::format("; {} set apart as compile order", counted(diff.setApartCount(), "change"));
+        result.evidence += fmt::format("; ignored {} that the order of compilation can explain",
+                                       counted(diff.setApartCount(), "change"));
     return regressions;
 }
 

@@ -118,7 +118,8 @@ std::string Diff::summary() const
                                                    grouped((*javaSamples)[Old]), grouped((*javaSamples)[New]))
                                      : "";
     return text + apart + samples
-           + fmt::format(" Calls compiled by both: {}; only by the old: {}; only by the new: {}.",
+           + fmt::format(" Compared {} calls that both runs compiled. {} more were compiled only in the old run, and "
+                         "{} only in the new.",
                          grouped(comparedCalls), grouped(unmatchedCalls[Old]), grouped(unmatchedCalls[New]));
 }
 

@@ -116,7 +116,7 @@ void Escapes::noteUses(const Operation& operation)
     case Return:
         if (!operation.inputs.empty()) {
             note(operation.inputs[0], Escape::Kind::Returned, operation,
-                 fmt::format("returned from {}, which is compiled on its own here",
+                 fmt::format("returned from {}, which is not inlined into a caller here",
                              m_code.methodOf(FrameId::Root).brief()));
         }
         return;
@@ -215,11 +215,11 @@ void Escapes::noteMerge(const Operation& merge)
     if (objectsOf(id).size() < 2)
         return;
     const bool isAtLoopHead = std::ranges::any_of(merge.bcis, [&](int from) { return from >= merge.site.bci; });
-    std::string_view what = "merged with another value";
+    std::string_view what = "held in a variable that can also hold another value";
     if (merge.kind != Operation::Kind::Phi)
         what = "one of several objects that a field or an element can hold";
     else if (isAtLoopHead)
-        what = "merged at the loop's head";
+        what = "carried in a variable from one iteration to the next";
     note(id, Escape::Kind::Merged, merge, withPlaceMark(what));
 }
 

@@ -68,7 +68,7 @@ void addSampledHugeMethods(RunPart& part, Diagnoses& found)
         found.push_back(
             {.sampledMethod = method.name,
              .wording = {.title = part.log().named(method.name).brief() + " is hot, but too huge to be compiled",
-                         .evidence = fmt::format("It has {}, and the JVM only interprets methods of over {}.",
+                         .evidence = fmt::format("It has {}, and the JVM never compiles a method of over {}.",
                                                  counted(bytes, "byte"), grouped(HugeMethodLimit)),
                          .advice = "Split it, or let the JVM compile huge methods."},
              .flags = {CompileHugeMethods},

@@ -254,12 +254,12 @@ std::string_view footprintText(Footprint::Kind kind)
     constexpr std::array texts{"in making the call and in entering and leaving the callee",
                                "in the call and in the handle's own code",
                                "in the Vector API's Java code",
-                               "on the branch itself, missed or not",
+                               "on the branch itself, whether it was mispredicted or not",
                                "in the interpreter or in C1's code",
                                "in deoptimising, and in the interpreter or C1's code after it",
                                "in deoptimising, in the interpreter, and in making the exceptions",
                                "in the JVM's search for a handler",
-                               "in the loop, part of which vectors would save",
+                               "in the loop; vectorising would save only part of that",
                                "in allocating; the collector's work comes on top"};
     return texts[toIndex(kind)];
 }

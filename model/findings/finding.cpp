@@ -110,7 +110,8 @@ std::string whyNoFinding(const RunPart& part)
 {
     if (const auto why = part.whySilentOn("refusal or trap to judge", Needs::TasksWithProfiles))
         return part.log().format().tellsTasks() ? "No findings. " + *why : *why;
-    return part.isNarrowed() ? "The filter leaves no finding." : "No findings: no rule finds fault with this run.";
+    return part.isNarrowed() ? "The filter leaves no finding."
+                             : "No findings: JITLens recognises no problem in this run.";
 }
 
 FindingSource sourceOf(const Run& run, const Finding& finding)

@@ -84,17 +84,17 @@ std::string_view cureFor(const Escape& escape)
 {
     switch (escape.kind) {
     case Escape::Kind::Passed:
-        return "Pass the values in place of the object, or have the callee inlined, if that does not keep it.";
+        return "Pass the values instead of the object. Or, if the callee does not store the object, get it inlined.";
     case Escape::Kind::Merged:
         return "Keep the values in variables of their own, and make the object once, where it is needed.";
     case Escape::Kind::VariableIndex:
     case Escape::Kind::ArrayLength:
-        return "Use variables in place of the array, or make it once and use it again.";
+        return "Use local variables instead of the array, or reuse one array.";
     case Escape::Kind::Returned:
         return "Have the method inlined into its callers, if those do not keep the object, or return a primitive.";
     default:
-        return "C2 cannot remove an object that outlives the call. Make it only on the path that keeps it, or use one "
-               "again.";
+        return "C2 cannot remove an object that outlives the call. Create it only on the path that stores it, or reuse "
+               "one object.";
     }
 }
 
@@ -119,7 +119,7 @@ Diagnoses costlyAllocation(Observations& seen)
         const Escape& escape = allocation.escapes.front();
         Diagnosis diagnosis = diagnosisOf(
             each,
-            {.title = fmt::format("A hot allocation of {} stays", allocatedText(allocation)),
+            {.title = fmt::format("A hot allocation of {} was not eliminated", allocatedText(allocation)),
              .evidence = fmt::format("It makes about {}, {} of all sampled bytes. In {}, the likely cause: {}.",
                                      byteSize(allocation.bytes.value_or(0)), percent(bytes, allBytes),
                                      placeText(log, {log.idOf(*each.compilation)}), escape.text),

@@ -82,7 +82,7 @@ std::string costText(const Finding& finding)
     const Cost& cost = *finding.cost;
     const std::int64_t samples = std::max(cost.samples, cost.ownSamples);
     if (samples == 0)
-        return fmt::format("None of the {} samples.", grouped(cost.base));
+        return fmt::format("Too small to show in the run's {} samples.", grouped(cost.base));
     return fmt::format("{}, {}.", shareAndCountText(samples, cost.base), footprintText(cost.footprint));
 }
 
@@ -100,7 +100,8 @@ std::string verdictOn(const std::vector<Finding>& findings, RunPart& part)
     if (part.whySilentOn("finding", Needs::Tasks))
         return {};
     if (!info.hasBcis || !std::ranges::all_of(findings, [](const Finding& each) { return each.cost.has_value(); }))
-        return "This profile lacks the bcis or the tiers that most findings' costs need. \"jitlens record\" has them.";
+        return "Most findings get no cost, since this profile does not say which instruction or tier a sample was in. "
+               "\"jitlens record\" has them.";
 
     const std::int64_t slow = heat->in(Where::Interpreter) + heat->in(Where::C1);
     std::int64_t inSlowCode = 0;

@@ -38,9 +38,9 @@ std::string profileText(const JitLog& log, const SiteGroup& site)
 {
     const auto calls = counted(countOf(site.hottest), "call");
     if (site.copies == 1)
-        return fmt::format("The profile had {} for {}.", calls, compilationTextOf(log, site));
-    return fmt::format("The profile had up to {} for its {} copies, such as in {}.", calls, grouped(site.copies),
-                       compilationTextOf(log, site));
+        return fmt::format("The JVM had counted {} when it made {}.", calls, compilationTextOf(log, site));
+    return fmt::format("The JVM had counted up to {}. The call is in {} places of compiled code, such as {}.", calls,
+                       grouped(site.copies), compilationTextOf(log, site));
 }
 
 Diagnosis refusedCall(const JitLog& log, const SiteGroup& site, fmt::format_string<std::string> title,
@@ -67,10 +67,11 @@ Diagnoses calleeTooBig(Observations& seen)
 {
     Diagnoses found;
     for (const SiteGroup& site : seen.hotSites(Obstacle::CalleeTooBig)) {
-        const auto* advice = isJdkClass(calleeAt(seen.log(), site).holder)
-                                 ? "The callee is the JDK's. Have it inlined, and measure whether that pays."
-                                 : "If the callee's common path is short, move its rare paths into methods of their "
-                                   "own. To see whether it pays, first have it inlined as it is.";
+        const auto* advice =
+            isJdkClass(calleeAt(seen.log(), site).holder)
+                ? "The callee is the JDK's. Have it inlined, and measure whether that pays."
+                : "If the callee's common path is short, move its rare paths into methods of their "
+                  "own. To see whether that is worth it, first force inlining with the flag below, and measure.";
         found.push_back(oversizedCallee(seen.log(), site, "{} is too big to inline at a hot call", advice));
     }
     return found;
@@ -123,7 +124,8 @@ Diagnoses inliningBudget(Observations& seen)
     Diagnoses found;
     for (const SiteGroup& site : seen.hotSites(Obstacle::InliningBudgetSpent)) {
         found.push_back(refusedCall(log, site, "The inlining budget ran out before a hot call to {}",
-                                    "Make the compiled method do less. To see whether it pays, first lift the limit."));
+                                    "Split the compiled method, so that C2 has less to inline into it. To see whether "
+                                    "that is worth it, first lift the limit with the flag below."));
         found.back().commonCause = log.name(site.outermost.compilation->method).exact();
         const double liveNodes = flagValue(log.vm(), "LiveNodeCountInliningCutoff").value.value_or(0);
         found.back().flags = {
@@ -140,11 +142,11 @@ Diagnoses unloadedSignatureClass(Observations& seen)
     Diagnoses found;
     for (const SiteGroup& site : seen.hotSites(Obstacle::SignatureNotLoaded)) {
         const auto className = unloadedClassOf(log, site.outermost).value_or("each class in the callee's signature");
-        found.push_back(refusedCall(
-            log, site, "A hot call to {} waits for a class that is not loaded",
-            fmt::format("Load {} before this gets hot, as a class literal in the callee's class does. Loading it later "
-                        "recompiles nothing, and no flag helps.",
-                        className)));
+        found.push_back(refusedCall(log, site, "A hot call to {} waits for a class that is not loaded",
+                                    fmt::format("Load {} before this gets hot, for example with a class literal in the "
+                                                "callee's class. Loading it later "
+                                                "recompiles nothing, and no flag helps.",
+                                                className)));
         if (isJdkClass(calleeAt(log, site).holder))
             found.back().wording.advice = "The callee is the JDK's, and JITLens knows no cure for that.";
         found.back().blamesCallee = true;
@@ -154,8 +156,8 @@ Diagnoses unloadedSignatureClass(Observations& seen)
 }
 
 constexpr std::string_view OwnCallSites =
-    "give the common classes call sites of their own: test for them first, or copy a helper that unrelated callers "
-    "share.";
+    "give each common class a call of its own: test for it first with instanceof. If the call is in a helper that "
+    "unrelated callers share, give each caller its own copy.";
 
 Diagnoses megamorphicCall(Observations& seen)
 {
@@ -169,7 +171,7 @@ Diagnoses megamorphicCall(Observations& seen)
             {.title = fmt::format("A hot call to {} is megamorphic", calleeAt(log, site).brief()),
              .evidence = fmt::format("It has three or more receiver classes ({}), so C2 inlines none. {}",
                                      receiversText(log, profile), profileText(log, site)),
-             .advice = fmt::format("Where this costs, {}", OwnCallSites)}));
+             .advice = fmt::format("If this takes much time, {}", OwnCallSites)}));
         // With a margin, as the share differs a little from run to run.
         if (const auto share = 100LL * profile.receivers[0].count / profile.calls; share >= leastUsefulShare)
             found.back().flags = {fmt::format("-XX:TypeProfileMajorReceiverPercent={}", share - 5)};
@@ -223,7 +225,7 @@ Diagnosis hugeCallee(const JitLog& log, const SiteGroup& site)
     Diagnosis diagnosis =
         diagnosisAtSite(log, site,
                         {.title = fmt::format("{} is hot, but too huge to be compiled", calleeAt(log, site).brief()),
-                         .evidence = fmt::format("It has {}, and the JVM only interprets methods of over {}. {}",
+                         .evidence = fmt::format("It has {}, and the JVM never compiles a method of over {}. {}",
                                                  counted(site.outermost.event->call()->calleeBytes, "byte"),
                                                  grouped(HugeMethodLimit), profileText(log, site)),
                          .advice = "Split the callee, or let the JVM compile huge methods."});

@@ -105,7 +105,7 @@ TrapCure cutoffReached(const JitLog& log, const EventView& trap, Cutoff cutoff)
     const auto setting = log.vm().flag(cutoffFlag(cutoff));
     TrapCure cure{.symptom = "keeps trapping, and is no longer recompiled",
                   .cause = fmt::format("It or the methods in it had been recompiled so often that {}{} was near. C2 "
-                                       "then plants traps that keep the code, so they fire for good.",
+                                       "then plants traps that cause no recompilation, so they never stop firing.",
                                        cutoffFlag(cutoff),
                                        setting ? fmt::format(", which is {} in this run,", *setting) : ""),
                   .advice = "Lift the cutoff, so that the JVM recompiles the method.",
@@ -123,12 +123,14 @@ TrapCure growingProfile(Cause cause)
     case Cause::UntakenBranch:
     case Cause::UntakenFusedBranch:
         return {.cause = "C2 compiles only the paths that have run, and the method keeps meeting new ones.",
-                .advice = "This ends when all have run. Run them during warm-up, or have C2 guess less.",
+                .advice = "This ends when all have run. Run them during warm-up, or use the flag below, which makes C2 "
+                          "give up such guesses sooner.",
                 .flags = {GuessLess}};
     case Cause::ClassCheck:
     case Cause::ThirdReceiver:
         return {.cause = "C2 compiles for the classes that it has seen, and new ones keep arriving.",
-                .advice = "This ends when all have come. Let warm-up see them, or have C2 guess less.",
+                .advice = "This ends when all have come. Use them all during warm-up, or use the flag below, which "
+                          "makes C2 give up such guesses sooner.",
                 .flags = {GuessLess}};
     case Cause::UnloadedClass:
     case Cause::UninitialisedClass:

@@ -133,7 +133,9 @@ std::optional<Diagnosis> judgeTraps(RunPart& part, MethodId method, MethodTraps&
                     .evidence = fmt::format(
                         "{} fired from {} to {}{}. {} met {} ({}), as at {}.{}{}", counted(traps.all.copies, "trap"),
                         seconds(traps.all.first), seconds(traps.all.last),
-                        losses > 1 ? fmt::format(", and it lost its code {} in a row", counted(losses, "time")) : "",
+                        losses > 1
+                            ? fmt::format(", and its compiled code was discarded {} in a row", counted(losses, "time"))
+                            : "",
                         culprit.howMany, briefOf(trapReason(reason, trap.compilation->compiler), reason), reason,
                         log.name(trap.site().method).placeAt(trap.event->bci), cure.cause.empty() ? "" : " ",
                         cure.cause),

@@ -13,12 +13,12 @@ namespace jitlens {
 namespace {
 
 constexpr FilterTerm Terms[]{
-    {"method", "METHOD", "Only sites in a matching method."},
-    {"exclude", "METHOD", "No sites in a matching method."},
-    {"mine", "", "Only sites outside the JDK."},
-    {"owner", "OWNERS", "Only sites in this code: app, library or jdk."},
-    {"file", "NAME", "Only sites from this source file: Reader.java, acme/*.kt."},
-    {"lines", "FROM-TO", "Only sites on these source lines: 40-55,70."},
+    {"method", "METHOD", "Only code in a matching method."},
+    {"exclude", "METHOD", "No code in a matching method."},
+    {"mine", "", "Only code outside the JDK."},
+    {"owner", "OWNERS", "Only code in this code: app, library or jdk."},
+    {"file", "NAME", "Only code from this source file: Reader.java, acme/*.kt."},
+    {"lines", "FROM-TO", "Only code on these source lines: 40-55,70."},
     {"tag", "TAGS", "Only instructions with one of these tags: call,allocation."},
     {"kind", "KINDS", "Only these kinds of event: inline_fail,deopt."},
     {"reason", "WORDS", "Only events with this reason, in the JVM's words; * is any text."},

@@ -74,7 +74,8 @@ std::optional<std::string> RunPart::whySilentOn(std::string_view thing, Needs ne
     if (m_log->format().isExcerpt)
         return fmt::format("This JFR file cannot tell of every {}. The log of a recorded run can.", thing);
     if (m_log->format().isOnlyCode)
-        return fmt::format("The agent's file cannot tell of any {}. The log of a recorded run can.", thing);
+        return fmt::format(
+            "The agent's file alone does not show any {}. For that, run the program with \"jitlens record\".", thing);
     if (std::ranges::none_of(m_log->compilations(), hasTask))
         return fmt::format(
             "This log does not hold the compilers' tasks, so it tells of no {}. The whole log of a run with {} does.",

@@ -150,7 +150,8 @@ private:
         return m_jdk > LastJdkWithoutIntMinimum
                    ? "If the branch only chooses between values, compute the result without it, as Math.min and "
                      "Math.max do."
-                   : "If the branch only chooses between values, compute the result with shifts and masks.";
+                   : "Remove the branch if it only skips harmless work. If it chooses between values, compute the "
+                     "result with shifts and masks.";
     }
 
     void judgeControl()

@@ -153,9 +153,9 @@ SampledListing withSamples(const Run& run, Listing listing)
     const RowHeat whole = sampled.heat->of(FrameId::None);
     sampled.summary = heatFiguresText(whole, heat->javaSamples());
     if (whole.total > 0)
-        sampled.summary += " · whichever code ran it";
+        sampled.summary += " · counted in all its compilations and the interpreter";
     if (const auto& frame = sampled.listing->frame; frame && whole.samples > 0 && heat->profile().hasAddresses()) {
-        sampled.summary += fmt::format(", {} in #{}", grouped(whole.inCompilation),
+        sampled.summary += fmt::format(", {} of them in #{}", grouped(whole.inCompilation),
                                        run.log().compilation(frame->compilation).compileId);
     }
     sampled.summary += " · " + heatBaseText(*heat);

@@ -11,9 +11,9 @@
 namespace jitlens {
 namespace {
 
-constexpr std::string_view CountsNote = "Calls are the profile's count when the site was compiled, not its cost. "
-                                        "Inlining and recompilation make the copies.";
-constexpr std::string_view CopiesNote = "Inlining and recompilation make the copies. They are not execution counts.";
+constexpr std::string_view CountsNote = "Calls is what the JVM had counted when it compiled the call; it is not a "
+                                        "cost. Copies is how often the call was compiled.";
+constexpr std::string_view CopiesNote = "Copies is how often the instruction was compiled, not how often it ran.";
 
 // A site has a row for each callee or class, and each reason.
 std::vector<SiteGroup> sitesOf(RunPart& part, std::initializer_list<EventKind> kinds)

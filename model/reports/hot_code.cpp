@@ -70,7 +70,8 @@ TableOf<HotRow>& addSelfAndTotal(TableOf<HotRow>& table, const SharedSampledCode
 
 std::string noteOnSelf(const SharedSampledCode& code)
 {
-    std::string note = "Self includes stubs and the runtime.";
+    std::string note =
+        "Self is the method's own time, with the JVM's stubs and runtime that it called. Total adds its callees.";
     std::int64_t stackless = 0;
     if (code) {
         code->heat().forEachSpot([&](const Spot& spot, std::int64_t samples) {
@@ -78,8 +79,8 @@ std::string noteOnSelf(const SharedSampledCode& code)
         });
     }
     if (stackless > 0)
-        note +=
-            fmt::format(" With no stack, and so no row: {}.", shareAndCountText(stackless, code->heat().javaSamples()));
+        note += fmt::format(" Not listed, since they have no stack: {}.",
+                            shareAndCountText(stackless, code->heat().javaSamples()));
     return note;
 }
 

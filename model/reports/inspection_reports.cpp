@@ -83,7 +83,8 @@ Figures loopsReport(RunPart& part)
         .column(
             "vector_bits", "Bits",
             [](const LoopRow& row) { return known(row.subject->hasMachineLoop() ? row.subject->vectorBits : Unknown); })
-        .column("elements_per_pass", "A pass", [](const LoopRow& row) { return knownIf(row.subject->elementsPerPass); })
+        .column("elements_per_pass", "Elements a pass",
+                [](const LoopRow& row) { return knownIf(row.subject->elementsPerPass); })
         .column("range_checks", "Range checks", stayingCount(LoopOverhead::Kind::RangeCheck))
         .column("calls", "Calls", stayingCount(LoopOverhead::Kind::Call))
         .column("allocations", "Allocations", stayingCount(LoopOverhead::Kind::Allocation))
@@ -137,9 +138,10 @@ Figures allocationsReport(RunPart& part)
         .within("escapes_at");
     addInspectedCompilation(table, log);
     table.column("verdict", "Verdict", [](const AllocationRow& row) { return verdictText(*row.subject); });
-    Table result = table.table("The allocations in C2's best compilations, without those that never ran. Bytes are "
-                               "estimated from samples, and can count for several rows; why one stays is inferred.",
-                               part.whyNoDecision("allocation in C2's code", Needs::TasksWithProfiles));
+    Table result =
+        table.table("The allocations in C2's best compilations, without those that never ran. Bytes are estimated from "
+                    "samples. The same bytes can appear in several rows, so do not add them up. The cause is inferred.",
+                    part.whyNoDecision("allocation in C2's code", Needs::TasksWithProfiles));
     warnOfMissingBytecode(result, part, compilations);
     return {std::move(result)};
 }

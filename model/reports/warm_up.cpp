@@ -90,7 +90,7 @@ public:
             CodeSamples rest = warm.within;
             rest.add(warm.after);
             result.summary +=
-                fmt::format(": from then on, {} of its Java code's samples are in {}.", rest.coldShare(), coldCode());
+                fmt::format(". From then on, {} of the time in Java code is in {}.", rest.coldShare(), coldCode());
         } else {
             result.summary += fmt::format(", until about {}. After that, {} of its Java code's samples are in {}.",
                                           roughSeconds(warm.to), warm.after.coldShare(), coldCode());

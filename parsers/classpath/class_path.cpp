@@ -357,7 +357,8 @@ std::string ClassPath::whyMissing(const std::string& className)
     if (!m_searched.isEmpty())
         reason += " in " + somePaths(m_searched);
     if (!m_absent.isEmpty())
-        reason += fmt::format(". The log also names {}, which cannot be found from here", somePaths(m_absent));
+        reason +=
+            fmt::format(". The JVM's class path also had \"{}\", which cannot be found from here", somePaths(m_absent));
     if (location != m_locations.end())
         return reason + ". The JVM loaded it from " + location->second + ". Add the folder or jar that holds it now.";
     return reason

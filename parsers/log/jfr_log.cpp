@@ -250,11 +250,12 @@ private:
     void addWarnings()
     {
         auto& warnings = m_contents.warnings;
-        warnings.push_back(fmt::format(
-            "This is a JFR file alone. It has samples, and only those compilations and fired traps that its settings "
-            "let in. Its bytecode is that of the class files here, unchecked. For findings and machine code, "
-            "open the log of a run with \"jitlens record\" or {}.",
-            LoggingFlags));
+        warnings.push_back(
+            fmt::format("This is a JFR file alone. It has samples, but only the compilations and deoptimisations that "
+                        "JFR was set to record. The bytecode shown is from the class files on this machine, which may "
+                        "not be those that ran. For findings and machine code, "
+                        "open the log of a run with \"jitlens record\" or {}.",
+                        LoggingFlags));
         if (m_survey.hasSeveralJvms)
             warnings.emplace_back("The file joins recordings of several JVMs. Their samples are added up, and their "
                                   "compilations and traps are left out.");

@@ -204,7 +204,7 @@ private slots:
         VERIFY_CONTAINS(user.labelsIn("timeSpent"), "samples of CPU time");
         const auto links = user.find<QWidget>("timeSpent").findChildren<QPushButton*>();
         const auto toMix =
-            std::ranges::find_if(links, [](auto* link) { return link->text().startsWith("Clocked.mix"); });
+            std::ranges::find_if(links, [](auto* link) { return link->text().contains("in Clocked.mix"); });
         QVERIFY(toMix != links.end());
         (*toMix)->click();
         QVERIFY(user.bytecode().isVisible());

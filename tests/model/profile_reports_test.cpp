@@ -178,7 +178,7 @@ private slots:
         QTest::addColumn<QString>("seconds"); // a letter for each: in the interpreter, C1's code or C2's
         QTest::addColumn<QString>("says");
         QTest::addColumn<int>("coldMethods");
-        QTest::newRow("warms") << "i12222" << "warm after about 2.0 s: from then on, 0%" << 2;
+        QTest::newRow("warms") << "i12222" << "warm after about 2.0 s. From then on, 0%" << 2;
         QTest::newRow("at once") << "222" << "warm from its first samples" << 0;
         QTest::newRow("cools") << "i22221" << "after about 1.0 s, until about 5.0 s" << 1;
         QTest::newRow("never") << "i11" << "never warm for long: 100%" << 2;

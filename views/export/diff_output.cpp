@@ -25,7 +25,7 @@ std::span<const Change> shownChanges(const DiffReport& report)
 
 std::string summaryOf(const DiffReport& report)
 {
-    return (report.limit < report.diff.changes.size() ? fmt::format("These are the first {}. ", report.limit) : "")
+    return (report.limit < report.diff.changes.size() ? fmt::format("Showing the first {}. ", report.limit) : "")
            + report.diff.summary();
 }
 

@@ -168,7 +168,7 @@ ListedPart listedPartOf(const FindingsResult& result, FindingsShown shown)
     if (findings.empty())
         return {0, result.whyEmpty};
     if (shown.limit < wanted)
-        return {shown.limit, fmt::format("These are the first {} of {}.", shown.limit, counted(causes, "finding"))};
+        return {shown.limit, fmt::format("Showing {} of {}.", shown.limit, counted(causes, "finding"))};
     if (shown.withNegligible || costly == causes)
         return {wanted, ""};
     return {wanted, fmt::format("Left out: {} with a cost of under 1%. --all lists them.",
