@@ -16,6 +16,21 @@ QStringList allMatches(const QString& text, const QString& pattern)
     return found;
 }
 
+// Makes the edit that a page shows as a diff, in the one source file that its reader has copied.
+bool applyEdit(const Workspace& reader, const QString& diff)
+{
+    const QStringList sources = QDir(reader.path()).entryList({"*.java"});
+    if (sources.size() != 1)
+        return false;
+    QString source = QString::fromUtf8(readFile(reader.path(sources.front())));
+    const QString removed = allMatches(diff, "^-(.*)").join(u'\n');
+    if (source.count(removed) != 1)
+        return false;
+    source.replace(removed, allMatches(diff, R"(^\+(.*))").join(u'\n'));
+    reader.write(sources.front(), source.toUtf8());
+    return true;
+}
+
 } // namespace
 
 // The installed program, and its manual.
@@ -120,12 +135,16 @@ private slots:
                     m_program, {"run", reader.write("example.js", script.toUtf8()), "sample-logs/jdk17.log"});
                 QVERIFY2(run.status == 0 && !run.out.isEmpty(), qPrintable(page + run.err));
             }
-            // The others build, install or open the window.
-            for (const auto& line : allMatches(allMatches(text, "^```sh\n([^`]*)").join(u'\n').remove("\\\n"),
-                                               "^((?:jitlens [a-z]+|java) .*)")) {
-                const auto run = reader.run("sh", {"-c", R"(PATH="$0/bin:$1/bin:$PATH"; )" + line, m_prefix, jdk.home});
-                QVERIFY2(run.status == 0, qPrintable(line + u'\n' + run.out + run.err));
-                ++commands;
+            for (QString block : allMatches(text, "^```((?:sh|diff)\n[^`]*)")) {
+                if (block.startsWith("diff"))
+                    QVERIFY2(applyEdit(reader, block), qPrintable(page + u'\n' + block));
+                // The others build, install or open the window.
+                for (const auto& line : allMatches(block.remove("\\\n"), "^((?:jitlens [a-z]+|javac?|cp) .*)")) {
+                    const QString script = R"(PATH="$0/bin:$1/bin:$PATH"; )" + line;
+                    const auto run = reader.run("sh", {"-c", script, m_prefix, jdk.home});
+                    QVERIFY2(run.status == 0, qPrintable(line + u'\n' + run.out + run.err));
+                    ++commands;
+                }
             }
         }
         QVERIFY(commands > 20);
