@@ -125,6 +125,9 @@ private slots:
     void everyExampleRuns()
     {
         const Jdk jdk = jdksFrom(17).front();
+        // The reader needs long runs for their samples. Here, short ones and a quicker javac will do.
+        const QString setup = R"(PATH="$0/bin:$1/bin:$PATH"; export JAVA_TOOL_OPTIONS="-Drequests=1000000 -Dlabels=5000"
+            javac() { command javac -J-XX:TieredStopAtLevel=1 -J-XX:+UseSerialGC "$@"; }; )";
         int commands = 0;
         for (const auto& page : pages()) {
             const Workspace reader;
@@ -140,8 +143,7 @@ private slots:
                     QVERIFY2(applyEdit(reader, block), qPrintable(page + u'\n' + block));
                 // The others build, install or open the window.
                 for (const auto& line : allMatches(block.remove("\\\n"), "^((?:jitlens [a-z]+|javac?|cp) .*)")) {
-                    const QString script = R"(PATH="$0/bin:$1/bin:$PATH"; )" + line;
-                    const auto run = reader.run("sh", {"-c", script, m_prefix, jdk.home});
+                    const auto run = reader.run("sh", {"-c", setup + line, m_prefix, jdk.home});
                     QVERIFY2(run.status == 0, qPrintable(line + u'\n' + run.out + run.err));
                     ++commands;
                 }

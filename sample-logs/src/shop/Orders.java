@@ -55,9 +55,10 @@ public class Orders {
         for (int i = 0; i < order.length; i++) {
             order[i] = new Item(100 + 37 * i, DISCOUNTS[i % DISCOUNTS.length]);
         }
+        int requests = Integer.getInteger("requests", 4_000_000);
         long start = System.nanoTime();
         long sum = 0;
-        for (int request = 0; request < 4_000_000; request++) {
+        for (int request = 0; request < requests; request++) {
             sum += price(order);
         }
         System.out.println(sum + " cents in " + (System.nanoTime() - start) / 1_000_000 + " ms");

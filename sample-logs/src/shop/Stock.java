@@ -47,7 +47,7 @@ public class Stock {
         switch (args.length == 1 ? args[0] : "") {
             case "sell" -> time(3, 600_000, call -> sell(stock, numbers));
             case "value" -> time(3, 80_000, call -> value(numbers));
-            case "label" -> time(8, 100_000, call -> label(call).length());
+            case "label" -> time(8, Integer.getInteger("labels", 100_000), call -> label(call).length());
             default -> System.err.println("Usage: java shop.Stock sell|value|label");
         }
     }
