@@ -91,12 +91,14 @@ CheckResult Checker::inlined(const std::string& calleePattern)
     const auto callees = matchingMethods(log(), calleePattern);
     std::int64_t inlined = 0;
     std::vector<std::string> neverRun;
+    bool hasUnknownTarget = false;
     forEachFrame(result, [&](FrameRef frame) {
         std::optional<int> reported;
         for (const Event* event : m_run.eventsIn(frame)) {
             const EventView view = m_run.view(frame, event);
             if (!event->call())
                 continue;
+            hasUnknownTarget = hasUnknownTarget || event->cause == Cause::HandleNotConstant;
             const bool isDeclared = isDeclaredAs(m_run.probes(), view, callee);
             if (!isDeclared && !mayCall(m_run, view, callee, callees))
                 continue;
@@ -120,6 +122,8 @@ CheckResult Checker::inlined(const std::string& calleePattern)
         result.failures.push_back(fmt::format("The code of \"{}\" has no call to \"{}\" that ran.{}", pattern(),
                                               calleePattern,
                                               callees.empty() ? nearestNamesText(log(), calleePattern) : ""));
+        if (hasUnknownTarget)
+            result.failures.back() += " It may be the target of a method handle there that is not constant.";
     }
     result.evidence = counted(inlined, "call") + " inlined";
     return result;

@@ -2,7 +2,6 @@
 
 #include "model/base/npos.h"
 #include "model/log/method_history.h"
-#include "model/log/source_names.h"
 #include "model/log/synthetic_names.h"
 #include "model/text/wording.h"
 
@@ -95,6 +94,8 @@ bool isAtPlace(const MethodName& method, std::string_view pattern, const SourceP
 } // namespace
 
 MethodPattern::MethodPattern(std::string_view text)
+    : m_text(text)
+    , m_place(placeNamedBy(text))
 {
     // A Kotlin name can hold parentheses, so the whole text stays a reading too (see matches).
     if (const auto open = text.rfind('('); open != npos) {
@@ -117,6 +118,8 @@ MethodPattern::MethodPattern(std::string_view text)
 
 bool MethodPattern::matches(const MethodName& method) const
 {
+    if (m_place)
+        return isAtPlace(method, m_text, *m_place);
     const auto matchesSignature = [&] {
         return m_signature.empty() || matchesGlob(m_signature, method.descriptor)
                || (m_signature.ends_with(')') && method.descriptor.starts_with(m_signature))
@@ -177,12 +180,11 @@ std::vector<std::string> MethodPattern::forCompileCommand() const
 std::vector<MethodId> matchingMethods(const JitLog& log, std::string_view pattern)
 {
     const MethodPattern matcher(pattern);
-    const auto place = placeNamedBy(pattern);
     std::vector<std::pair<MethodName, MethodId>> compiled;
     std::vector<std::pair<MethodName, MethodId>> onlyCalled;
     for (std::size_t i = 0; i < log.methodCount(); ++i) {
         const auto id = toId<MethodId>(i);
-        if (auto name = log.name(id); place ? isAtPlace(name, pattern, *place) : matcher.matches(name))
+        if (auto name = log.name(id); matcher.matches(name))
             (historyOf(log, id).isListed() ? compiled : onlyCalled).emplace_back(std::move(name), id);
     }
     auto& matches = compiled.empty() ? onlyCalled : compiled;

@@ -1,11 +1,13 @@
 #pragma once
 
 #include "model/log/jit_log.h"
+#include "model/log/source_names.h"
 
 namespace jitlens {
 
 // Class::name or Class.name, with * wildcards, dots or slashes, an optional package and an optional descriptor
-// (or Java parameter list). A class, a method name or a package with a star also match on their own.
+// (or Java parameter list). A class, a method name or a package with a star also match on their own. So do a place,
+// as in "Mod.java:20", and a lambda's name.
 class MethodPattern
 {
 public:
@@ -29,13 +31,14 @@ private:
         std::string name;
     };
 
+    std::string m_text;
+    std::optional<SourcePlace> m_place;
     // "a.B" can be the class a.B or the method B of class a.
     std::vector<Reading> m_readings;
     std::string m_signature;
 };
 
-// Sorted by name. The pattern can also be a place, as in "Mod.java:20", or a lambda's name. Methods that the log names
-// only as callees match when no other does.
+// Sorted by name. Methods that the log names only as callees match when no other does.
 std::vector<MethodId> matchingMethods(const JitLog& log, std::string_view pattern);
 // For a pattern that matches nothing: the names that were most likely meant.
 std::vector<MethodName> nearestMethods(const JitLog& log, std::string_view pattern, std::size_t count);

@@ -60,18 +60,20 @@ Figures failuresByReason(RunPart& part)
     const auto rank = [](const SiteGroup& row) { return std::pair(row.hottest.compilation->compiler, row.copies); };
     std::ranges::stable_sort(rows,
                              [&](const SiteGroup& left, const SiteGroup& right) { return rank(left) > rank(right); });
-    return {TableOf(std::move(rows))
-                .column("compiler", "Compiler", compilerOf)
-                .bar("refusals", "Refusals", &SiteGroup::copies)
-                .column("reason", "Reason", reasonOf(log))
-                .column("meaning", "Meaning",
-                        [&log](const SiteGroup& row) {
-                            const Reason* reason = inlineReason(reasonOf(log)(row), row.hottest.compilation->compiler);
-                            return reason ? reason->meaning : "";
-                        })
-                .locate([&log](const SiteGroup& row) { return locationOf(log, row.hottest); })
-                .table("C1's refusals seldom matter, since C2 decides anew. A row leads to its hottest site.",
-                       part.whyNoDecision("refused call"))};
+    return {
+        TableOf(std::move(rows))
+            .column("compiler", "Compiler", compilerOf)
+            .bar("refusals", "Refusals", &SiteGroup::copies)
+            .column("reason", "Reason", reasonOf(log))
+            .column("meaning", "Meaning",
+                    [&log](const SiteGroup& row) {
+                        const Reason* reason = inlineReason(reasonOf(log)(row), row.hottest.compilation->compiler);
+                        return reason ? reason->meaning : "";
+                    })
+            .locate([&log](const SiteGroup& row) { return locationOf(log, row.hottest); })
+            .table(
+                "C1's refusals seldom matter, since C2 decides anew. In the window, a row leads to its hottest site.",
+                part.whyNoDecision("refused call"))};
 }
 
 Figures refusedCalls(RunPart& part)

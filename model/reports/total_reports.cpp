@@ -92,30 +92,31 @@ Figures packages(RunPart& part)
         total.time += std::max<Millis>(each->duration(), 0);
         total.deopts += log.deoptsOf(log.idOf(*each)).size();
     }
-    return {TableOf(largestFirst(totals, &Total::compilations))
-                .column("package", "Package",
-                        [](const Total& row) { return row.package.empty() ? "(default package)" : row.package; })
-                .bar("compilations", "Compilations", &Total::compilations)
-                .column(
-                    "methods", "Methods", [](const Total& row) { return row.methods.size(); }, Unit::Count)
-                .column("top_tier", "At tier 4", &Total::topTier, Unit::Count)
-                .column(
-                    "native_bytes", "Native",
-                    [&log](const Total& row) { return known(log.format().isExcerpt ? Unknown : row.nativeBytes); },
-                    Unit::Bytes)
-                .column(
-                    "compile_ms", "Compile time",
-                    [&log](const Total& row) { return known(log.format().tellsTasks() ? row.time : NoTime); },
-                    Unit::Duration)
-                .column(
-                    "deopts", "Deopts",
-                    [&log](const Total& row) {
-                        return known(!log.format().countsDeopts() ? Unknown : static_cast<std::int64_t>(row.deopts));
-                    },
-                    Unit::Count)
-                .locate([&log](const Total& row) { return locationOf(log, *row.largest); })
-                .table("Inlined code counts for its caller's package. A row leads to its largest nmethod.",
-                       part.whyNo("compilation"))};
+    return {
+        TableOf(largestFirst(totals, &Total::compilations))
+            .column("package", "Package",
+                    [](const Total& row) { return row.package.empty() ? "(default package)" : row.package; })
+            .bar("compilations", "Compilations", &Total::compilations)
+            .column(
+                "methods", "Methods", [](const Total& row) { return row.methods.size(); }, Unit::Count)
+            .column("top_tier", "At tier 4", &Total::topTier, Unit::Count)
+            .column(
+                "native_bytes", "Native",
+                [&log](const Total& row) { return known(log.format().isExcerpt ? Unknown : row.nativeBytes); },
+                Unit::Bytes)
+            .column(
+                "compile_ms", "Compile time",
+                [&log](const Total& row) { return known(log.format().tellsTasks() ? row.time : NoTime); },
+                Unit::Duration)
+            .column(
+                "deopts", "Deopts",
+                [&log](const Total& row) {
+                    return known(!log.format().countsDeopts() ? Unknown : static_cast<std::int64_t>(row.deopts));
+                },
+                Unit::Count)
+            .locate([&log](const Total& row) { return locationOf(log, *row.largest); })
+            .table("Inlined code counts for its caller's package. In the window, a row leads to its largest nmethod.",
+                   part.whyNo("compilation"))};
 }
 
 // A time chart's series, at each moment at which one of them changes.

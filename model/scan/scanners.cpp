@@ -16,7 +16,8 @@ using Code = std::vector<Instruction>;
 
 constexpr const char* NoCode = "These classes have no matching method with code.";
 constexpr std::string_view NoSuchInstruction = "These classes have no such instruction.";
-constexpr std::string_view InTheCode = "Counted in the code, not in a run. A row leads to its first occurrence.";
+constexpr std::string_view InTheCode =
+    "Counted in the code, not in a run. In the window, a row leads to its first occurrence.";
 
 // Millions of rows can lead into a JDK's code, so those of one method share its name.
 struct Place

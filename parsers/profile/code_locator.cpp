@@ -192,8 +192,11 @@ LocatedCode CodeLocator::inNmethod(const Nmethod& nmethod, std::uint64_t address
         spot.where = whereOf(m_log.compilation(nmethod.compilation).compiler);
     }
     // The JVM compiles a wrapper for each native method, and those of method handles only jump to their target.
-    if (nmethod.code && nmethod.code->tier == 0) {
-        const MethodName& name = m_builder.contents().methods[toIndex(methodOf(nmethod.code->method))].name;
+    const bool isLoggedAsWrapper = nmethod.compilation != CompilationId::None
+                                   && m_log.compilation(nmethod.compilation).kind == CompileKind::NativeWrapper;
+    if (isLoggedAsWrapper || (nmethod.code && nmethod.code->tier == 0)) {
+        const SampledMethodId wrapped = compiledMethodOf(nmethod);
+        const MethodName& name = m_builder.contents().methods[toIndex(wrapped)].name;
         if (name.holder == "java.lang.invoke.MethodHandle")
             return {{.stub = m_builder.label(javaClassName(name.holder) + '.' + name.name), .where = Where::Dispatch}};
         spot.where = Where::Native;

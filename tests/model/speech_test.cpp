@@ -79,9 +79,12 @@ private slots:
         OpenLog open(m_folder.path(log));
         const auto receivers = textOn(open, "Speech::apply", "int apply(");
         // The JVM keeps the first two classes that it meets once it profiles.
-        const QStringList lambdas{"Speech::twice", "lambda at " + placeWith("// second"), "lambda at " + placeWith("// third")};
-        QCOMPARE(std::ranges::count_if(lambdas, [&](const QString& each) { return receivers.contains(each + " 33%"); }), 2);
-        QVERIFY2(receivers.startsWith("virtual call to IntUnaryOperator.applyAsInt: ") && !receivers.contains(u'|'), qPrintable(receivers));
+        const QStringList lambdas{"Speech::twice", "lambda at " + placeWith("// second"),
+                                  "lambda at " + placeWith("// third")};
+        QCOMPARE(std::ranges::count_if(lambdas, [&](const QString& each) { return receivers.contains(each + " 33%"); }),
+                 2);
+        QVERIFY2(receivers.startsWith("virtual call to IntUnaryOperator.applyAsInt: ") && !receivers.contains(u'|'),
+                 qPrintable(receivers));
         VERIFY_CONTAINS(textOn(open, "Speech::threeReceivers", "apply(Speech::twice"), "creation of Speech::twice");
         VERIFY_CONTAINS(textOn(open, "Speech::measure", "int measure("), "inlined CharSequence::length");
         VERIFY_CONTAINS(textOn(open, "Speech::applyOne", "int applyOne("),
@@ -95,6 +98,9 @@ private slots:
         QCOMPARE(hasRemainder("lambda 1 at " + pair), 0);
         QCOMPARE(hasRemainder("lambda 2 at " + pair), 1);
         QCOMPARE(matchingMethods(*open.log, pair).size(), 3U);
+        const auto events = m_folder.jitlens({"events", log, "--method", placeWith("int callsFar(")}).out;
+        QVERIFY2(events.contains("Speech::callsFar") && !events.contains("\"method\":\"Speech::seldom"),
+                 qPrintable(events));
     }
 
     void showsNoPlumbingUnlessAsked_data() { addLogs(); }

@@ -1,5 +1,6 @@
 #include "views/export/text_listing.h"
 
+#include "model/log/synthetic_names.h"
 #include "model/text/wording.h"
 #include "views/export/terminal_text.h"
 #include "views/text/assembly_text.h"
@@ -64,8 +65,10 @@ std::string codeOf(const ListingRow& row)
 void writeTextHead(std::ostream& out, const MethodName& method, std::string_view context,
                    const std::vector<std::string>& lines, const std::vector<Notice>& notices, bool useColor)
 {
-    out << painted(printable(method.qualified()), Ansi::Bold, useColor) << (context.empty() ? "" : "  ")
-        << printable(context) << '\n';
+    // Its listing was asked for, and one lambda form would read as any other.
+    out << painted(printable(isLambdaForm(method.holder, method.name) ? method.jvm() : method.qualified()), Ansi::Bold,
+                   useColor)
+        << (context.empty() ? "" : "  ") << printable(context) << '\n';
     for (const auto& line : lines)
         out << "  " << painted(printable(line), Ansi::Faint, useColor) << '\n';
     writeNotices(out, notices, useColor);
