@@ -62,6 +62,27 @@ private slots:
         QCOMPARE(costs.samplesIn({.spells = {{name, {0, 150}}, {name, {50, 250}}}}), 16 + 32);
     }
 
+    // The agent often has no copy of the JVM's own code for invokeBasic, which the log calls a native method.
+    void aMethodHandlesGlueIsDispatchAndNotNativeCode()
+    {
+        const Workspace folder;
+        folder.compile(jdksFrom(RequiredJdk).front(), "Glue", R"(import java.lang.invoke.*;
+            public class Glue {
+                static MethodHandle handle = MethodHandles.identity(int.class);
+                public static void main(String[] a) throws Throwable {
+                    for (long end = System.nanoTime() + 700_000_000; System.nanoTime() < end;)
+                        for (int i = 0; i < 100_000; i++) i = (int) handle.invokeExact(i);
+                }
+            })");
+        VERIFY_CONTAINS(q(findingsOfRecording(folder, {"-cp", "classes", "Glue"}).dump()), "handle_not_constant");
+        const OpenLog open(folder.path("run.log"));
+        const auto profile = open.run->profile();
+        for (const Spot& spot : profile->spots()) {
+            if (spot.where == Where::Native && spot.stack != StackId::None)
+                QVERIFY(profile->methodAt(spot.stack).name.name != "invokeBasic");
+        }
+    }
+
     void oneCauseIsOneFindingAndTheCheapOnesAreFolded()
     {
         std::vector findings{costing(0, 1000), costing(50, 1000), costing(30, 1000, "big"), costing(40, 1000, "big")};
