@@ -43,11 +43,13 @@ MethodIndex::MethodIndex(const JitLog& log, const std::function<Owner(const std:
             const auto name = log.name(id);
             const auto holder = log.text(log.method(id).holder);
             const auto className = isLambdaForm(holder, name.name) ? holder : hostClassOf(holder);
-            const bool isPlumbing = isPlumbingOnly(name);
-            m_entries.push_back(
-                {id, history, ownerOf(std::string(className)),
-                 searchForm(name.holder + '.' + name.javaMember() + (isPlumbing ? "" : ' ' + name.inSourceWords())),
-                 className, isPlumbing});
+            const Owner owner = ownerOf(std::string(className));
+            // To name a lambda takes its class file, and the JDK and the libraries have thousands.
+            const bool isMine = owner == Owner::App;
+            const bool isPlumbing = (!isMine && isLambdaAdapter(holder, name.name)) || isPlumbingOnly(name);
+            const auto sourceWords = isMine && !isPlumbing ? name.inSourceWords() : "";
+            const auto searchKey = searchForm(name.holder + '.' + name.javaMember() + ' ' + sourceWords);
+            m_entries.push_back({id, history, owner, searchKey, className, isPlumbing});
         }
     }
     const auto order = [&](const Entry& entry) {
