@@ -1,5 +1,6 @@
 #include "model/reports/key_figures.h"
 
+#include "model/reports/recorder_flags.h"
 #include "model/text/wording.h"
 
 #include <fmt/core.h>
@@ -62,10 +63,13 @@ std::vector<KeyFigure> keyFigures(RunPart& part)
 std::vector<std::pair<std::string, std::string>> runFacts(const JitLog& log)
 {
     const VmInfo& vm = log.vm();
+    const FlagsByAuthor flags = flagsByAuthor(vm);
+    const bool isRecording = !flags.recorders.empty();
     std::vector<std::pair<std::string, std::string>> facts{
         {"JVM", std::string(trimmed(fmt::format("{} {} {} {}", vm.name, vm.javaVersion, vm.os, vm.cpu)))},
         {"Command", std::string(trimmed(vm.command))},
-        {"Flags", std::string(trimmed(vm.arguments))}};
+        {isRecording ? "Your flags" : "Flags", isRecording && flags.users.empty() ? "none" : flags.users},
+        {"Added by JITLens", flags.recorders}};
     std::erase_if(facts, [](const auto& fact) { return fact.second.empty(); });
     return facts;
 }
