@@ -86,7 +86,7 @@ void AttachDialog::layOut()
     connect(buttons, &QDialogButtonBox::rejected, this, &AttachDialog::reject);
     auto* layout = new QVBoxLayout(this);
     layout->addWidget(wrappedLabel(
-        tr("Takes a running JVM's compiled code and what it inlined, and samples it. The program runs on."), true));
+        tr("Copies the compiled code of a running JVM, and takes CPU samples. Your program keeps running."), true));
     layout->addWidget(m_jvms, 1);
     layout->addLayout(form);
     layout->addWidget(m_message);
@@ -111,7 +111,7 @@ void AttachDialog::listJvms()
     m_jvms->resizeColumnToContents(0);
     m_jvms->resizeColumnToContents(1);
     const bool isEmpty = m_jvms->topLevelItemCount() == 0;
-    showMessage(isEmpty ? tr("None of your processes is a HotSpot JVM. Start one, then Refresh.") : QString());
+    showMessage(isEmpty ? tr("None of your processes is a HotSpot JVM. Start one, then press Refresh.") : QString());
     updateControls();
 }
 

@@ -2,6 +2,7 @@
 
 #include "app/window/main_window.h"
 
+#include "app/window/editor_controller.h"
 #include "app/window/running_controller.h"
 #include "app/window/script_job.h"
 #include "parsers/profile/profile_file.h"
@@ -10,6 +11,7 @@
 #include "views/common/progress_strip.h"
 #include "views/compare/compare_page.h"
 #include "views/findings/findings_page.h"
+#include "views/findings/hidden_findings.h"
 #include "views/methods/method_panel.h"
 #include "views/pages/filter_bar.h"
 #include "views/pages/page_tabs.h"
@@ -19,6 +21,7 @@
 #include "views/welcome/welcome_page.h"
 
 #include <QApplication>
+#include <QBoxLayout>
 #include <QDir>
 #include <QDropEvent>
 #include <QMimeData>
@@ -66,6 +69,8 @@ MainWindow::MainWindow()
     , m_pages(createPages(m_navigation, m_menus.actions().exportPage, m_menus.actions().editClassPath))
     , m_opening(m_settings, *this)
     , m_exporting(m_settings, *this)
+    , m_places(new WindowPlaces(this))
+    , m_editor(std::make_unique<EditorController>(m_settings, *m_places, *this))
     , m_running(std::make_unique<RunningController>(m_settings, *m_pages.sandbox, *this))
     , m_scriptJob(std::make_unique<ScriptJob>(*m_pages.scripts))
 {
@@ -83,6 +88,7 @@ MainWindow::MainWindow()
     connectActions();
     connectControllers();
     connectPages();
+    connectEditor();
 }
 
 MainWindow::~MainWindow()
@@ -177,12 +183,41 @@ void MainWindow::connectPages()
     connect(m_pages.compare, &ComparePage::otherLogChosen, this, &MainWindow::compareWith);
     connect(m_pages.findings, &FindingsPage::trialRequested, this,
             [this](const QStringList& flags) { m_running->proposeTrial(*m_run, flags); });
+    connect(m_pages.hiddenFindings, &HiddenFindings::changed, this,
+            [this] { m_settings.setHiddenFindings(logFolder(), m_pages.hiddenFindings->keys()); });
     connect(m_pages.scripts, &ScriptsPage::runRequested, this, [this] {
         if (m_pages.tabs->filterBar().apply())
             m_scriptJob->start(m_pages.tabs->filterBar().text(), m_opening.loader().shown().additions);
     });
     connect(m_pages.tabs, &PageTabs::problemFound, this, &MainWindow::showProblem);
     connect(m_pages.tabs, &PageTabs::pageRequested, this, &MainWindow::showPages);
+}
+
+void MainWindow::connectEditor()
+{
+    const auto& actions = m_menus.actions();
+    connect(actions.chooseEditor, &QAction::triggered, m_editor.get(), &EditorController::chooseEditor);
+    // Only the last attempt's problem matters.
+    auto* problem = new Banners;
+    problem->setObjectName("editorProblem");
+    static_cast<QBoxLayout*>(centralWidget()->layout())->insertWidget(0, problem);
+    const auto showWithRemedy = [problem](const QString& message, QAction* remedy) {
+        problem->clear();
+        problem->add({.text = message, .warns = true, .remedy = remedy, .isDismissible = true});
+    };
+    connect(&m_opening, &OpeningController::opened, problem, &Banners::clear);
+    connect(m_editor.get(), &EditorController::sourceMissing, this, [this, showWithRemedy](const QString& message) {
+        showWithRemedy(message, m_run ? m_menus.actions().editClassPath : nullptr);
+    });
+    connect(m_editor.get(), &EditorController::editorFailed, this, [this, showWithRemedy](const QString& message) {
+        showWithRemedy(message, m_menus.actions().chooseEditor);
+    });
+    connect(m_editor.get(), &EditorController::opened, this, [this, problem](const QString& message) {
+        // Long enough to be read after a visit to the editor.
+        constexpr int milliseconds = 30'000;
+        problem->clear();
+        statusBar()->showMessage(displayLines(message), milliseconds);
+    });
 }
 
 void MainWindow::showPages()

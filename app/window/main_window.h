@@ -13,10 +13,12 @@ class QStackedWidget;
 namespace jitlens {
 
 class Banners;
+class EditorController;
 class ElidedLabel;
 class MethodPanel;
 class RunningController;
 class ScriptJob;
+class WindowPlaces;
 
 // Shows one run. Its controllers open, make and export runs.
 class MainWindow : public QMainWindow
@@ -50,6 +52,7 @@ private:
     void connectActions();
     void connectControllers();
     void connectPages();
+    void connectEditor();
     void showProblem(const QString& message);
     void showScan(const QStringList& paths);
     void exportPage();
@@ -59,7 +62,7 @@ private:
     // In main_window_run.cpp.
     void showRun(const SharedRun& run, const QString& methodPattern);
     void followRun(const SharedRun& run);
-    void showPanesWithContent();
+    QString logFolder() const;
     void showWarnings();
     void offerComparison();
     bool goToMatch(const std::string& pattern);
@@ -79,6 +82,8 @@ private:
     OpeningController m_opening;
     RunLoader m_otherLoader;
     ExportController m_exporting;
+    WindowPlaces* m_places;
+    std::unique_ptr<EditorController> m_editor;
     std::unique_ptr<RunningController> m_running;
     std::unique_ptr<ScriptJob> m_scriptJob;
 };

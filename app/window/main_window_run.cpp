@@ -6,12 +6,16 @@
 #include "app/window/script_job.h"
 #include "model/analysis/log_summary.h"
 #include "model/log/method_pattern.h"
+#include "model/queries/first_place_query.h"
 #include "model/queries/listing_query.h"
 #include "model/text/wording.h"
 #include "views/code/code_page.h"
 #include "views/common/widgets.h"
+#include "views/compare/compare_page.h"
+#include "views/findings/hidden_findings.h"
 #include "views/methods/method_panel.h"
 #include "views/pages/page_tabs.h"
+#include "views/places/place_menu.h"
 #include "views/text/display_text.h"
 
 #include <fmt/ranges.h>
@@ -30,7 +34,7 @@ QString statusText(const JitLog& log)
     const auto jdk = log.vm().javaVersion.empty() ? "" : "JDK " + log.vm().javaVersion + " · ";
     if (log.format().isExcerpt)
         return displayText(jdk + "a JFR file, without a log");
-    return displayText(fmt::format("{}{} · {} by C1, {} by C2 · {}", jdk, counted(summary.nmethods, "nmethod"),
+    return displayText(fmt::format("{}{} · {} by C1, {} by C2 · {}", jdk, counted(summary.nmethods, "compilation"),
                                    grouped(summary.nmethodsByCompiler[toIndex(Compiler::C1)]),
                                    grouped(summary.nmethodsByCompiler[toIndex(Compiler::C2)]),
                                    log.format().tellsDeopts ? counted(summary.deoptimisations, "deoptimisation")
@@ -67,15 +71,18 @@ void MainWindow::showRun(const SharedRun& run, const QString& methodPattern)
     if (staysOnPage)
         firstPage = m_pages.tabs->currentPage();
 
+    // The user chose the older log for the run that goes now.
+    if (m_run && run->path() != m_run->path())
+        m_pages.compare->setOther({});
     m_run = run;
+    m_places->setRun(run);
     showWarnings();
     showPages();
     m_pages.code->setRun(run);
     if (!isSameRun)
         m_scriptJob->abandon();
     m_pages.tabs->setRun(run, isSameRun ? Page::Change::Growth : Page::Change::Run);
-    if (!isReload)
-        showPanesWithContent();
+    m_pages.hiddenFindings->setKeys(m_settings.hiddenFindings(logFolder()));
     if (!isSameRun)
         m_navigation.clear();
     if (!isReload)
@@ -100,6 +107,7 @@ void MainWindow::showRun(const SharedRun& run, const QString& methodPattern)
 void MainWindow::followRun(const SharedRun& run)
 {
     const SharedRun before = std::exchange(m_run, run);
+    m_places->setRun(run);
     // Otherwise a dismissed banner would come back every second.
     if (run->log().warnings() != before->log().warnings())
         showWarnings();
@@ -116,17 +124,9 @@ void MainWindow::followRun(const SharedRun& run)
     emit runShown();
 }
 
-// Until the user decides, source and assembly take room only where there is some.
-void MainWindow::showPanesWithContent()
+QString MainWindow::logFolder() const
 {
-    const auto& panes = m_pages.code->paneActions();
-    const JitLog& log = m_run->log();
-    // Asking for the agent's file would read it on this thread.
-    const bool hadAgent = log.format().isOnlyCode || log.vm().agentOptions();
-    if (!m_settings.toggle(panes.showAssembly->objectName()))
-        panes.showAssembly->setChecked(hadAgent || hasMachineCode(log));
-    if (!m_settings.toggle(panes.showSource->objectName()))
-        panes.showSource->setChecked(seemsToHaveSource(*m_run));
+    return QFileInfo(QString::fromStdString(m_run->path())).absolutePath();
 }
 
 void MainWindow::showWarnings()
@@ -193,8 +193,8 @@ void MainWindow::goToFirstMethod(const std::optional<Location>& previous)
     if (previous && (!isGeneratedClass(previous->method.holder) || log.findMethod(previous->method)))
         m_navigation.go({.method = previous->method,
                          .rowBci = previous->rowFrame == FrameId::None ? previous->rowBci : std::nullopt});
-    else if (const auto first = m_run->methods().firstToShow())
-        m_navigation.go({.method = log.name(*first)});
+    else if (const auto first = queryFirstPlace(*m_run))
+        m_navigation.go(*first);
 }
 
 } // namespace jitlens

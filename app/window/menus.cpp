@@ -2,6 +2,7 @@
 
 #include "app/window/settings.h"
 #include "views/code/code_page.h"
+#include "views/code/shown_panes.h"
 #include "views/common/widgets.h"
 #include "views/pages/page_tabs.h"
 #include "views/text/display_text.h"
@@ -28,6 +29,7 @@ Menus::Menus(QMainWindow& window, Settings& settings)
           .compareWithPrevious =
               namedAction(&window, "compareWithPrevious", tr("Compare with the &Previous Run"), {tr("Ctrl+Shift+D")}),
           .editClassPath = namedAction(&window, "editClassPath", tr("&Class and Source Paths…"), {}),
+          .chooseEditor = namedAction(&window, "chooseEditor", tr("Choose Ed&itor…"), {}),
           .exportPage = namedAction(&window, "export", tr("&Export…"), {tr("Ctrl+E")}),
           .scanClasses = namedAction(&window, "scanClasses", tr("&Scan Classes"), {}),
           .searchMethods = namedAction(&window, "searchMethods", tr("Search &Methods"), {tr("Ctrl+K")}),
@@ -36,7 +38,8 @@ Menus::Menus(QMainWindow& window, Settings& settings)
     m_actions.follow->setCheckable(true);
     m_actions.follow->setChecked(true);
     m_actions.compareWithPrevious->setEnabled(false);
-    m_actions.editClassPath->setIconText(tr("Add Class Path…"));
+    m_actions.editClassPath->setIconText(tr("Add Classes or Sources…"));
+    m_actions.chooseEditor->setIconText(tr("Choose Editor…"));
     m_actions.exportPage->setIcon(glyphIcon(Glyph::Export));
     m_actions.exportPage->setIconText(tr("Export"));
 }
@@ -89,7 +92,7 @@ void Menus::addFileMenu(const std::function<void(const QString& path)>& openRece
     file->addSeparator();
     file->addActions({m_actions.record, m_actions.attach, m_actions.showSandbox, m_actions.compareWithPrevious});
     file->addSeparator();
-    file->addActions({m_actions.editClassPath, m_actions.exportPage, m_actions.scanClasses});
+    file->addActions({m_actions.editClassPath, m_actions.chooseEditor, m_actions.exportPage, m_actions.scanClasses});
     file->addSeparator();
     file->addAction(createAction("quit", tr("&Quit"), {tr("Ctrl+Q")}, [this] { m_window.close(); }));
 }
@@ -117,16 +120,20 @@ void Menus::addViewMenu(CodePage& code) const
 void Menus::addPaneToggles(QMenu& menu, const CodePage& code) const
 {
     const auto& panes = code.paneActions();
-    for (QAction* toggle : {panes.showAssembly, panes.showSource, panes.showBytecode, panes.attSyntax}) {
-        toggle->setChecked(m_settings.toggle(toggle->objectName()).value_or(toggle->isChecked()));
-        QObject::connect(toggle, &QAction::triggered, &m_window, [this, toggle, panes] {
-            for (const QAction* each : {toggle, panes.showBytecode})
-                m_settings.setToggle(each->objectName(), each->isChecked());
-            // As the only pane, it no longer comes and goes with the log.
-            if (!panes.showSource->isChecked() && !panes.showBytecode->isChecked())
-                m_settings.setToggle(panes.showAssembly->objectName(), true);
+    ShownPanes* shown = &code.shownPanes();
+    for (const auto pane : ShownPanes::All) {
+        QAction* toggle = shown->toggle(pane);
+        shown->setWanted(pane, m_settings.toggle(toggle->objectName()).value_or(true));
+        QObject::connect(toggle, &QAction::triggered, &m_window, [this, shown, pane] {
+            // Hiding the other panes brings the bytecode back.
+            for (const auto each : {pane, ShownPanes::Bytecode})
+                m_settings.setToggle(shown->toggle(each)->objectName(), shown->isWanted(each));
         });
     }
+    QAction* syntax = panes.attSyntax;
+    syntax->setChecked(m_settings.toggle(syntax->objectName()).value_or(false));
+    QObject::connect(syntax, &QAction::triggered, &m_window,
+                     [this, syntax] { m_settings.setToggle(syntax->objectName(), syntax->isChecked()); });
     menu.addActions({panes.showSource, panes.showBytecode, panes.showAssembly, panes.bytecodeAsGraph,
                      panes.assemblyAsGraph, panes.attSyntax});
 }
@@ -158,12 +165,14 @@ void Menus::addGoMenu(const Pages& pages)
     go->addActions({panes.nextCounterpart, panes.previousCounterpart, panes.nextLoop});
     go->addActions({page.nextHottest, page.previousHottest});
     go->addSeparator();
-    go->addActions(tabs->pageActions());
+    for (const QList<QAction*>& group : tabs->pageActions()) {
+        go->addActions(group);
+        go->addSeparator();
+    }
     auto* filter = createAction("focusFilter", tr("Fi&lter"), {tr("Ctrl+L")}, [tabs] { tabs->focusFilter(); });
     go->addAction(filter);
     m_needLog += filter;
-    go->addSeparator();
-    go->addActions(page.panes);
+    go->addMenu(tr("&Pane of the Code Page"))->addActions(page.panes);
     for (QAction* action : page.panes + QList{page.find, page.goToCallee, page.chooseCompilation, page.nextHottest})
         tabs->showCodeWith(action);
 }

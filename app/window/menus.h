@@ -31,6 +31,7 @@ public:
         QAction* showSandbox = nullptr;
         QAction* compareWithPrevious = nullptr;
         QAction* editClassPath = nullptr;
+        QAction* chooseEditor = nullptr;
         QAction* exportPage = nullptr;
         QAction* scanClasses = nullptr;
         QAction* searchMethods = nullptr;

@@ -8,6 +8,7 @@ namespace jitlens {
 class CodePage;
 class ComparePage;
 class FindingsPage;
+class HiddenFindings;
 class Navigation;
 class PageTabs;
 class SandboxPage;
@@ -20,6 +21,7 @@ struct Pages
     PageTabs* tabs = nullptr;
     QWidget* overview = nullptr;
     FindingsPage* findings = nullptr;
+    HiddenFindings* hiddenFindings = nullptr;
     CodePage* code = nullptr;
     ScanPage* scan = nullptr;
     ScriptsPage* scripts = nullptr;

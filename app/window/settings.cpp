@@ -11,6 +11,7 @@ namespace {
 
 constexpr int SettingsVersion = 1;
 constexpr std::array ThemeNames{"system", "light", "dark"};
+constexpr std::array EditorNames{"intellij", "vscode", "custom"};
 
 } // namespace
 
@@ -140,6 +141,62 @@ void Settings::setClassPath(const QString& logFolder, const RunAdditions& additi
             m_store.setValue("appPatterns", each.appPatterns);
     }
     m_store.endArray();
+}
+
+std::map<QString, QStringList> Settings::allHiddenFindings()
+{
+    std::map<QString, QStringList> byFolder;
+    for (int i = 0, count = m_store.beginReadArray("hiddenFindings"); i < count; ++i) {
+        m_store.setArrayIndex(i);
+        if (!m_store.contains("folder"))
+            break;
+        byFolder[m_store.value("folder").toString()] = m_store.value("findings").toStringList();
+    }
+    m_store.endArray();
+    return byFolder;
+}
+
+std::set<std::string> Settings::hiddenFindings(const QString& logFolder)
+{
+    std::set<std::string> keys;
+    const QStringList stored = allHiddenFindings()[logFolder];
+    for (const QString& key : stored)
+        keys.insert(key.toStdString());
+    return keys;
+}
+
+void Settings::setHiddenFindings(const QString& logFolder, const std::set<std::string>& keys)
+{
+    auto byFolder = allHiddenFindings();
+    byFolder.erase(logFolder);
+    for (const std::string& key : keys)
+        byFolder[logFolder] += QString::fromStdString(key);
+    m_store.remove("hiddenFindings");
+    if (byFolder.empty())
+        return;
+    m_store.beginWriteArray("hiddenFindings");
+    int index = 0;
+    for (const auto& [folder, findings] : byFolder) {
+        m_store.setArrayIndex(index++);
+        m_store.setValue("folder", folder);
+        m_store.setValue("findings", findings);
+    }
+    m_store.endArray();
+}
+
+std::optional<EditorChoice> Settings::editor() const
+{
+    const auto* found = std::ranges::find(EditorNames, m_store.value("editor/kind").toString());
+    if (found == EditorNames.end())
+        return std::nullopt;
+    return EditorChoice{toId<EditorChoice::Kind>(found - EditorNames.begin()),
+                        m_store.value("editor/command").toString()};
+}
+
+void Settings::setEditor(const EditorChoice& editor)
+{
+    m_store.setValue("editor/kind", EditorNames[toIndex(editor.kind)]);
+    m_store.setValue("editor/command", editor.command);
 }
 
 void Settings::restoreLayout(QMainWindow& window) const

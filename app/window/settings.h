@@ -1,10 +1,13 @@
 #pragma once
 
 #include "app/recording/record_request.h"
+#include "app/window/editor_command.h"
 #include "parsers/classpath/class_path.h"
 #include "views/common/theme.h"
 
 #include <QSettings>
+
+#include <set>
 
 class QMainWindow;
 
@@ -37,6 +40,12 @@ public:
     // Kept for each folder of logs, since every run gives its log a new name.
     RunAdditions classPath(const QString& logFolder);
     void setClassPath(const QString& logFolder, const RunAdditions& additions);
+    std::set<std::string> hiddenFindings(const QString& logFolder);
+    void setHiddenFindings(const QString& logFolder, const std::set<std::string>& keys);
+
+    // Nothing until the user has chosen one.
+    std::optional<EditorChoice> editor() const;
+    void setEditor(const EditorChoice& editor);
 
     // The window's geometry and the sizes of its named splitters.
     void restoreLayout(QMainWindow& window) const;
@@ -44,6 +53,7 @@ public:
 
 private:
     std::map<QString, RunAdditions> classPaths();
+    std::map<QString, QStringList> allHiddenFindings();
 
     QSettings m_store;
 };

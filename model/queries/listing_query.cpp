@@ -2,7 +2,6 @@
 
 #include "model/log/method_pattern.h"
 #include "model/queries/heat_query.h"
-#include "model/source/source_listing.h"
 
 #include <fmt/core.h>
 
@@ -223,13 +222,6 @@ CallTree callTreeOf(const JitLog& log, FrameRef frame)
 bool isListingUnchanged(const JitLog& earlier, const JitLog& later, const MethodName& method)
 {
     return statesOf(earlier, method) == statesOf(later, method);
-}
-
-bool seemsToHaveSource(const Run& run)
-{
-    const auto method = run.methods().firstToShow();
-    const auto listing = std::make_shared<const Listing>(method ? run.listings().build(*method) : Listing());
-    return !listing->isFromClassFile() || sourceListing(run.log(), listing, run.sources()).file;
 }
 
 } // namespace jitlens

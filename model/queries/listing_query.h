@@ -47,7 +47,5 @@ CallTree callTreeOf(const JitLog& log, FrameRef frame);
 
 // Whether all that a method's listing and its list of compilations show is the same in two snapshots of a log.
 bool isListingUnchanged(const JitLog& earlier, const JitLog& later, const MethodName& method);
-// By the method that a log opens with. In doubt it has.
-bool seemsToHaveSource(const Run& run);
 
 } // namespace jitlens

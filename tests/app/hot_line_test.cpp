@@ -89,6 +89,7 @@ private slots:
         user.open(m_folder.path("hot.log"), "HotLine::work");
         VERIFY_CONTAINS(user.labelsIn("codeHeader"), "here and in what it inlined");
         VERIFY_CONTAINS(user.find<QComboBox>("compilationChooser").currentText(), "samples)");
+        user.find<LowerPanes>().showPane(&user.find<QTreeView>("inlineTree"));
         VERIFY_CONTAINS(indexWith(user.find<QTreeView>("inlineTree"), "slow").data(Qt::ToolTipRole).toString(),
                         "samples) here.");
 
@@ -119,6 +120,17 @@ private slots:
         VERIFY_CONTAINS(user.find<QLabel>("verdict").text(), "The JIT is not the problem");
     }
 
+    void theCodePageOpensOnTheHottestLineWithItsSource()
+    {
+        WindowDriver user;
+        user.open(m_folder.path("hot.log"));
+        QCOMPARE(user.title(), "HotLine.slow(long, long)");
+        const auto& source = user.find<SourceView>();
+        QVERIFY(source.isVisible());
+        VERIFY_CONTAINS(source.currentIndex().data().toString(), "return (x / d");
+        QVERIFY(source.isInSight(source.currentIndex().row()));
+    }
+
     void theTreeStartsWithTheHottestMethod()
     {
         WindowDriver user;
@@ -143,3 +155,4 @@ private slots:
 
 JITLENS_TEST(HotLineTest)
 #include "hot_line_test.moc"
+#include "views/code/lower_panes.h"

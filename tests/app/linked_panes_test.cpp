@@ -80,6 +80,7 @@ private slots:
         user.press(Qt::Key_6, Qt::ControlModifier);
         user.press(Qt::Key_Left);
         QCOMPARE(marked(user.find<SourceView>()), "return new Point(x, y).length();");
+        user.press(Qt::Key_2, Qt::ControlModifier);
         VERIFY_CONTAINS(indexWith(user.find<QTreeView>("inlineTree"), "Tour.distance").data(Qt::ToolTipRole).toString(),
                         "bytes of machine code");
     }
@@ -162,6 +163,70 @@ private slots:
         QVERIFY(user.bytecode().isVisible());
     }
 
+    void emptyPanesTakeNoRoomAndTheirSwitchesTellWhy()
+    {
+        WindowDriver user;
+        user.open(sampleLog(17), "Tour::score");
+        const auto& source = user.find<QWidget>("sourcePane");
+        const auto& assembly = user.find<QWidget>("assemblyPane");
+        QVERIFY(source.isVisible() && assembly.isVisible());
+
+        // A class that no class file stands for.
+        const auto showMethodWithoutSource = [&] {
+            emit user.find<MethodTree>().methodPicked({"gone.Gone", "run", "()V"});
+            user.waitForMachineCode();
+        };
+        showMethodWithoutSource();
+        QVERIFY(!source.isVisible() && !assembly.isVisible());
+        QCOMPARE(user.find<QAction>("showSource").iconText(), "No source");
+        user.press(Qt::Key_1, Qt::AltModifier);
+        VERIFY_CONTAINS(user.labelsIn("sourcePane"), "source");
+        QVERIFY(!user.find<SourceView>().isVisible());
+
+        // To close the reason is not to hide the pane.
+        user.press(Qt::Key_1, Qt::AltModifier);
+        user.press(Qt::Key_Left, Qt::AltModifier);
+        QVERIFY(source.isVisible() && assembly.isVisible());
+        QCOMPARE(user.find<QAction>("showSource").iconText(), "Source");
+
+        user.press(Qt::Key_1, Qt::AltModifier);
+        showMethodWithoutSource();
+        user.press(Qt::Key_Left, Qt::AltModifier);
+        QVERIFY(!source.isVisible() && assembly.isVisible());
+    }
+
+    void anEmptyInlineTreeGivesWayToTheDetails()
+    {
+        WindowDriver user;
+        user.open(sampleLog(11), "Tour::score");
+        const auto& tree = user.find<QTreeView>("inlineTree");
+        const auto& details = user.find<QTextBrowser>("details");
+        QVERIFY(tree.isVisible() && details.isVisible());
+        emit user.find<MethodTree>().methodPicked({"demo.Hash", "scramble", "(I)I"});
+        QVERIFY(!tree.isVisible());
+        COMPARE_SOON(details.width() > user.find<CodePanes>().width() * 9 / 10, true);
+        user.press(Qt::Key_2, Qt::ControlModifier);
+        QVERIFY(tree.isVisible() && details.isVisible());
+    }
+
+    void threePanesStayWideEnoughToRead()
+    {
+        WindowDriver user;
+        user.open(sampleLog(17), "Tour::score");
+        const auto corner = [&](const char* pane) { return user.find<QWidget>(pane).mapTo(&user.window, QPoint()); };
+        user.window.resize(1366, 768);
+        user.clickRow("invokestatic Hash.scramble");
+        COMPARE_SOON(corner("assemblyPane").x(), corner("bytecodePane").x());
+        for (const char* pane : {"sourcePane", "bytecodePane", "assemblyPane"})
+            QVERIFY2(user.find<QWidget>(pane).width() > 480, pane);
+        QVERIFY(!user.labelsIn("bytecodePane").contains("sample-logs"));
+
+        user.window.resize(2400, 900);
+        COMPARE_SOON(corner("assemblyPane").y(), corner("bytecodePane").y());
+        QVERIFY(user.bytecode().hasFocus());
+        VERIFY_CONTAINS(user.currentRow(), "invokestatic Hash.scramble");
+    }
+
     void aPaneWithNoCodeGivesTheFlags()
     {
         WindowDriver user;
@@ -203,3 +268,4 @@ private slots:
 
 JITLENS_TEST(LinkedPanesTest)
 #include "linked_panes_test.moc"
+#include "views/methods/method_tree.h"

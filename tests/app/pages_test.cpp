@@ -12,8 +12,11 @@
 
 #include <QAbstractItemModelTester>
 #include <QAction>
+#include <QCheckBox>
+#include <QClipboard>
 #include <QComboBox>
 #include <QFileDialog>
+#include <QGuiApplication>
 #include <QHeaderView>
 #include <QLabel>
 #include <QLineEdit>
@@ -22,6 +25,7 @@
 #include <QSlider>
 #include <QTableView>
 #include <QTextBrowser>
+#include <QToolButton>
 
 #include <algorithm>
 
@@ -63,6 +67,153 @@ class PagesTest : public QObject
     Q_OBJECT
 
 private slots:
+    void init() { QSettings(QSettings::IniFormat, QSettings::UserScope, "jitlens", "jitlens").clear(); }
+
+    void everyPageKeepsItsKeyAndAGroupReturnsToItsLastPage()
+    {
+        WindowDriver user;
+        user.open(sampleLog(17));
+        const auto shown = [&] { return user.find<PageTabs>().currentPage()->objectName(); };
+        const std::vector<std::pair<Qt::Key, QString>> keys{
+            {Qt::Key_1, "overview"}, {Qt::Key_2, "code"},      {Qt::Key_3, "findings"}, {Qt::Key_P, "profile"},
+            {Qt::Key_5, "timeline"}, {Qt::Key_6, "codeCache"}, {Qt::Key_7, "reports"},  {Qt::Key_4, "deopts"},
+            {Qt::Key_8, "scan"},     {Qt::Key_9, "scripts"},   {Qt::Key_0, "compare"},  {Qt::Key_S, "sandbox"}};
+        for (const auto& [key, page] : keys) {
+            user.press(key, Qt::ControlModifier | Qt::AltModifier);
+            QCOMPARE(shown(), page);
+        }
+        QVERIFY(user.find<QToolButton>("group_tools").isChecked());
+
+        user.find<QToolButton>("group_activity").click();
+        QCOMPARE(shown(), "deopts");
+        QVERIFY(!user.find<QToolButton>("tab_show_findings").isVisible());
+        QTest::mouseClick(&user.find<QToolButton>("tab_show_timeline"), Qt::LeftButton);
+        QCOMPARE(shown(), "timeline");
+        user.find<QToolButton>("group_code").click();
+        QVERIFY(user.bytecode().isVisible());
+        QVERIFY(!user.find<QWidget>("pageTabs").isVisible());
+    }
+
+    void findingsAreCopiedHiddenAndBroughtBack()
+    {
+        const auto listOf = [](WindowDriver& user) -> FindingList& {
+            user.open(sampleLog(17));
+            user.showPage("findings");
+            return *user.find<FindingsPage>().findChild<FindingList*>();
+        };
+        const QString title = "Hash.scramble is too big";
+        {
+            WindowDriver user;
+            FindingList& list = listOf(user);
+            user.chooseFromMenu(list, indexWith(list, title), "Copy Finding");
+            const QString copied = QGuiApplication::clipboard()->text();
+            QVERIFY2(copied.startsWith("Tour.java:67: "), qPrintable(copied));
+            VERIFY_CONTAINS(copied, title);
+            VERIFY_CONTAINS(copied, "\nTry: ");
+            user.chooseFromMenu(list, indexWith(list, title), "Copy \"Tour.java:67");
+            QCOMPARE(QGuiApplication::clipboard()->text(), "Tour.java:67");
+
+            const auto before = list.findings().size();
+            user.chooseFromMenu(list, indexWith(list, title), "Hide This");
+            QCOMPARE(list.findings().size(), before - 1);
+            user.showPage("overview");
+            QVERIFY_EXCEPTION_THROWN(indexWith(user.find<FindingList>("topFindings"), title), std::runtime_error);
+            VERIFY_CONTAINS(user.find<QPushButton>("allFindings").text(), "(1 hidden)");
+        }
+        WindowDriver user;
+        FindingList& list = listOf(user);
+        QVERIFY_EXCEPTION_THROWN(indexWith(list, title), std::runtime_error);
+        auto& showsHidden = user.find<QCheckBox>("showHiddenFindings");
+        QCOMPARE(showsHidden.text(), "Show 1 hidden");
+        showsHidden.click();
+        user.chooseFromMenu(list, indexWith(list, title), "Unhide This");
+        QVERIFY(!showsHidden.isVisible());
+        QVERIFY(!list.current()->isHidden);
+        QVERIFY(Settings().hiddenFindings(sourcePath("sample-logs")).empty());
+    }
+
+    void findingsAreGroupedInTheOrderOfTheirRank()
+    {
+        const Rule big{.name = "big"};
+        const Rule slow{.name = "slow"};
+        const std::vector<Finding> ranked{{.rule = &slow, .method = MethodName{"B", "b", "()V"}},
+                                          {.rule = &big, .method = MethodName{"A", "a", "()V"}},
+                                          {.rule = &slow, .method = MethodName{"A", "c", "()V"}},
+                                          {.rule = &big, .isNegligible = true}};
+        const auto listed = [&](const FindingArrangement& arrangement) {
+            QString text;
+            for (const ListedFinding& each : arrangeFindings(ranked, arrangement))
+                text += (each.heading.empty() ? "" : "[" + q(each.heading) + "]") + QString::number(each.position);
+            return text;
+        };
+        QCOMPARE(listed({}), "012");
+        QCOMPARE(listed({.grouping = FindingGrouping::ByKind}), "[slow · 2 findings]02[big · 1 finding]1");
+        QCOMPARE(listed({.grouping = FindingGrouping::ByClass, .showsFolded = true}),
+                 "[B · 1 finding]0[A · 2 findings]12[The whole run · 1 finding]3");
+        QCOMPARE(listed({.hiddenKeys = {hidingKeyOf(slow)}}), "1");
+
+        WindowDriver user;
+        user.open(sampleLog(17));
+        user.showPage("findings");
+        auto& list = *user.find<FindingsPage>().findChild<FindingList*>();
+        user.chooseFromMenu(list, indexWith(list, "Hash.scramble is too big"), "Group by method");
+        VERIFY_CONTAINS(q(list.current()->heading), "demo.Tour.score(");
+    }
+
+    void compareWaitsToBeAskedAndForgetsWithItsLog()
+    {
+        WindowDriver user;
+        user.open(sampleLog(17), "Tour::score");
+        user.showPage("compare");
+        const auto& changes = user.find<TableView>("changes");
+        QVERIFY(!changes.isVisible());
+        VERIFY_CONTAINS(user.labelsIn("compareStart"), "Tour.score(Shape[], int) has ");
+        user.find<QPushButton>("compareCompilations").click();
+        user.waitForPages();
+        VERIFY_CONTAINS(user.find<QComboBox>("newCompilation").currentText(), "C2");
+        user.find<QPushButton>("closeComparison").click();
+        QVERIFY(!changes.isVisible());
+
+        user.window.compareWith(sampleLog(11));
+        VERIFY_SOON(changes.isVisible());
+        user.open(sampleLog(21));
+        user.showPage("compare");
+        QVERIFY(!changes.isVisible());
+    }
+
+    void aTrapsReasonIsInSightOnASmallScreen()
+    {
+        WindowDriver user;
+        user.window.resize(1366, 768);
+        user.open(sampleLog(17));
+        user.showPage("deopts");
+        const auto& traps = user.find<TableView>("firedTraps");
+        const QTableView& rows = traps.rows();
+        for (const char* key : {"cause", "reason"}) {
+            const auto& columns = traps.table().columns;
+            const auto column = static_cast<int>(std::ranges::find(columns, key, &Column::key) - columns.begin());
+            QVERIFY2(rows.columnWidth(column) > 0, key);
+            QVERIFY2(rows.columnViewportPosition(column) + rows.columnWidth(column) <= rows.viewport()->width(), key);
+        }
+    }
+
+    void theOverviewTellsTheRecordersFlagsFromTheUsers()
+    {
+        const Workspace folder;
+        const QString own = "-XX:+UnlockDiagnosticVMOptions -XX:+DebugNonSafepoints -Xbatch";
+        folder.jitlens(QStringList{"record", "--asm", "score", jdksFrom(17).front().home + "/bin/java"}
+                       + own.split(u' ') + QStringList{"-cp", sourcePath("sample-logs/classes"), "demo.Tour"});
+        WindowDriver user;
+        user.open(folder.path("jit-1.log"));
+        user.showPage("overview");
+        VERIFY_CONTAINS(user.labelsIn("overview"), "Your flags\n" + own + "\nAdded by JITLens\n");
+        VERIFY_CONTAINS(user.labelsIn("overview").section("Added by JITLens", 1), "-XX:+LogCompilation");
+
+        user.open(sampleLog(17));
+        user.showPage("overview");
+        QVERIFY(!user.labelsIn("overview").contains("Added by JITLens"));
+    }
+
     void aLogOpensOnItsOverviewWhoseFindingsLeadToCode()
     {
         WindowDriver user;
@@ -277,3 +428,4 @@ private slots:
 
 JITLENS_TEST(PagesTest)
 #include "pages_test.moc"
+#include "views/pages/page_tabs.h"

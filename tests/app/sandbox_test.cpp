@@ -146,6 +146,8 @@ private slots:
         user.choose("EscapeAnalysis.java");
         user.run();
         user.showPage("compare");
+        user.find<QPushButton>("compareCompilations").click();
+        user.waitForPages();
         VERIFY_CONTAINS(user.find<QComboBox>("oldCompilation").currentText(), "C1");
         VERIFY_CONTAINS(user.find<QComboBox>("newCompilation").currentText(), "C2");
         VERIFY_CONTAINS(indexWith(user.find<PairView>(), "better").data().toString(), "allocation eliminated");

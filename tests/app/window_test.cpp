@@ -86,6 +86,7 @@ private slots:
     {
         WindowDriver user;
         user.open(sampleLog(17), "Tour::score");
+        user.press(Qt::Key_2, Qt::ControlModifier);
         auto& inlineTree = user.find<QTreeView>("inlineTree");
         user.click(inlineTree, indexWith(inlineTree, "intrinsic Math.sqrt"));
         VERIFY_CONTAINS(user.currentRow(), "invokestatic Math.sqrt(double)");
@@ -109,6 +110,7 @@ private slots:
         WindowDriver user;
         user.open(sampleLog(17), "Tour::score");
         user.press(Qt::Key_F, Qt::ControlModifier);
+        QCOMPARE(user.find<QWidget>("findBar").findChild<QLineEdit*>()->placeholderText(), "Find in the bytecode");
         user.type("not inl");
         VERIFY_CONTAINS(user.find<QLabel>("findCount").text(), "1 of 1");
         VERIFY_CONTAINS(user.currentRow(), "FreqInlineSize");
@@ -188,6 +190,8 @@ private slots:
         QCOMPARE(settings.zoom(), 2);
         QCOMPARE(settings.recentLogs(), (QStringList{"/logs/a, b.log", "/logs/c.log"}));
         QCOMPARE(settings.classPath("/logs"), (RunAdditions{{"/app/classes", "/app/lib.jar"}, {"/logs/loaded.txt"}}));
+        QVERIFY(!settings.editor());
+        QVERIFY(settings.hiddenFindings("/logs").empty());
     }
 
     void aDroppedLogOpensAndABadOneKeepsIt()

@@ -7,8 +7,10 @@
 
 #include <QAction>
 #include <QApplication>
+#include <QContextMenuEvent>
 #include <QDropEvent>
 #include <QLabel>
+#include <QMenu>
 #include <QMimeData>
 #include <QSignalSpy>
 #include <QTest>
@@ -96,6 +98,29 @@ void WindowDriver::click(QAbstractItemView& view, const QModelIndex& index)
     view.scrollTo(index);
     QTest::mouseClick(view.viewport(), Qt::LeftButton, {}, view.visualRect(index).center());
     waitForMachineCode();
+}
+
+void WindowDriver::chooseFromMenu(QAbstractItemView& view, const QModelIndex& index, const QString& text)
+{
+    view.scrollTo(index);
+    const QPoint place = view.visualRect(index).center();
+    QTest::mouseClick(view.viewport(), Qt::RightButton, {}, place);
+    QContextMenuEvent event(QContextMenuEvent::Mouse, place, view.viewport()->mapToGlobal(place));
+    QCoreApplication::sendEvent(view.viewport(), &event);
+    auto* menu = qobject_cast<QMenu*>(QApplication::activePopupWidget());
+    if (!menu)
+        throw std::runtime_error("The row has no menu");
+    QStringList offered;
+    for (QAction* action : menu->actions()) {
+        offered += action->text().remove(u'&');
+        if (offered.back().contains(text)) {
+            menu->close();
+            action->trigger();
+            return waitForMachineCode();
+        }
+    }
+    menu->close();
+    throw std::runtime_error("The menu lacks " + text.toStdString() + ": " + offered.join(", ").toStdString());
 }
 
 void WindowDriver::drop(const QString& path)

@@ -37,6 +37,8 @@ public:
     void type(const QString& text);
     void click(QAbstractItemView& view, const QModelIndex& index);
     void drop(const QString& path);
+    // Opens the row's context menu, and picks the first action whose text holds the given one.
+    void chooseFromMenu(QAbstractItemView& view, const QModelIndex& index, const QString& text);
     // Selects the first bytecode row that holds the text.
     void clickRow(const QString& text);
 

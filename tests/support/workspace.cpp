@@ -78,6 +78,7 @@ FreshUser::FreshUser()
 {
     QSettings::setPath(QSettings::IniFormat, QSettings::UserScope, m_home.path());
     qputenv("XDG_DATA_HOME", m_home.filePath("data").toUtf8());
+    qputenv("XDG_CACHE_HOME", m_home.filePath("cache").toUtf8());
     // macOS and Windows do not heed that variable.
     if (!QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation).startsWith(m_home.path()))
         QStandardPaths::setTestModeEnabled(true);

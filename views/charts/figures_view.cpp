@@ -9,7 +9,7 @@
 namespace jitlens {
 
 FiguresView::FiguresView(const QString& splitterName)
-    : m_chart(new ChartPanel(tr("The wheel zooms, and a click on a bar goes to its code")))
+    : m_chart(new ChartPanel(tr("Scroll to zoom, click a bar to go to its code")))
     , m_table(new TableView)
 {
     auto* body = splitter(splitterName, Qt::Vertical, {{m_chart, 1}, {m_table, 1}});

@@ -16,7 +16,7 @@ BytecodeView::BytecodeView()
     : m_model(new BytecodeModel(this))
     , m_delegate(new BytecodeDelegate(*m_model, this))
 {
-    setAccessibleName(tr("Annotated bytecode"));
+    setAccessibleName(tr("Bytecode"));
     setItemDelegate(m_delegate);
     setModel(m_model);
 }

@@ -6,17 +6,16 @@
 #include "views/code/details_pane.h"
 #include "views/code/find_bar.h"
 #include "views/code/hot_places.h"
+#include "views/code/lower_panes.h"
 #include "views/code/pane_links.h"
+#include "views/code/row_places.h"
 #include "views/code/side_panes.h"
 #include "views/common/theme.h"
-#include "views/text/display_text.h"
+#include "views/places/place_menu.h"
 
 #include <QApplication>
-#include <QBoxLayout>
 #include <QMenu>
 #include <QScrollBar>
-#include <QSplitter>
-#include <QTabWidget>
 
 #include <cmath>
 #include <utility>
@@ -26,29 +25,24 @@ namespace jitlens {
 CodePage::CodePage(Navigation& navigation, QAction* exportListing, QAction* editClassPath)
     : m_navigation(navigation)
     , m_editClassPath(editClassPath)
-    , m_code(new CodePanes(navigation, editClassPath))
+    , m_details(new DetailsPane)
+    , m_lower(new LowerPanes(m_details))
+    , m_code(new CodePanes(navigation, editClassPath, m_lower))
     , m_view(&m_code->bytecode())
     , m_findBar(new FindBar(*m_code))
     , m_notices(new Banners)
-    , m_tabs(new QTabWidget)
-    , m_details(new DetailsPane)
 {
     createActions();
     createPanes();
+    createMenus();
     m_header = new CodeHeader(m_actions.back, m_actions.forward,
                               {paneActions().showSource, paneActions().showBytecode, paneActions().showAssembly},
                               exportListing);
     m_notices->setObjectName("notices");
     setFocusProxy(m_code);
 
-    auto* detailsTab = new QTabWidget;
-    detailsTab->addTab(m_details, tr("Details"));
-    auto* below = splitter("paneSplitter", Qt::Horizontal, {{m_tabs, 3}, {detailsTab, 2}});
-    auto* body = splitter("codeSplitter", Qt::Vertical, {{column({m_code, m_findBar}, m_code), 5}, {below, 2}});
-    fill(this, {m_header, m_notices, body}, body);
+    fill(this, {m_header, m_notices, m_code, m_findBar}, m_code);
 
-    m_view->setContextMenuPolicy(Qt::CustomContextMenu);
-    connect(m_view, &QWidget::customContextMenuRequested, this, &CodePage::showContextMenu);
     connect(m_view, &LinkedView::rowPicked, this, &CodePage::onPlaceChanged);
     connect(new PaneLinks(*m_code), &PaneLinks::instructionPicked, this,
             [this](const MachineCode& code, const MachineInstruction& instruction) {
@@ -119,18 +113,17 @@ void CodePage::createPanes()
         auto* action = new QAction(title, this);
         action->setShortcut(tr("Ctrl+%1").arg(m_actions.panes.size() + 1));
         connect(action, &QAction::triggered, this, [this, pane] {
-            if (m_tabs->indexOf(pane) >= 0)
-                m_tabs->setCurrentWidget(pane);
             if (auto* view = qobject_cast<LinkedView*>(pane))
-                m_code->focusView(*view);
-            else
-                pane->setFocus();
+                return m_code->focusView(*view);
+            m_lower->showPane(pane);
+            pane->setFocus();
         });
         m_actions.panes += action;
     };
     const auto addPane = [&](SidePane* pane, const QString& title) {
         pane->setAccessibleName(title);
-        m_tabs->addTab(pane, title);
+        m_lower->addPane(pane, title);
+        offerPlaceMenu(*pane, [pane] { return pane->currentPlace(); });
         m_panes.push_back(pane);
         addFocusAction(pane, title);
     };
@@ -144,6 +137,20 @@ void CodePage::createPanes()
     addFocusAction(m_details, tr("Details"));
     addFocusAction(&m_code->source(), tr("Source"));
     addFocusAction(&m_code->assembly(), tr("Assembly"));
+}
+
+void CodePage::createMenus()
+{
+    const auto addCopy = [this](QMenu& menu) { menu.addAction(m_actions.copy); };
+    offerPlaceMenu(m_code->source(), [this] { return currentSourcePlace(*m_code); }, addCopy);
+    offerPlaceMenu(m_code->assembly(), [this] { return currentAssemblyPlace(*m_code); }, addCopy);
+    offerPlaceMenu(
+        *m_view, [this] { return currentBytecodePlace(*m_code); },
+        [this](QMenu& menu) {
+            addCalleeActions(menu);
+            menu.addSeparator();
+            menu.addActions({m_actions.copy, m_actions.expandAll, m_actions.collapseAll});
+        });
 }
 
 void CodePage::setRun(const SharedRun& run)
@@ -208,6 +215,7 @@ void CodePage::showListing(const SampledListing& sampled, const std::set<FrameId
     onPlaceChanged();
     for (SidePane* pane : m_panes)
         pane->setListing(m_run, sampled);
+    m_lower->setInlineTreeEmpty(!listing || !listing->frame || callTreeOf(m_run->log(), *listing->frame).calls.empty());
     m_notices->clear();
     if (!listing) {
         m_header->clear();
@@ -221,8 +229,7 @@ void CodePage::setZoom(int steps)
 {
     QFont zoomed = QApplication::font();
     zoomed.setPointSizeF(zoomed.pointSizeF() * std::pow(1.1, steps));
-    for (auto* view : m_code->findChildren<LinkedView*>())
-        view->setFont(zoomed);
+    m_code->setRowFont(zoomed);
     m_details->setFont(zoomed);
     for (SidePane* pane : m_panes)
         pane->setFont(zoomed);
@@ -248,26 +255,25 @@ std::vector<Location> CodePage::calleesOfCurrentRow() const
 void CodePage::goToCallee()
 {
     const auto callees = calleesOfCurrentRow();
+    if (callees.empty())
+        return;
     if (callees.size() == 1)
-        m_navigation.go(callees.front());
-    else if (!callees.empty())
-        showContextMenu(m_view->visualRect(m_view->currentIndex()).center());
-}
-
-void CodePage::showContextMenu(const QPoint& position)
-{
+        return m_navigation.go(callees.front());
     auto* menu = new QMenu(this);
     menu->setAttribute(Qt::WA_DeleteOnClose);
+    addCalleeActions(*menu);
+    menu->popup(m_view->viewport()->mapToGlobal(m_view->visualRect(m_view->currentIndex()).center()));
+}
+
+void CodePage::addCalleeActions(QMenu& menu)
+{
     for (const Location& callee : calleesOfCurrentRow()) {
-        menu->addAction(tr("Go to %1").arg(displayText(callee.method.java()).replace("&", "&&")), this,
-                        [this, callee, log = m_run->sharedLog()] {
-                            if (log == m_run->sharedLog())
-                                m_navigation.go(callee);
-                        });
+        menu.addAction(tr("Go to %1").arg(menuText(callee.method.java())), this,
+                       [this, callee, log = m_run->sharedLog()] {
+                           if (log == m_run->sharedLog())
+                               m_navigation.go(callee);
+                       });
     }
-    menu->addSeparator();
-    menu->addActions({m_actions.copy, m_actions.expandAll, m_actions.collapseAll});
-    menu->popup(m_view->viewport()->mapToGlobal(position));
 }
 
 } // namespace jitlens

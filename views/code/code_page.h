@@ -2,7 +2,7 @@
 
 #include "views/code/code_panes.h"
 
-class QTabWidget;
+class QMenu;
 
 namespace jitlens {
 
@@ -10,6 +10,7 @@ class Banners;
 class CodeHeader;
 class DetailsPane;
 class FindBar;
+class LowerPanes;
 class SidePane;
 
 // The current location's source, bytecode and assembly, with the panes that explain them.
@@ -40,6 +41,7 @@ public:
 
     const Actions& pageActions() const { return m_actions; }
     const CodePanes::Actions& paneActions() const { return m_code->paneActions(); }
+    ShownPanes& shownPanes() const { return m_code->shownPanes(); }
     // Shows nothing until the navigation next moves.
     void setRun(const SharedRun& run);
     // A later snapshot of the same run.
@@ -56,21 +58,22 @@ private:
     void onPlaceChanged();
     std::vector<Location> calleesOfCurrentRow() const;
     void goToCallee();
-    void showContextMenu(const QPoint& position);
+    void createMenus();
+    void addCalleeActions(QMenu& menu);
 
     Navigation& m_navigation;
     QAction* m_editClassPath;
     SharedRun m_run; // that of the listing shown
     SharedRun m_newest;
     Actions m_actions;
+    DetailsPane* m_details;
+    LowerPanes* m_lower;
     CodePanes* m_code;
     BytecodeView* m_view;
     FindBar* m_findBar;
     CodeHeader* m_header = nullptr;
     Banners* m_notices;
-    QTabWidget* m_tabs;
     std::vector<SidePane*> m_panes;
-    DetailsPane* m_details;
     BackgroundJob m_counting{tr("This method's samples do not fit into the machine's memory.")};
 };
 

@@ -1,9 +1,13 @@
 #include "views/code/code_panes.h"
 
 #include "model/analysis/compilation_text.h"
+#include "model/queries/place_query.h"
+#include "model/text/wording.h"
 #include "views/code/graph_view.h"
 #include "views/code/pane_frame.h"
 #include "views/code/pane_graphs.h"
+#include "views/code/pane_layout.h"
+#include "views/code/shown_panes.h"
 #include "views/common/theme.h"
 #include "views/text/assembly_text.h"
 #include "views/text/display_text.h"
@@ -11,22 +15,22 @@
 
 #include <QAction>
 #include <QApplication>
-#include <QBoxLayout>
 #include <QMenu>
-#include <QSplitter>
 
 #include <algorithm>
 #include <utility>
 
 namespace jitlens {
 
-CodePanes::CodePanes(Navigation& navigation, QAction* editPaths)
+CodePanes::CodePanes(Navigation& navigation, QAction* editPaths, LowerPanes* lower)
     : m_navigation(navigation)
+    , m_shown(new ShownPanes(this))
     , m_source(new SourceView)
     , m_bytecode(new BytecodeView)
     , m_assembly(new AssemblyView)
     , m_lastFocused(m_bytecode)
 {
+    m_bytecode->setObjectName("bytecode");
     auto* addSources = new QAction(tr("Add Sources…"), this);
     addSources->setIconText(addSources->text());
     connect(addSources, &QAction::triggered, editPaths, &QAction::trigger);
@@ -39,12 +43,13 @@ CodePanes::CodePanes(Navigation& navigation, QAction* editPaths)
     m_assemblyFrame->addButton(m_actions.previousCounterpart);
     m_assemblyFrame->addButton(m_actions.nextCounterpart);
     createGraphs();
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->addWidget(
-        splitter("codePaneSplitter", Qt::Horizontal, {{m_sourceFrame, 5}, {m_bytecodeFrame, 6}, {m_assemblyFrame, 6}}));
-    updatePanes();
+    m_layout = new PaneLayout(*m_shown, {m_sourceFrame, m_bytecodeFrame, m_assemblyFrame}, lower);
+    fill(this, {m_layout}, m_layout);
+    updateFocusProxy();
 
+    connect(m_shown, &ShownPanes::changed, this, &CodePanes::updateFocusProxy);
+    connect(m_shown, &ShownPanes::toggled, this, &CodePanes::refill);
+    connect(m_bytecode, &LinkedView::rowPicked, this, &CodePanes::noteSourceOfCurrentRow);
     connect(&m_decoding, &BackgroundJob::failed, this,
             [this](const QString& message) { m_machineCode = {.missing = {.reason = message.toStdString()}}; });
     connect(&m_decoding, &BackgroundJob::ended, this, [this] {
@@ -78,19 +83,13 @@ void CodePanes::createActions()
     const auto action = [this](const char* name, const QString& text, const QString& keys) {
         return namedAction(this, name, text, {keys});
     };
-    const auto toggle = [&](const char* name, const QString& text, const QString& keys, bool isOn) {
-        auto* created = action(name, text, keys);
-        created->setCheckable(true);
-        created->setChecked(isOn);
-        connect(created, &QAction::toggled, this, &CodePanes::updatePanes);
-        return created;
-    };
     auto& actions = m_actions;
-    actions.showSource = toggle("showSource", tr("S&ource"), tr("Alt+1"), true);
-    actions.showBytecode = toggle("showBytecode", tr("&Bytecode"), tr("Alt+2"), true);
-    actions.showAssembly = toggle("showAssembly", tr("&Assembly"), tr("Alt+3"), false);
-    actions.attSyntax = toggle("attSyntax", tr("A&T&&T Syntax"), {}, false);
-
+    actions.showSource = m_shown->toggle(ShownPanes::Source);
+    actions.showBytecode = m_shown->toggle(ShownPanes::Bytecode);
+    actions.showAssembly = m_shown->toggle(ShownPanes::Assembly);
+    actions.attSyntax = action("attSyntax", tr("A&T&&T Syntax"), {});
+    actions.attSyntax->setCheckable(true);
+    connect(actions.attSyntax, &QAction::toggled, this, &CodePanes::refill);
     actions.previousCounterpart =
         action("previousCounterpart", tr("P&revious Machine Code of the Selection"), tr("Shift+F4"));
     actions.previousCounterpart->setIcon(glyphIcon(Glyph::Up));
@@ -125,17 +124,31 @@ void CodePanes::createGraphs()
     linkAssemblyGraph(*this, addGraph(*m_assemblyFrame, m_actions.showAssembly, m_actions.assemblyAsGraph));
 }
 
-void CodePanes::updatePanes()
+void CodePanes::refill()
 {
-    if (!m_actions.showSource->isChecked() && !m_actions.showAssembly->isChecked())
-        m_actions.showBytecode->setChecked(true);
-    m_sourceFrame->setVisible(m_actions.showSource->isChecked());
-    m_bytecodeFrame->setVisible(m_actions.showBytecode->isChecked());
-    m_assemblyFrame->setVisible(m_actions.showAssembly->isChecked());
-    const std::array byPreference{m_bytecodeFrame, m_sourceFrame, m_assemblyFrame};
-    setFocusProxy(*std::ranges::find_if_not(byPreference, &QWidget::isHidden));
     decodeMachineCode();
     emit refilled();
+}
+
+void CodePanes::updateFocusProxy()
+{
+    const std::array byPreference{m_bytecodeFrame, m_sourceFrame, m_assemblyFrame};
+    setFocusProxy(*std::ranges::find_if_not(byPreference, &QWidget::isHidden));
+}
+
+// A method without source can have inlined one that has. The pane then stays, so that it does not come and go by row.
+void CodePanes::noteSourceOfCurrentRow()
+{
+    const ListingRow* row = m_bytecode->currentRow();
+    if (row && row->depth > 0 && !m_shown->hasContent(ShownPanes::Source) && hasSourceFile(*m_run, *row->listing))
+        m_shown->setHasContent(ShownPanes::Source, true);
+}
+
+void CodePanes::setRowFont(const QFont& font)
+{
+    for (LinkedView* view : std::initializer_list<LinkedView*>{m_source, m_bytecode, m_assembly})
+        view->setFont(font);
+    m_layout->setCharWidth(CodeMetrics(*m_source).charWidth);
 }
 
 bool CodePanes::isShownAsGraph(const LinkedView& view) const
@@ -173,12 +186,19 @@ void CodePanes::showListing(const SharedRun& run, const SampledListing& sampled,
     m_source->setHeatCompilation(compilation);
     m_bytecode->setHeatCompilation(compilation);
     m_source->setSource({});
+    if (const auto& shown = m_bytecode->listingModel().listing();
+        !listing || !shown || shown->method != listing->method)
+        m_shown->closeEmptyPanes();
+    m_shown->setHasContent(ShownPanes::Source, listing && hasSourceFile(*run, *listing));
     // It lives until the rows that point into it are gone.
     const SharedRun before = std::exchange(m_run, run);
     m_bytecode->listingModel().setListing({run, run ? &run->listings() : nullptr}, listing, expanded, sampled.heat);
     if (before != run)
         m_requested.reset();
-    m_bytecodeFrame->setSubtitle(listing ? displayText(bytecodeOrigin(*listing)) : QString());
+    const auto origin = listing ? bytecodeOrigin(*listing) : std::string();
+    const bool namesPath = listing && listing->isFromClassFile();
+    m_bytecodeFrame->setSubtitle(displayText(namesPath ? counted(listing->bytes, "byte") : origin),
+                                 tooltipText(origin));
     m_sourceFrame->setSubtitle({});
     decodeMachineCode();
 }
@@ -275,6 +295,9 @@ void CodePanes::decodeMachineCode()
 void CodePanes::showMachineCode()
 {
     m_assemblyFrame->setSubtitle({});
+    // While it is decoded, the pane stays as it was.
+    if (!m_requested || m_machineCode)
+        m_shown->setHasContent(ShownPanes::Assembly, m_machineCode && m_machineCode->code);
     if (!m_requested || m_assemblyFrame->isHidden()) {
         m_assembly->setCode(nullptr);
         m_assemblyFrame->showView({});

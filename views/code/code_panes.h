@@ -12,9 +12,12 @@
 namespace jitlens {
 
 class GraphView;
+class LowerPanes;
 class PaneFrame;
+class PaneLayout;
+class ShownPanes;
 
-// Source, bytecode and assembly side by side: what each holds, and which are shown. PaneLinks joins them.
+// Source, bytecode and assembly: what each holds. PaneLayout places them, and PaneLinks joins them.
 class CodePanes : public QWidget
 {
     Q_OBJECT
@@ -38,9 +41,10 @@ public:
         QAction* goToCaller = nullptr;
     };
 
-    CodePanes(Navigation& navigation, QAction* editPaths);
+    CodePanes(Navigation& navigation, QAction* editPaths, LowerPanes* lower);
 
     const Actions& paneActions() const { return m_actions; }
+    ShownPanes& shownPanes() const { return *m_shown; }
     SourceView& source() const { return *m_source; }
     BytecodeView& bytecode() const { return *m_bytecode; }
     AssemblyView& assembly() const { return *m_assembly; }
@@ -50,6 +54,7 @@ public:
     LinkedView& activeView() const;
     // Shows its pane if need be.
     void focusView(LinkedView& view);
+    void setRowFont(const QFont& font);
 
     // A null listing empties the panes.
     void showListing(const SharedRun& run, const SampledListing& sampled, const std::set<FrameId>& expanded);
@@ -68,7 +73,9 @@ private:
     void createActions();
     void createGraphs();
     bool isShownAsGraph(const LinkedView& view) const;
-    void updatePanes();
+    void refill();
+    void updateFocusProxy();
+    void noteSourceOfCurrentRow();
     void decodeMachineCode();
     void showMachineCode();
     void selectWantedAddress();
@@ -78,6 +85,8 @@ private:
     Navigation& m_navigation;
     SharedRun m_run;
     Actions m_actions;
+    ShownPanes* m_shown;
+    PaneLayout* m_layout = nullptr;
     SourceView* m_source;
     BytecodeView* m_bytecode;
     AssemblyView* m_assembly;

@@ -68,7 +68,7 @@ void FindBar::find(int direction)
     show();
     m_view->setHighlight({});
     m_view = &m_panes.activeView();
-    m_text->setPlaceholderText(tr("Find in the %1").arg(m_view->objectName()));
+    m_text->setPlaceholderText(tr("Find in the %1").arg(m_view->accessibleName().toLower()));
     m_view->setHighlight(m_text->text());
     const auto matches = updateCount();
     if (matches.empty())

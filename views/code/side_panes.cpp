@@ -54,6 +54,14 @@ void SidePane::setListing(const SharedRun& run, SampledListing sampled)
         fillIfStale();
 }
 
+std::optional<PlaceInSource> SidePane::currentPlace() const
+{
+    const EventView* call = currentIndex().isValid() ? callAt(nodes().nodeAt(currentIndex())) : nullptr;
+    if (!call)
+        return std::nullopt;
+    return queryPlaceInSource(run(), locationOf(run().log(), *call));
+}
+
 void SidePane::showEvent(QShowEvent* event)
 {
     NodeView::showEvent(event);
@@ -82,7 +90,8 @@ void InlineTreePane::setNativeBytes(const std::vector<int>& byFrame)
 
 void InlineTreePane::fill(const Listing& listing)
 {
-    setEmptyText(listing.frame ? tr("The log tells of no call from this code.") : tr("This method was not compiled."));
+    setEmptyText(listing.frame ? tr("This code calls no other method, as far as the log tells.")
+                               : tr("This method was not compiled."));
     if (!listing.frame)
         return;
     const JitLog& log = run().log();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/queries/heat_query.h"
+#include "model/queries/place_query.h"
 #include "views/common/navigation.h"
 #include "views/common/node_view.h"
 
@@ -15,12 +16,15 @@ class SidePane : public NodeView
 public:
     // A null listing empties the pane.
     void setListing(const SharedRun& run, SampledListing sampled);
+    std::optional<PlaceInSource> currentPlace() const;
 
 protected:
     const Run& run() const { return *m_run; }
     // Null in a run without samples.
     const ListingHeat* heat() const { return m_sampled.heat.get(); }
     virtual void fill(const Listing& listing) = 0;
+    // The call that a row tells of; null if it tells of none.
+    virtual const EventView* callAt(int /*node*/) const { return nullptr; }
     void showEvent(QShowEvent* event) override;
 
 private:
@@ -47,6 +51,7 @@ signals:
 
 protected:
     void fill(const Listing& listing) override;
+    const EventView* callAt(int node) const override { return &m_calls[node]; }
 
 private:
     void addHeat(Cell& cell, int node) const;
@@ -66,6 +71,7 @@ public:
 
 protected:
     void fill(const Listing& listing) override;
+    const EventView* callAt(int node) const override { return &m_verdicts[node]; }
 
 private:
     std::vector<EventView> m_verdicts;

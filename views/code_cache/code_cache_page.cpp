@@ -10,9 +10,10 @@
 namespace jitlens {
 
 CodeCachePage::CodeCachePage()
-    : m_use(adopt(new ChartPanel(tr("Click to choose the map's time, drag to filter the other pages")), "cacheUse"))
+    : m_use(
+          adopt(new ChartPanel(tr("Click a moment to see it in the map below, or drag to filter by time")), "cacheUse"))
     , m_slider(new QSlider(Qt::Horizontal))
-    , m_map(adopt(new ChartPanel(tr("The wheel zooms, a drag pans, and a click goes to the code")), "cacheMap"))
+    , m_map(adopt(new ChartPanel(tr("Scroll to zoom, drag to pan, click a block to go to its code")), "cacheMap"))
 {
     m_slider->setObjectName("mapTime");
     m_slider->setAccessibleName(tr("The map's time"));

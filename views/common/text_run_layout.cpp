@@ -13,9 +13,14 @@ TextRunLayout::TextRunLayout(const std::vector<TextRun>& runs, const QFont& font
 {
     // A long call then wraps before its parameters, not in the middle of one.
     const auto withBreaks = [](QString text) {
-        return text.replace(u'(', QStringLiteral("(\u200b")).replace(QStringLiteral("(\u200b)"), QStringLiteral("()"));
+        return text.replace(u'(', QStringLiteral("(\u200b"))
+            .replace(QStringLiteral("(\u200b)"), QStringLiteral("()"))
+            .replace(QStringLiteral(" (\u200b"), QStringLiteral(" ("));
     };
-    const auto highlight = withBreaks(searched);
+    // A search that starts with a bracket can mean either kind.
+    QStringList highlights{withBreaks(searched), withBreaks(u' ' + searched).mid(1)};
+    highlights.removeDuplicates();
+    highlights.removeAll(QString());
     // A constant can be 64 KB long, which would fill many screens. Copying and exports give it whole.
     constexpr int longestRun = 1000;
     QString text;
@@ -31,11 +36,12 @@ TextRunLayout::TextRunLayout(const std::vector<TextRun>& runs, const QFont& font
         formats.push_back({static_cast<int>(text.size()), static_cast<int>(part.size()), format});
         text += part;
     }
-    for (qsizetype at = 0; !highlight.isEmpty() && (at = text.indexOf(highlight, at, Qt::CaseInsensitive)) >= 0;
-         at += highlight.size()) {
-        QTextCharFormat format;
-        format.setBackground(colorOf(Ink::Amber, 0.35));
-        formats.push_back({static_cast<int>(at), static_cast<int>(highlight.size()), format});
+    for (const QString& highlight : std::as_const(highlights)) {
+        for (qsizetype at = 0; (at = text.indexOf(highlight, at, Qt::CaseInsensitive)) >= 0; at += highlight.size()) {
+            QTextCharFormat format;
+            format.setBackground(colorOf(Ink::Amber, 0.35));
+            formats.push_back({static_cast<int>(at), static_cast<int>(highlight.size()), format});
+        }
     }
     m_layout.setFont(font);
     m_layout.setCacheEnabled(true);

@@ -2,11 +2,14 @@
 
 #include "model/log/method_history.h"
 #include "model/queries/diff_query.h"
+#include "model/queries/listing_query.h"
 #include "views/common/export_button.h"
 #include "views/common/widgets.h"
+#include "views/compare/compare_start.h"
 #include "views/compare/pair_pane.h"
 #include "views/compare/pair_view.h"
 #include "views/export/diff_output.h"
+#include "views/places/place_menu.h"
 #include "views/tables/table_view.h"
 #include "views/text/display_text.h"
 
@@ -33,16 +36,19 @@ DiffResult compareRuns(const Both<SharedRun>& runs, bool isOfTwoLogs, const Filt
 ComparePage::ComparePage()
     : m_names(new ElidedLabel(Qt::ElideMiddle))
     , m_swap(new QPushButton(tr("Swap")))
-    , m_forget(new QPushButton(tr("This Log Only")))
-    , m_setApart(chip("showSetApart", {}, tr("Also list the changes that two runs of the same code show too")))
+    , m_setApart(chip("showSetApart", {},
+                      tr("Also list changes that are probably noise: two runs of the same code show them too")))
     , m_settings(wrappedLabel({}, true))
     , m_changes(adopt(new TableView, "changes"))
     , m_pair(new PairPane)
+    , m_start(new CompareStart)
 {
     auto* choose = new QPushButton(tr("Compare with Log…"));
     m_swap->setObjectName("swapLogs");
     m_swap->setToolTip(tr("Exchange old and new"));
-    m_forget->setToolTip(tr("Compare two compilations of the open method instead"));
+    auto* close = new QPushButton(tr("Close"));
+    close->setObjectName("closeComparison");
+    close->setToolTip(tr("End this comparison"));
 
     m_changes->setExporter(tr("HTML (*.html);;JSON (*.json);;Text (*.txt)"),
                            [this](const QString& path) { exportTo(path); });
@@ -52,33 +58,48 @@ ComparePage::ComparePage()
             return Ink::Text;
         return m_diff.changes[row].isSetApart() ? Ink::Dim : inks[toIndex(effectOf(m_diff.changes[row].kind))];
     });
-    auto* head = toolRow({m_names, m_setApart, m_swap, m_forget, choose}, m_names);
+    auto* head = toolRow({m_names, m_setApart, m_swap, choose, close}, m_names);
     head->layout()->addWidget(m_settings);
     auto* body = splitter("compareSplitter", Qt::Vertical, {{m_changes, 2}, {m_pair, 3}});
-    fill(this, {head, body}, body);
-    setFocusProxy(choose);
+    m_result = column({head, body}, body);
+    fill(this, {m_start, m_result}, nullptr);
     updateHead();
 
-    connect(choose, &QPushButton::clicked, this, [this] {
-        const auto folder = QFileInfo(QString::fromStdString(scope().run->path())).path();
-        if (const auto path = QFileDialog::getOpenFileName(this, tr("Compare with an Older Log"), folder);
-            !path.isEmpty())
-            emit otherLogChosen(path);
+    connect(choose, &QPushButton::clicked, this, &ComparePage::chooseOtherLog);
+    connect(m_start, &CompareStart::logRequested, this, &ComparePage::chooseOtherLog);
+    connect(m_start, &CompareStart::compilationsRequested, this, [this] {
+        m_comparesCompilations = true;
+        restart();
     });
     connect(m_swap, &QPushButton::clicked, this, [this] {
         m_isSwapped = !m_isSwapped;
         restart();
     });
     connect(m_setApart, &QToolButton::clicked, this, &ComparePage::listChanges);
-    connect(m_forget, &QPushButton::clicked, this, [this] { setOther({}); });
+    connect(close, &QPushButton::clicked, this, [this] { setOther({}); });
     connect(m_changes, &TableView::rowSelected, this, &ComparePage::showChange);
     connect(m_pair, &PairPane::framesChosen, this, &ComparePage::showFrames);
-    connect(&m_pair->view(), &PairView::rowActivated, this, &ComparePage::openRow);
+    connect(&m_pair->view(), &PairView::rowActivated, this, [this](const PairedRow& row) {
+        if (const auto location = locationOfRow(row))
+            emit locationChosen(*location);
+    });
+    offerPlaceMenu(m_pair->view(), [this] {
+        const int row = m_pair->view().currentIndex().row();
+        return placeInWindow(*this, row < 0 ? std::nullopt : locationOfRow(m_pair->view().pair().rows[row]));
+    });
+}
+
+void ComparePage::chooseOtherLog()
+{
+    const auto folder = QFileInfo(QString::fromStdString(scope().run->path())).path();
+    if (const auto path = QFileDialog::getOpenFileName(this, tr("Compare with an Older Log"), folder); !path.isEmpty())
+        emit otherLogChosen(path);
 }
 
 void ComparePage::setOther(const SharedRun& other)
 {
     m_other = other;
+    m_comparesCompilations = false;
     m_isSwapped = false;
     restart();
 }
@@ -88,8 +109,20 @@ Both<SharedRun> ComparePage::runs() const
     return paired(openSide(), scope().run, m_other ? m_other : scope().run);
 }
 
+void ComparePage::updateStart()
+{
+    const auto method = scope().methodId();
+    const JitLog& log = scope().run->log();
+    const auto best = method ? bestFrame(log, *method) : std::nullopt;
+    m_start->setMethod(scope().method, best ? framesToOffer(log, *best).size() : 0);
+}
+
 void ComparePage::updateHead()
 {
+    m_start->setVisible(!isComparing());
+    m_result->setVisible(isComparing());
+    setFocusProxy(isComparing() ? static_cast<QWidget*>(m_changes) : m_start);
+
     const auto both = runs();
     const auto name = [&](int side) {
         // Two runs' logs can share a name.
@@ -101,7 +134,6 @@ void ComparePage::updateHead()
     m_setApart->setText(tr("%1 set apart").arg(m_diff.setApartCount()));
     m_setApart->setVisible(m_diff.setApartCount() > 0);
     m_swap->setVisible(m_other != nullptr);
-    m_forget->setVisible(m_other != nullptr);
 
     constexpr int mostLines = 4;
     QStringList lines;
@@ -121,6 +153,10 @@ void ComparePage::updateHead()
 
 Page::Work ComparePage::work()
 {
+    if (!isComparing()) {
+        updateStart();
+        return {};
+    }
     const auto both = runs();
     if (m_comparison && both == m_compared && scope().filter == m_comparedFilter) {
         return [this]() -> Show {
@@ -173,6 +209,8 @@ void ComparePage::listChanges()
 
 void ComparePage::showMethod()
 {
+    if (!isComparing())
+        return updateStart();
     if (!m_comparison)
         return;
     m_shownMethod = scope().method;
@@ -211,15 +249,15 @@ void ComparePage::showChange()
     m_pair->view().select(change.bci);
 }
 
-void ComparePage::openRow(const PairedRow& row)
+std::optional<Location> ComparePage::locationOfRow(const PairedRow& row) const
 {
     const auto frame = m_pair->frames()[openSide()];
     if (!frame)
-        return;
+        return std::nullopt;
     const auto& own = row.sides[openSide()];
-    emit locationChosen({.method = scope().run->log().name(scope().run->log().frame(*frame).method),
-                         .frame = frame,
-                         .rowBci = own ? std::optional(own->line->instruction.bci) : std::nullopt});
+    return Location{.method = scope().run->log().name(scope().run->log().frame(*frame).method),
+                    .frame = frame,
+                    .rowBci = own ? std::optional(own->line->instruction.bci) : std::nullopt};
 }
 
 void ComparePage::exportTo(const QString& path)

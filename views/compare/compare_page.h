@@ -9,11 +9,12 @@ class QToolButton;
 
 namespace jitlens {
 
+class CompareStart;
 class ElidedLabel;
 class PairPane;
 class TableView;
 
-// The open log against another, or else two compilations of the open method.
+// The open log against another, or two compilations of the open method. Until the user asks for either, it offers both.
 class ComparePage : public Page
 {
     Q_OBJECT
@@ -21,7 +22,7 @@ class ComparePage : public Page
 public:
     ComparePage();
 
-    // A null run ends the comparison of runs.
+    // A null run ends any comparison.
     void setOther(const SharedRun& other);
     bool followsMethod() const override { return true; }
 
@@ -36,16 +37,20 @@ protected:
 private:
     int openSide() const { return m_isSwapped ? Old : New; }
     Both<SharedRun> runs() const;
+    bool isComparing() const { return m_other || m_comparesCompilations; }
+    void chooseOtherLog();
     void updateHead();
+    void updateStart();
     void showDiff(Diff diff);
     void listChanges();
     void showChange();
     void showFrames(const FramePair& frames);
 
-    void openRow(const PairedRow& row);
+    std::optional<Location> locationOfRow(const PairedRow& row) const;
     void exportTo(const QString& path);
 
     SharedRun m_other;
+    bool m_comparesCompilations = false;
     bool m_isSwapped = false;
     std::shared_ptr<Comparison> m_comparison;
     // What m_comparison was made from.
@@ -56,11 +61,13 @@ private:
 
     ElidedLabel* m_names;
     QPushButton* m_swap;
-    QPushButton* m_forget;
+
     QToolButton* m_setApart;
     QLabel* m_settings;
     TableView* m_changes;
     PairPane* m_pair;
+    CompareStart* m_start;
+    QWidget* m_result = nullptr;
 };
 
 } // namespace jitlens

@@ -18,8 +18,13 @@ DeoptsPage::DeoptsPage()
     , m_story(adopt(new TableView, "story"))
 {
     m_tabs->addTab(m_traps, tr("Fired traps"));
-    m_tabs->addTab(m_forced, tr("Forced"));
+    m_tabs->addTab(m_forced, tr("Forced by the JVM"));
     m_tabs->addTab(m_dependencies, tr("Broken dependencies"));
+    m_tabs->setTabToolTip(0, tr("Compiled code met a case that it was not compiled for"));
+    m_tabs->setTabToolTip(1, tr("The JVM sent running code back to the interpreter"));
+    m_tabs->setTabToolTip(2, tr("A newly loaded class broke what compiled code had assumed"));
+    m_traps->setMinorColumns({"first", "last", "inlined_at", "action"});
+    m_forced->setMinorColumns({"inlined_at"});
     auto* body = splitter("deoptSplitter", Qt::Vertical, {{m_tabs, 1}, {m_story, 1}});
     fill(this, {body}, body);
     setFocusProxy(m_traps);

@@ -47,11 +47,11 @@ ClassPathDialog::ClassPathDialog(const QString& folder, QWidget* parent)
     addButton(tr("&Remove"), [this] { qDeleteAll(m_list->selectedItems()); });
     side->addStretch();
 
-    auto* help =
-        plainLabel(tr("These are searched before the class path and the JDK that the log names, and are remembered "
-                      "for all logs in this log's folder. A class-load log (-Xlog:class+load:file=classes.txt) "
-                      "also finds the classes of custom class loaders."),
-                   true);
+    auto* help = plainLabel(
+        tr("Add the classes and sources that JITLens has not found. It searches them first, and remembers them "
+           "for all logs in this log's folder. A class-load log (-Xlog:class+load:file=classes.txt) "
+           "also finds the classes of custom class loaders."),
+        true);
     help->setWordWrap(true);
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
     connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);

@@ -9,11 +9,15 @@
 #include "views/export/findings_output.h"
 #include "views/export/html_page.h"
 #include "views/findings/finding_list.h"
+#include "views/findings/hidden_findings.h"
 #include "views/text/display_text.h"
 
 #include <fmt/core.h>
 
 #include <QCheckBox>
+#include <QComboBox>
+#include <QLayout>
+#include <QMenu>
 #include <QPushButton>
 #include <QSplitter>
 #include <QToolButton>
@@ -22,21 +26,30 @@
 
 namespace jitlens {
 
-FindingsPage::FindingsPage()
-    : m_count(new ElidedLabel)
+FindingsPage::FindingsPage(HiddenFindings& hidden)
+    : m_hidden(hidden)
+    , m_summary(wrappedLabel({}, true))
     , m_showsFolded(new QCheckBox)
-    , m_try(new QPushButton(tr("Try the flags…")))
-    , m_list(new FindingList)
+    , m_showsHidden(new QCheckBox)
+    , m_grouping(new QComboBox)
+    , m_try(new QPushButton(tr("Try the Flags…")))
+    , m_list(new FindingList(hidden))
     , m_details(new TextPane)
-    , m_body(splitter("findingSplitter", Qt::Vertical, {{m_list, 3}, {m_details, 1}}))
+    , m_body(splitter("findingSplitter", Qt::Vertical, {{m_list, 2}, {m_details, 1}}))
     , m_whyEmpty(paneMessage())
 {
     auto* title = plainLabel(tr("Findings"));
     title->setProperty("strong", true);
-    m_count->setProperty("dim", true);
     m_showsFolded->setObjectName("showFoldedFindings");
-    m_showsFolded->setToolTip(tr("Those that cost under 1%, and the further places of one cause"));
+    m_showsFolded->setToolTip(tr("Also list findings that cost under 1%, and further places with the same cause"));
     m_showsFolded->hide();
+    m_showsHidden->setObjectName("showHiddenFindings");
+    m_showsHidden->setToolTip(tr("Also list the findings that you have hidden. A right click unhides one."));
+    m_showsHidden->hide();
+    m_grouping->setObjectName("findingGrouping");
+    m_grouping->setAccessibleName(tr("Grouping"));
+    // In the order of FindingGrouping.
+    m_grouping->addItems({tr("Not grouped"), tr("Group by kind"), tr("Group by method"), tr("Group by class")});
     m_try->setObjectName("tryFlags");
     m_try->setToolTip(tr("Run the program again with this finding's flags, and compare. You see the command first."));
     m_try->setEnabled(false);
@@ -46,11 +59,17 @@ FindingsPage::FindingsPage()
     m_whyEmpty->hide();
     auto* save = exportButton(tr("HTML report (*.html);;JSON (*.json);;Text (*.txt)"),
                               [this](const QString& path) { exportTo(path); });
-    fill(this, {toolRow({title, m_count, m_showsFolded, m_try, save}, m_count), m_body, m_whyEmpty}, m_body);
+    auto* head = toolRow({title, m_showsFolded, m_showsHidden, m_grouping, m_try, save}, title);
+    head->layout()->addWidget(m_summary);
+    fill(this, {head, m_body, m_whyEmpty}, m_body);
     setFocusProxy(m_list);
     connect(m_list, &FindingList::locationChosen, this, &Page::locationChosen);
     connect(m_list, &FindingList::findingSelected, this, &FindingsPage::showDetails);
     connect(m_showsFolded, &QCheckBox::toggled, this, &FindingsPage::showFindings);
+    connect(m_showsHidden, &QCheckBox::toggled, this, &FindingsPage::showFindings);
+    connect(m_grouping, &QComboBox::currentIndexChanged, this, &FindingsPage::showFindings);
+    connect(&hidden, &HiddenFindings::changed, this, &FindingsPage::showFindings);
+    connect(m_list, &FindingList::menuOpening, this, &FindingsPage::addListActions);
     connect(m_try, &QPushButton::clicked, this, &FindingsPage::requestTrial);
 }
 
@@ -64,56 +83,94 @@ Page::Work FindingsPage::work()
     };
 }
 
+FindingArrangement FindingsPage::arrangement() const
+{
+    return {.grouping = static_cast<FindingGrouping>(m_grouping->currentIndex()),
+            .hiddenKeys = m_hidden.keys(),
+            .showsFolded = m_showsFolded->isChecked(),
+            .showsHidden = m_showsHidden->isChecked()};
+}
+
 void FindingsPage::showFindings()
 {
-    auto findings = m_result.findings;
+    showCounts();
+    auto listed = arrangeFindings(m_result.findings, arrangement());
+    const int lastRow = static_cast<int>(listed.size()) - 1;
+    // When the selected finding is hidden, the next one takes its place.
+    const int row = std::min(std::max(m_list->currentIndex().row(), 0), lastRow);
+    m_whyEmpty->setVisible(listed.empty());
+    m_body->setVisible(!listed.empty());
+    m_list->setFindings(std::move(listed));
+    if (!m_list->current())
+        m_list->setCurrentIndex(m_list->model()->index(row, 0));
+    showDetails();
+}
+
+void FindingsPage::showCounts()
+{
+    const auto& findings = m_result.findings;
     const auto ownedBy = [&](Owner owner) { return grouped(std::ranges::count(findings, owner, &Finding::owner)); };
-    const auto counts =
-        fmt::format("{} in your code or the whole run, {} in libraries, {} in the JDK. With no samples, "
-                    "their cost is unknown.",
-                    ownedBy(Owner::App), ownedBy(Owner::Library), ownedBy(Owner::Jdk));
-    m_count->setText(displayText(m_result.verdict.empty() ? counts : m_result.verdict));
-    const auto folded = std::ranges::count_if(findings, &Finding::isFolded);
+    const auto counts = fmt::format("{} in your code or about the whole run, {} in libraries, {} in the JDK. This run "
+                                    "has no samples, so their cost is unknown.",
+                                    ownedBy(Owner::App), ownedBy(Owner::Library), ownedBy(Owner::Jdk));
+    m_summary->setText(displayText(m_result.verdict.empty() ? counts : m_result.verdict));
+    m_summary->setVisible(!m_result.verdict.empty() || !findings.empty());
+
+    const FindingArrangement chosen = arrangement();
+    const auto hidden = std::ranges::count_if(findings, [&](const Finding& each) { return chosen.hides(each); });
+    const auto folded =
+        std::ranges::count_if(findings, [&](const Finding& each) { return each.isFolded() && !chosen.hides(each); });
     m_showsFolded->setText(tr("Show %1 more").arg(displayText(grouped(folded))));
     m_showsFolded->setVisible(folded > 0);
-    if (!m_showsFolded->isChecked())
-        std::erase_if(findings, [](const Finding& each) { return each.isFolded(); });
-    m_whyEmpty->setText(folded > 0 ? tr("No finding costs as much as 1% of the samples.")
-                                   : displayText(m_result.whyEmpty));
-    m_whyEmpty->setVisible(findings.empty());
-    m_body->setVisible(!findings.empty());
-    m_list->setFindings(std::move(findings));
-    if (!m_list->current())
-        m_list->setCurrentIndex(m_list->model()->index(0, 0));
-    showDetails();
+    m_showsHidden->setText(tr("Show %1 hidden").arg(displayText(grouped(hidden))));
+    m_showsHidden->setVisible(hidden > 0);
+    if (hidden > 0)
+        m_whyEmpty->setText(tr("You have hidden the findings. Tick \"%1\" to see them.").arg(m_showsHidden->text()));
+    else if (folded > 0)
+        m_whyEmpty->setText(tr("No finding costs as much as 1% of the samples."));
+    else
+        m_whyEmpty->setText(displayText(m_result.whyEmpty));
+}
+
+void FindingsPage::addListActions(QMenu* menu)
+{
+    if (!m_showsHidden->isHidden())
+        menu->addAction(tr("&Unhide All Findings"), this, [this] { m_hidden.setKeys({}); })->setObjectName("unhideAll");
+    menu->addSeparator();
+    for (int index = 0; index < m_grouping->count(); ++index) {
+        QAction* action =
+            menu->addAction(m_grouping->itemText(index), this, [this, index] { m_grouping->setCurrentIndex(index); });
+        action->setCheckable(true);
+        action->setChecked(index == m_grouping->currentIndex());
+    }
 }
 
 void FindingsPage::clear()
 {
     m_result = {};
     m_list->setFindings({});
-    m_count->clear();
+    m_summary->clear();
     m_showsFolded->hide();
+    m_showsHidden->hide();
     showDetails();
 }
 
 void FindingsPage::requestTrial()
 {
     QStringList flags;
-    for (const std::string& flag : m_list->current()->flags)
+    for (const std::string& flag : m_list->current()->finding.flags)
         flags += QString::fromStdString(flag);
     emit trialRequested(flags);
 }
 
 void FindingsPage::showDetails()
 {
-    const Finding* finding = m_list->current();
+    const Finding* finding = m_list->current() ? &m_list->current()->finding : nullptr;
     m_try->setEnabled(finding && !finding->flags.empty());
     if (!finding)
         return m_details->showHtml({});
     const FindingSource source = sourceOf(*scope().run, *finding);
-    // Those that are folded come last, so a row is a position.
-    const auto sameCause = sameCauseText(m_result.findings, m_list->currentIndex().row());
+    const auto sameCause = sameCauseText(m_result.findings, m_list->current()->position);
     m_details->showHtml(
         titledParagraph(finding->wording.title, {}, lookOf(finding->rule->mark).ink)
         + paragraph(placeOf(*finding, source), Ink::Dim)

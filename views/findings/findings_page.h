@@ -1,16 +1,19 @@
 #pragma once
 
+#include "model/queries/finding_arrangement.h"
 #include "model/queries/findings_query.h"
 #include "views/pages/page.h"
 
 class QCheckBox;
+class QComboBox;
 class QLabel;
+class QMenu;
 class QPushButton;
 
 namespace jitlens {
 
-class ElidedLabel;
 class FindingList;
+class HiddenFindings;
 class TextPane;
 
 class FindingsPage : public Page
@@ -18,7 +21,7 @@ class FindingsPage : public Page
     Q_OBJECT
 
 public:
-    FindingsPage();
+    explicit FindingsPage(HiddenFindings& hidden);
 
     // As HTML, JSON or text by the path's ending.
     void exportTo(const QString& path);
@@ -32,13 +35,19 @@ protected:
     void clear() override;
 
 private:
+    FindingArrangement arrangement() const;
     void showFindings();
+    void showCounts();
+    void addListActions(QMenu* menu);
     void showDetails();
     void requestTrial();
 
+    HiddenFindings& m_hidden;
     FindingsResult m_result;
-    ElidedLabel* m_count;
+    QLabel* m_summary;
     QCheckBox* m_showsFolded;
+    QCheckBox* m_showsHidden;
+    QComboBox* m_grouping;
     QPushButton* m_try;
     FindingList* m_list;
     TextPane* m_details;

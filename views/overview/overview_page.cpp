@@ -1,10 +1,10 @@
 #include "views/overview/overview_page.h"
 
-#include "model/queries/findings_query.h"
 #include "model/text/wording.h"
 #include "views/charts/chart_view.h"
 #include "views/common/widgets.h"
 #include "views/findings/finding_list.h"
+#include "views/findings/hidden_findings.h"
 #include "views/overview/time_card.h"
 #include "views/text/display_text.h"
 
@@ -15,11 +15,12 @@
 
 namespace jitlens {
 
-OverviewPage::OverviewPage()
-    : m_timeSpent(new TimeCard)
+OverviewPage::OverviewPage(HiddenFindings& hidden)
+    : m_hidden(hidden)
+    , m_timeSpent(new TimeCard)
     , m_figures(new QHBoxLayout)
     , m_verdict(wrappedLabel({}))
-    , m_findings(new FindingList)
+    , m_findings(new FindingList(hidden))
     , m_whyNoFinding(plainLabel({}, true))
     , m_allFindings(linkButton({}))
     , m_timeline(new ChartView)
@@ -57,8 +58,9 @@ OverviewPage::OverviewPage()
     scroller->setFocusPolicy(Qt::NoFocus);
     fill(this, {scroller}, scroller);
     setFocusProxy(m_findings);
-    showFindings({});
+    showFindings();
 
+    connect(&hidden, &HiddenFindings::changed, this, &OverviewPage::showFindings);
     connect(m_timeSpent, &TimeCard::locationChosen, this, &Page::locationChosen);
     connect(m_findings, &FindingList::locationChosen, this, &Page::locationChosen);
     // There are no details to select a row for.
@@ -74,7 +76,8 @@ Page::Work OverviewPage::work()
         return [this, scope, result = queryFindings(*scope.run, {scope.filter, FindingsRequest::Context::Brief})] {
             m_timeSpent->setTimeSpent(result.timeSpent);
             showFigures(result.figures);
-            showFindings(result);
+            m_result = result;
+            showFindings();
             m_timeline->setChart(result.charts.front());
             m_timeline->setRanges(scope.filter.times);
             showFacts(scope.run->log());
@@ -86,7 +89,8 @@ void OverviewPage::clear()
 {
     m_timeSpent->setTimeSpent({});
     showFigures({});
-    showFindings({});
+    m_result = {};
+    showFindings();
     m_timeline->setChart({});
     clearFacts();
 }
@@ -112,26 +116,31 @@ void OverviewPage::showFigures(const std::vector<KeyFigure>& figures)
     }
 }
 
-void OverviewPage::showFindings(const FindingsResult& result)
+void OverviewPage::showFindings()
 {
     constexpr std::size_t mostShown = 5;
-    m_verdict->setText(displayText(result.verdict));
-    m_verdict->setVisible(!result.verdict.empty());
-    std::vector<Finding> findings = result.findings;
-    m_allFindings->setText(findings.size() > mostShown
-                               ? tr("All %1 findings, with what to try").arg(displayText(grouped(std::ssize(findings))))
-                               : tr("Details, and what to try"));
-    m_allFindings->setVisible(!findings.empty());
-    m_whyNoFinding->setText(displayText(result.whyEmpty));
-    m_whyNoFinding->setVisible(findings.empty());
-    std::erase_if(findings, std::mem_fn(&Finding::isFolded));
+    const std::vector<Finding>& all = m_result.findings;
+    const FindingArrangement arrangement{.hiddenKeys = m_hidden.keys()};
+    m_verdict->setText(displayText(m_result.verdict));
+    m_verdict->setVisible(!m_result.verdict.empty());
+    QString link = all.size() > mostShown
+                       ? tr("All %1 findings, with what to try").arg(displayText(grouped(std::ssize(all))))
+                       : tr("Details, and what to try");
+    if (const auto hidden = std::ranges::count_if(all, [&](const Finding& each) { return arrangement.hides(each); }))
+        link += tr(" (%1 hidden)").arg(displayText(grouped(hidden)));
+    m_allFindings->setText(link);
+    m_allFindings->setVisible(!all.empty());
+    m_whyNoFinding->setText(displayText(m_result.whyEmpty));
+    m_whyNoFinding->setVisible(all.empty());
+
+    auto top = arrangeFindings(all, arrangement);
     // One callee can be too big at many calls, and would crowd the rest out.
     std::set<std::string> titles;
-    std::erase_if(findings, [&](const Finding& each) { return !titles.insert(each.wording.title).second; });
-    findings.resize(std::min(findings.size(), mostShown));
-    m_findings->setVisible(!findings.empty());
-    m_findings->setFixedHeight(static_cast<int>(findings.size()) * m_findings->rowHeight());
-    m_findings->setFindings(std::move(findings));
+    std::erase_if(top, [&](const ListedFinding& each) { return !titles.insert(each.finding.wording.title).second; });
+    top.resize(std::min(top.size(), mostShown));
+    m_findings->setVisible(!top.empty());
+    m_findings->setFixedHeight(static_cast<int>(top.size()) * m_findings->rowHeight());
+    m_findings->setFindings(std::move(top));
 }
 
 void OverviewPage::clearFacts()

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/reports/key_figures.h"
+#include "model/queries/findings_query.h"
 #include "views/pages/page.h"
 
 class QFormLayout;
@@ -12,8 +12,8 @@ namespace jitlens {
 
 class ChartView;
 class FindingList;
+class HiddenFindings;
 class TimeCard;
-struct FindingsResult;
 
 // Where a log opens: where its time goes, its key figures, its top findings, a small timeline and its JVM.
 class OverviewPage : public Page
@@ -21,7 +21,7 @@ class OverviewPage : public Page
     Q_OBJECT
 
 public:
-    OverviewPage();
+    explicit OverviewPage(HiddenFindings& hidden);
 
 signals:
     void allFindingsRequested();
@@ -32,10 +32,12 @@ protected:
 
 private:
     void showFigures(const std::vector<KeyFigure>& figures);
-    void showFindings(const FindingsResult& result);
+    void showFindings();
     void clearFacts();
     void showFacts(const JitLog& log);
 
+    const HiddenFindings& m_hidden;
+    FindingsResult m_result;
     TimeCard* m_timeSpent;
     QHBoxLayout* m_figures;
     QLabel* m_verdict;

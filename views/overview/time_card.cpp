@@ -4,6 +4,7 @@
 #include "views/charts/split_bar.h"
 #include "views/common/theme.h"
 #include "views/common/widgets.h"
+#include "views/places/place_menu.h"
 #include "views/text/display_text.h"
 
 #include <QBoxLayout>
@@ -49,7 +50,7 @@ void TimeCard::setTimeSpent(const std::optional<TimeSpent>& spent)
     m_notices->add(spent->notices, nullptr);
     m_notices->setVisible(!spent->notices.empty());
     showPlaces(*m_lines, spent->lines, codeFont(font()));
-    m_splitNote->setText(tr("What all threads were running. %1").arg(displayText(spent->split.note)));
+    m_splitNote->setText(tr("What kind of code was running, on all threads. %1").arg(displayText(spent->split.note)));
     m_split->setSplit(spent->split);
     m_warmUp->setText(displayText(spent->warmUp.summary));
     showPlaces(*m_delays, spent->warmUp.delays, font());
@@ -69,6 +70,7 @@ void TimeCard::showPlaces(QGridLayout& grid, const std::vector<CostlyPlace>& pla
         link->setEnabled(each.location.has_value());
         connect(link, &QPushButton::clicked, this,
                 [this, location = each.location] { emit locationChosen(*location); });
+        offerPlaceMenu(*link, [this, location = each.location] { return placeInWindow(*this, location); });
         auto* detail = new ElidedLabel;
         detail->setProperty("dim", true);
         detail->setFont(detailFont);

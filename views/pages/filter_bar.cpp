@@ -17,10 +17,10 @@ FilterBar::FilterBar()
     , m_myCode(chip("filterMyCode", tr("My code"), tr("Leave out libraries and the JDK")))
     , m_mistake(plainLabel())
 {
-    setObjectName("toolRow");
+    setObjectName("filterBar");
     m_text->setObjectName("filter");
     m_text->setAccessibleName(tr("Filter"));
-    m_text->setPlaceholderText(tr("Filter (Ctrl+L): part of a name, or terms such as tier:4 time:2-5"));
+    m_text->setPlaceholderText(tr("Filter by name, or by terms such as tier:4 (Ctrl+L)"));
     m_text->setClearButtonEnabled(true);
     m_mistake->setObjectName("filterMistake");
     m_mistake->setWordWrap(true);
@@ -29,6 +29,7 @@ FilterBar::FilterBar()
 
     auto* terms = new QToolButton;
     terms->setText(tr("Terms"));
+    terms->setToolTip(tr("Add a term to the filter"));
     terms->setIcon(glyphIcon(Glyph::Down));
     terms->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     terms->setPopupMode(QToolButton::InstantPopup);

@@ -4,25 +4,28 @@
 #include "views/pages/filter_bar.h"
 
 #include <QAction>
+#include <QBoxLayout>
 #include <QStackedWidget>
-#include <QTabBar>
 
 namespace jitlens {
 
 PageTabs::PageTabs(Navigation& navigation, QWidget* codePage)
     : m_navigation(navigation)
     , m_codePage(codePage)
-    , m_tabs(new QTabBar)
+    , m_bar(new PageBar)
     , m_filter(new FilterBar)
+    , m_secondRow(new QFrame)
     , m_stack(new QStackedWidget)
 {
-    m_tabs->setExpanding(false);
-    m_tabs->setDrawBase(false);
-    auto* strip = column({m_tabs}, m_tabs);
-    strip->setObjectName("toolRow");
-    fill(this, {strip, m_filter, m_stack}, m_stack);
+    m_secondRow->setObjectName("toolRow");
+    auto* row = new QHBoxLayout(m_secondRow);
+    row->setContentsMargins({});
+    row->setSpacing(0);
+    row->addWidget(m_bar->pageTabs(), 0, Qt::AlignTop);
+    row->addWidget(m_filter, 1);
+    row->addStretch();
+    fill(this, {m_bar, m_secondRow, m_stack}, m_stack);
 
-    connect(m_tabs, &QTabBar::currentChanged, this, &PageTabs::onTabChanged);
     connect(m_filter, &FilterBar::changed, this, [this] {
         m_scope.filter = m_filter->filter();
         updatePages(Page::Change::Filter);
@@ -30,16 +33,16 @@ PageTabs::PageTabs(Navigation& navigation, QWidget* codePage)
     connect(&navigation, &Navigation::moved, this, &PageTabs::followNavigation);
 }
 
-void PageTabs::add(QWidget* page, const char* name, const QString& title, char key, Shown shown)
+void PageTabs::add(QWidget* page, const Tab& tab)
 {
-    page->setObjectName(name);
+    page->setObjectName(tab.name);
     m_stack->addWidget(page);
-    const int index = m_tabs->addTab(title);
-    m_tabs->setTabEnabled(index, shown == Shown::Always);
-    auto* action = new QAction(title, this);
-    action->setObjectName(QStringLiteral("show_") + name);
-    action->setShortcut(tr("Ctrl+Alt+%1").arg(QLatin1Char(key)));
-    action->setEnabled(shown == Shown::Always);
+    auto* action = new QAction(tab.title, this);
+    action->setObjectName(QStringLiteral("show_") + tab.name);
+    action->setToolTip(tab.purpose);
+    action->setShortcut(tr("Ctrl+Alt+%1").arg(QLatin1Char(tab.key)));
+    action->setEnabled(tab.shown == Shown::Always);
+    m_bar->addPage(action);
     connect(action, &QAction::triggered, this, [this, page] { showPage(page); });
     m_actions += action;
     if (const auto* wholeRun = qobject_cast<Page*>(page)) {
@@ -62,15 +65,14 @@ QWidget* PageTabs::currentPage() const
 
 void PageTabs::showPage(QWidget* page)
 {
-    const int index = m_stack->indexOf(page);
     emit pageRequested();
-    m_tabs->setCurrentIndex(index);
-    onTabChanged(index);
+    switchTo(page);
     page->setFocus();
 }
 
 void PageTabs::focusFilter()
 {
+    m_secondRow->show();
     m_filter->show();
     m_filter->setFocus();
 }
@@ -80,27 +82,28 @@ void PageTabs::showCodeWith(QAction* action)
     connect(action, &QAction::triggered, this, [this] {
         // The action has chosen where the focus goes, and showing the page would move it.
         QWidget* focused = m_codePage->focusWidget();
-        m_tabs->setCurrentIndex(m_stack->indexOf(m_codePage));
+        switchTo(m_codePage);
         if (focused)
             focused->setFocus();
     });
 }
 
-void PageTabs::onTabChanged(int index)
+void PageTabs::switchTo(QWidget* page)
 {
-    m_stack->setCurrentIndex(index);
-    const auto* page = qobject_cast<Page*>(currentPage());
-    m_filter->setVisible(page && page->usesFilter());
+    m_stack->setCurrentWidget(page);
+    m_bar->setCurrent(m_actions[m_stack->indexOf(page)]);
+    const auto* wholeRun = qobject_cast<Page*>(page);
+    const bool usesFilter = wholeRun && wholeRun->usesFilter();
+    m_filter->setVisible(usesFilter);
+    m_secondRow->setVisible(usesFilter || !m_bar->pageTabs()->isHidden());
 }
 
 void PageTabs::setRun(const SharedRun& run, Page::Change change)
 {
     const bool isOtherFile = !m_scope.run || run->path() != m_scope.run->path();
     m_scope.run = run;
-    for (int i = 0; i < m_tabs->count(); ++i) {
-        m_tabs->setTabEnabled(i, true);
-        m_actions[i]->setEnabled(true);
-    }
+    for (QAction* action : std::as_const(m_actions))
+        action->setEnabled(true);
     if (change == Page::Change::Run)
         m_jumpedFrom = nullptr;
     if (isOtherFile) {
@@ -129,7 +132,7 @@ void PageTabs::followNavigation()
     if (m_jumpedFrom && m_navigation.position() == m_jumpedAt)
         return showPage(std::exchange(m_jumpedFrom, nullptr));
     if (const auto* page = qobject_cast<Page*>(currentPage()); location && !(page && page->followsMethod()))
-        m_tabs->setCurrentIndex(m_stack->indexOf(m_codePage));
+        switchTo(m_codePage);
 }
 
 } // namespace jitlens

@@ -2,9 +2,9 @@
 
 #include "views/common/navigation.h"
 #include "views/pages/page.h"
+#include "views/pages/page_bar.h"
 
 class QStackedWidget;
-class QTabBar;
 
 namespace jitlens {
 
@@ -18,12 +18,24 @@ class PageTabs : public QWidget
 public:
     enum class Shown : std::uint8_t { WithLog, Always };
 
+    struct Tab
+    {
+        const char* name = nullptr;
+        QString title;
+        // What the page shows, for its tooltip.
+        QString purpose;
+        // With Ctrl+Alt, it shows the page.
+        char key = 0;
+        Shown shown = Shown::WithLog;
+    };
+
     PageTabs(Navigation& navigation, QWidget* codePage);
 
-    // The Code page too, at its place. The key, with Ctrl+Alt, shows it.
-    void add(QWidget* page, const char* name, const QString& title, char key, Shown shown = Shown::WithLog);
-    // One for each page, which shows it.
-    const QList<QAction*>& pageActions() const { return m_actions; }
+    void addGroup(const PageBar::Group& group) { m_bar->addGroup(group); }
+    // To the last group. The Code page is added too, at its place.
+    void add(QWidget* page, const Tab& tab);
+    // One for each page, which shows it, by group.
+    QList<QList<QAction*>> pageActions() const { return m_bar->groupedActions(); }
     FilterBar& filterBar() const { return *m_filter; }
     QWidget* currentPage() const;
     void showPage(QWidget* page);
@@ -41,12 +53,14 @@ signals:
 private:
     void updatePages(Page::Change change);
     void followNavigation();
-    void onTabChanged(int index);
+    void switchTo(QWidget* page);
 
     Navigation& m_navigation;
     QWidget* m_codePage;
-    QTabBar* m_tabs;
+    PageBar* m_bar;
     FilterBar* m_filter;
+    // The tabs of the current group's pages, and the filter bar.
+    QFrame* m_secondRow;
     QStackedWidget* m_stack;
     QList<QAction*> m_actions;
     Scope m_scope;

@@ -84,7 +84,7 @@ void FlamePanel::showState()
         status += tr("Matches: %1").arg(displayText(shareAndCountText(matches.samples, graph->javaSamples)));
     if (const FlameId node = m_view->selected(); node != FlameId::None)
         status += displayText(graph->nameOf(node).brief + ": " + graph->describe(node).at(1));
-    m_status->setText(status.isEmpty() ? tr("A click zooms, and a double click goes to the code") : status.join(" · "));
+    m_status->setText(status.isEmpty() ? tr("Click to zoom, double-click to go to the code") : status.join(" · "));
     m_note->setText(displayText(m_view->chart().note));
     m_legend->update();
 }

@@ -26,7 +26,7 @@ ProfilePage::ProfilePage()
     , m_callees(adopt(new TableView, "callees"))
     , m_flame(adopt(new FlamePanel, "flame"))
 {
-    auto* title = plainLabel(tr("Time split"));
+    auto* title = plainLabel(tr("What was running"));
     title->setProperty("strong", true);
     auto* head = toolRow({title, m_basis}, m_basis);
     head->layout()->addWidget(m_split);

@@ -41,9 +41,10 @@ struct Toggle
 
 constexpr Toggle Toggles[]{
     {"osr", "On-stack replacement", true, "UseOnStackReplacement", "Compiles a loop while it runs"},
-    {"background", "Compile in the background", false, "BackgroundCompilation", "Without it, two runs come out alike"},
-    {"compressedOops", "Compressed oops", true, "UseCompressedOops", "References of 32 bits"},
-    {"assembly", "Commented code", true, nullptr,
+    {"background", "Compile in the background", false, "BackgroundCompilation",
+     "When this is off, the program waits for the compiler, so two runs come out alike"},
+    {"compressedOops", "Compressed oops", true, "UseCompressedOops", "Object references take 32 bits, not 64"},
+    {"assembly", "Comments in assembly", true, nullptr,
      "The JVM's comments in the machine code of the file's classes; JDK 12 and earlier need hsdis"},
 };
 

@@ -3,6 +3,7 @@
 #include "views/charts/figures_view.h"
 #include "views/code/bytecode_view.h"
 #include "views/common/progress_strip.h"
+#include "views/places/place_menu.h"
 #include "views/tables/table_view.h"
 #include "views/text/display_text.h"
 
@@ -15,8 +16,9 @@
 
 namespace jitlens {
 
-ScanPage::ScanPage(Opener openClasses)
+ScanPage::ScanPage(Opener openClasses, SourceOpener openSources)
     : m_openClasses(std::move(openClasses))
+    , m_openSources(std::move(openSources))
     , m_paths(new QLineEdit)
     , m_scans(new QComboBox)
     , m_option(new QLineEdit)
@@ -27,7 +29,7 @@ ScanPage::ScanPage(Opener openClasses)
     , m_code(column({toolRow({m_method}, m_method), m_bytecode}, m_bytecode))
 {
     m_paths->setObjectName("scanPaths");
-    m_paths->setPlaceholderText(tr("Jars and folders, separated as for java"));
+    m_paths->setPlaceholderText(tr("Jars and class folders, written as a class path"));
     m_scans->setObjectName("scans");
     m_scans->setAccessibleName(tr("What to scan for"));
     for (const Scan& each : scans())
@@ -78,6 +80,19 @@ ScanPage::ScanPage(Opener openClasses)
     connect(&m_figures->table(), &TableView::rowSelected, this, &ScanPage::showCode);
     connect(m_bytecode, &BytecodeView::jumpRequested, this,
             [this](int bci) { m_bytecode->select(FrameId::None, bci); });
+
+    m_figures->table().setPlaceFinder([this](const Location& location) {
+        return scannedPlace(std::make_shared<const Listing>(m_listings->build(location.method)), location.rowBci);
+    });
+    offerPlaceMenu(*m_bytecode, [this]() -> std::optional<PlaceInSource> {
+        const ListingRow* row = m_bytecode->currentRow();
+        return row && m_listings ? std::optional(scannedPlace(row->listing, row->bci())) : std::nullopt;
+    });
+}
+
+PlaceInSource ScanPage::scannedPlace(std::shared_ptr<const Listing> listing, std::optional<int> bci) const
+{
+    return placeOfInstruction(sourceListing(m_listings->log(), std::move(listing), *m_openSources()), bci);
 }
 
 // Until the user chooses, it offers the open log's class path.
@@ -104,7 +119,10 @@ void ScanPage::clear()
         return;
     m_scanning.cancel();
     m_paths->clear();
-    showOutcome({.result = {{.whyEmpty = "Choose jars or class folders, then Scan. This needs no log."}}});
+    showOutcome(
+        {.result = {
+             {.whyEmpty =
+                  "A scan searches class files, and needs no log. Choose jars or class folders, then press Scan."}}});
 }
 
 const Scan& ScanPage::chosenScan() const
@@ -115,8 +133,8 @@ const Scan& ScanPage::chosenScan() const
 void ScanPage::showOption()
 {
     const QStringList hints{{},
-                            tr("Bytes; 325 by default"),
-                            tr("Length; 3 by default"),
+                            tr("Size in bytes (325 if empty)"),
+                            tr("Number of instructions (3 if empty)"),
                             tr("Instructions, such as aload_0, getfield, *return")};
     m_option->clear();
     m_option->setPlaceholderText(hints[static_cast<int>(chosenScan().option)]);

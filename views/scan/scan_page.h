@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/queries/place_query.h"
 #include "model/scan/scan.h"
 #include "views/pages/page.h"
 
@@ -22,7 +23,10 @@ public:
     // Runs on another thread, and throws what the user should read.
     using Opener = std::function<std::shared_ptr<ScannedClasses>(const QStringList& paths)>;
 
-    explicit ScanPage(Opener openClasses);
+    // Makes a new finder for each question, since files change while the window is open.
+    using SourceOpener = std::function<std::unique_ptr<SourceFinder>()>;
+
+    ScanPage(Opener openClasses, SourceOpener openSources);
 
     bool usesFilter() const override { return false; }
     void scan(const QStringList& paths);
@@ -40,11 +44,13 @@ private:
 
     const Scan& chosenScan() const;
     void showOption();
+    PlaceInSource scannedPlace(std::shared_ptr<const Listing> listing, std::optional<int> bci) const;
     void start();
     void showOutcome(const Outcome& outcome);
     void showCode(const std::optional<Location>& location);
 
     Opener m_openClasses;
+    SourceOpener m_openSources;
     QLineEdit* m_paths;
     QString m_offeredPaths;
     QComboBox* m_scans;

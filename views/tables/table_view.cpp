@@ -5,6 +5,7 @@
 #include "views/common/theme.h"
 #include "views/common/widgets.h"
 #include "views/export/table_output.h"
+#include "views/places/place_menu.h"
 #include "views/text/display_text.h"
 
 #include <QApplication>
@@ -13,6 +14,7 @@
 #include <QHeaderView>
 #include <QKeyEvent>
 #include <QLineEdit>
+#include <QMenu>
 #include <QScrollBar>
 #include <QTableView>
 #include <QToolButton>
@@ -53,6 +55,13 @@ TableView::TableView()
     m_view->horizontalHeader()->setHighlightSections(false);
     m_view->horizontalHeader()->setStretchLastSection(true);
     m_view->installEventFilter(this);
+    m_view->viewport()->installEventFilter(this);
+    offerPlaceMenu(
+        *m_view, [this] { return currentPlace(); },
+        [this](QMenu& menu) {
+            if (m_view->selectionModel()->hasSelection())
+                menu.addAction(tr("&Copy Rows"), this, &TableView::copySelection);
+        });
     setFocusProxy(m_view);
     m_whyEmpty->hide();
     m_whyEmpty->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Expanding);
@@ -61,6 +70,12 @@ TableView::TableView()
     // A click on a header sorts. The view would select the whole column.
     disconnect(m_view->horizontalHeader(), &QHeaderView::sectionPressed, m_view, nullptr);
     connect(m_view->horizontalHeader(), &QHeaderView::sectionClicked, this, &TableView::sortBy);
+    connect(m_view->horizontalHeader(), &QHeaderView::sectionResized, this, [this] {
+        const bool isDragged =
+            m_view->horizontalHeader()->underMouse() && QApplication::mouseButtons() == Qt::LeftButton;
+        if (isDragged)
+            m_widths.clear();
+    });
     connect(m_view, &QTableView::activated, this, &TableView::activate);
     connect(m_view->selectionModel(), &QItemSelectionModel::currentRowChanged, this, [this](const QModelIndex& index) {
         if (index.isValid())
@@ -137,21 +152,25 @@ void TableView::showArranged(ArrangedTable content)
     const auto total = static_cast<std::int64_t>(m_table->rowCount);
     m_model->setContent(std::move(content));
     if (isFirst)
-        fitColumns();
+        measureColumns();
+    putMinorColumnsLast();
+    fitColumns();
 
     if (const QSignalBlocker quiet(this); current >= 0)
         m_view->selectRow(m_model->rowWith(identity, current));
     m_view->verticalScrollBar()->setValue(scrolled);
     m_count->setText(total == 0 ? ""
                                 : displayText((shown < total ? grouped(shown) + " of " : "") + counted(total, "row")));
-    m_whyEmpty->setText(total > 0 ? tr("No row holds these words.") : displayText(m_table->whyEmpty));
+    m_whyEmpty->setText(total > 0 ? tr("No row matches your search.") : displayText(m_table->whyEmpty));
     m_view->setVisible(shown > 0);
     m_whyEmpty->setVisible(shown == 0);
 }
 
-void TableView::fitColumns()
+void TableView::measureColumns()
 {
     constexpr int sampledRows = 60;
+    constexpr int padding = 2 * TableDelegate::Padding + 2;
+    m_widths.clear();
     const QFontMetrics metrics = m_view->fontMetrics();
     for (int column = 0; column < m_model->columnCount(); ++column) {
         // The header keeps room for its arrow.
@@ -163,10 +182,49 @@ void TableView::fitColumns()
         }
         const int least = m_table->columns[column].hasBar ? 12 : 3;
         width = std::clamp(width, least * metrics.averageCharWidth(), 46 * metrics.averageCharWidth());
-        m_view->setColumnWidth(column, width + 2 * TableDelegate::Padding + 2);
+        const int narrowest = m_model->content().isNumeric[column] ? width : 26 * metrics.averageCharWidth();
+        m_widths.push_back({width + padding, narrowest + padding});
     }
     m_view->horizontalHeader()->setStretchLastSection(m_model->columnCount() > 0
                                                       && !m_model->content().isNumeric.back());
+}
+
+void TableView::putMinorColumnsLast()
+{
+    QHeaderView* header = m_view->horizontalHeader();
+    const auto& columns = m_model->content().table->columns;
+    for (int column = 0; column < m_model->columnCount(); ++column) {
+        if (m_minorColumns.contains(columns[column].key))
+            header->moveSection(header->visualIndex(column), header->count() - 1);
+    }
+}
+
+void TableView::fitColumns()
+{
+    // A copy, since the signal of a new width can clear them.
+    const std::vector<ColumnWidth> widths = m_widths;
+    if (std::ssize(widths) != m_model->columnCount())
+        return;
+    const auto isMinor = [&](std::size_t column) {
+        return m_minorColumns.contains(m_model->content().table->columns[column].key);
+    };
+    std::vector<ColumnWidth> major;
+    for (std::size_t column = 0; column < widths.size(); ++column) {
+        if (!isMinor(column))
+            major.push_back(widths[column]);
+    }
+    squeezeColumns(major, m_view->viewport()->width());
+    auto squeezed = major.begin();
+    for (std::size_t column = 0; column < widths.size(); ++column)
+        m_view->setColumnWidth(static_cast<int>(column), isMinor(column) ? widths[column].width : (squeezed++)->width);
+}
+
+std::optional<PlaceInSource> TableView::currentPlace() const
+{
+    const auto location = m_view->currentIndex().isValid() ? locationAt(m_view->currentIndex()) : std::nullopt;
+    if (location && m_findPlace)
+        return m_findPlace(*location);
+    return placeInWindow(*this, location);
 }
 
 std::optional<Location> TableView::locationAt(const QModelIndex& index) const
@@ -215,6 +273,8 @@ void TableView::setExporter(const QString& formats, std::function<void(const QSt
 
 bool TableView::eventFilter(QObject* watched, QEvent* event)
 {
+    if (event->type() == QEvent::Resize && watched == m_view->viewport())
+        fitColumns();
     if (event->type() != QEvent::KeyPress && event->type() != QEvent::ShortcutOverride)
         return QWidget::eventFilter(watched, event);
     const auto* key = static_cast<QKeyEvent*>(event);

@@ -1,6 +1,8 @@
 #pragma once
 
+#include "model/queries/place_query.h"
 #include "views/jobs/background_job.h"
+#include "views/tables/column_widths.h"
 #include "views/tables/table_model.h"
 
 #include <QWidget>
@@ -32,6 +34,11 @@ public:
     void exportTo(const QString& path);
     // Colours each row's first cell.
     void setInks(std::function<Ink(std::size_t row)> inkOfRow);
+    // By their keys. They stand last, and only they may need scrolling.
+    void setMinorColumns(std::set<std::string> keys) { m_minorColumns = std::move(keys); }
+    // For a table whose rows are not of the window's run.
+    using PlaceFinder = std::function<PlaceInSource(const Location& location)>;
+    void setPlaceFinder(PlaceFinder findPlace) { m_findPlace = std::move(findPlace); }
     // For a table that is a part of something larger.
     void setExporter(const QString& formats, std::function<void(const QString& path)> write);
 
@@ -48,7 +55,10 @@ private:
     void sortBy(int column);
     void rearrange();
     void showArranged(ArrangedTable content);
+    void measureColumns();
+    void putMinorColumnsLast();
     void fitColumns();
+    std::optional<PlaceInSource> currentPlace() const;
     std::optional<Location> locationAt(const QModelIndex& index) const;
     void activate(const QModelIndex& index);
     void copySelection() const;
@@ -57,6 +67,10 @@ private:
     Arrangement m_arrangement;
     BackgroundJob m_arranging{tr("This table does not fit into the machine's memory. Narrow it with a filter.")};
     bool m_isOutdated = false;
+    std::set<std::string> m_minorColumns;
+    // What each column's cells need. Empty once the user has set a width.
+    std::vector<ColumnWidth> m_widths;
+    PlaceFinder m_findPlace;
     TableModel* m_model;
     QLabel* m_title;
     ElidedLabel* m_count;

@@ -8,9 +8,8 @@
 namespace jitlens {
 
 TimelinePage::TimelinePage()
-    : m_panel(
-          adopt(new ChartPanel(tr("Drag to filter the other pages (Esc undoes it), Shift+drag to pan, wheel to zoom")),
-                "timelineChart"))
+    : m_panel(adopt(new ChartPanel(tr("Drag to filter by time (Esc undoes it), Shift+drag to pan, scroll to zoom")),
+                    "timelineChart"))
 {
     fill(this, {m_panel}, m_panel);
     setFocusProxy(m_panel);

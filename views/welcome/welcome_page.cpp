@@ -78,10 +78,12 @@ WelcomePage::WelcomePage(const Actions& actions, const QStringList& samples)
     cards->addStretch(2);
     cards->addLayout(title);
     cards->addWidget(card(tr("1. Run your program with these flags"),
-                          tr("The JVM writes hotspot_pid<N>.log. Or put \"jitlens record\" before the command."),
+                          tr("The JVM writes hotspot_pid<N>.log. To get CPU samples and machine code too, put "
+                             "\"jitlens record\" before your command instead."),
                           flagsRow()));
-    cards->addWidget(
-        card(tr("2. Open the log"), tr("Or drop it on this window. The classes are found from the log."), openRow));
+    cards->addWidget(card(tr("2. Open the log"),
+                          tr("Or drop it on this window. JITLens finds your classes and sources from the log."),
+                          openRow));
     cards->addWidget(m_recentCard);
     cards->addLayout(moreRow);
     cards->addStretch(3);
