@@ -4,6 +4,7 @@
 #include "tests/support/window_driver.h"
 #include "tests/support/workspace.h"
 #include "views/code/code_panes.h"
+#include "views/code/lower_panes.h"
 #include "views/export/json_output.h"
 #include "views/methods/method_tree.h"
 
@@ -155,4 +156,3 @@ private slots:
 
 JITLENS_TEST(HotLineTest)
 #include "hot_line_test.moc"
-#include "views/code/lower_panes.h"

@@ -2,6 +2,7 @@
 #include "tests/support/window_driver.h"
 #include "tests/support/workspace.h"
 #include "views/code/code_panes.h"
+#include "views/methods/method_tree.h"
 
 #include <QAction>
 #include <QClipboard>
@@ -268,4 +269,3 @@ private slots:
 
 JITLENS_TEST(LinkedPanesTest)
 #include "linked_panes_test.moc"
-#include "views/methods/method_tree.h"

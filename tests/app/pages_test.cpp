@@ -7,6 +7,7 @@
 #include "views/findings/finding_list.h"
 #include "views/findings/findings_page.h"
 #include "views/methods/method_tree.h"
+#include "views/pages/page_tabs.h"
 #include "views/scan/scan_page.h"
 #include "views/tables/table_view.h"
 
@@ -428,4 +429,3 @@ private slots:
 
 JITLENS_TEST(PagesTest)
 #include "pages_test.moc"
-#include "views/pages/page_tabs.h"

@@ -97,6 +97,8 @@ void LinkedView::reveal(int row)
     executeDelayedItemsLayout();
     if (!isInSight(row))
         scrollTo(model()->index(row, 0), PositionAtCenter);
+    m_revealed = row;
+    m_scrolledToReveal = verticalScrollBar()->value();
 }
 
 void LinkedView::selectRow(int row)
@@ -177,6 +179,7 @@ void LinkedView::reset()
     m_heat = heatOfRows();
     m_marks = {};
     m_hovered = -1;
+    m_revealed = -1;
     measure();
     QTreeView::reset();
 }
@@ -241,11 +244,14 @@ bool LinkedView::viewportEvent(QEvent* event)
 
 void LinkedView::resizeEvent(QResizeEvent* event)
 {
+    const bool keepsRowInSight = m_revealed >= 0 && verticalScrollBar()->value() == m_scrolledToReveal;
     QTreeView::resizeEvent(event);
     if (event->size().width() != event->oldSize().width()) {
         measure();
         scheduleDelayedItemsLayout();
     }
+    if (keepsRowInSight)
+        reveal(m_revealed);
 }
 
 void LinkedView::changeEvent(QEvent* event)

@@ -23,6 +23,7 @@ public:
     const std::vector<LinkStrength>& marks(Trigger trigger) const { return m_marks[toIndex(trigger)]; }
 
     bool isInSight(int row) const;
+    // The row stays in sight through changes of size, until the view is scrolled.
     void reveal(int row);
     // As a user would.
     void selectRow(int row);
@@ -79,6 +80,8 @@ private:
     QString m_highlight;
     QPersistentModelIndex m_dragStart;
     int m_hovered = -1;
+    int m_revealed = -1;
+    int m_scrolledToReveal = 0;
     bool m_isPlacingCursor = false;
 };
 

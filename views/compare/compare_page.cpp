@@ -70,13 +70,17 @@ ComparePage::ComparePage()
     connect(m_start, &CompareStart::compilationsRequested, this, [this] {
         m_comparesCompilations = true;
         restart();
+        setFocus();
     });
     connect(m_swap, &QPushButton::clicked, this, [this] {
         m_isSwapped = !m_isSwapped;
         restart();
     });
     connect(m_setApart, &QToolButton::clicked, this, &ComparePage::listChanges);
-    connect(close, &QPushButton::clicked, this, [this] { setOther({}); });
+    connect(close, &QPushButton::clicked, this, [this] {
+        setOther({});
+        setFocus();
+    });
     connect(m_changes, &TableView::rowSelected, this, &ComparePage::showChange);
     connect(m_pair, &PairPane::framesChosen, this, &ComparePage::showFrames);
     connect(&m_pair->view(), &PairView::rowActivated, this, [this](const PairedRow& row) {
@@ -114,7 +118,10 @@ void ComparePage::updateStart()
     const auto method = scope().methodId();
     const JitLog& log = scope().run->log();
     const auto best = method ? bestFrame(log, *method) : std::nullopt;
-    m_start->setMethod(scope().method, best ? framesToOffer(log, *best).size() : 0);
+    auto frames = best ? framesToOffer(log, *best) : std::vector<FrameRef>();
+    std::erase_if(frames,
+                  [&](FrameRef each) { return log.compilation(each.compilation).outcome != Outcome::Succeeded; });
+    m_start->setMethod(scope().method, frames.size());
 }
 
 void ComparePage::updateHead()

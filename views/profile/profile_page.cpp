@@ -30,6 +30,7 @@ ProfilePage::ProfilePage()
     title->setProperty("strong", true);
     auto* head = toolRow({title, m_basis}, m_basis);
     head->layout()->addWidget(m_split);
+    m_methods->setMinorColumns({"owner", "ran_in"});
     auto* hot = new QTabWidget;
     hot->addTab(m_methods, tr("Methods"));
     hot->addTab(m_lines, tr("Lines"));

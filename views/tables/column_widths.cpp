@@ -4,6 +4,14 @@
 
 namespace jitlens {
 
+int leastWidthOf(std::span<const ColumnWidth> columns)
+{
+    int total = 0;
+    for (const ColumnWidth& column : columns)
+        total += std::min(column.width, column.least);
+    return total;
+}
+
 void squeezeColumns(std::span<ColumnWidth> columns, int room)
 {
     const auto widthUnder = [](const ColumnWidth& column, int limit) {

@@ -11,6 +11,7 @@ struct ColumnWidth
     int least = 0;
 };
 
+int leastWidthOf(std::span<const ColumnWidth> columns);
 // Narrows the widest columns first, until all fit into the room or none can give more.
 void squeezeColumns(std::span<ColumnWidth> columns, int room);
 

@@ -213,7 +213,10 @@ void TableView::fitColumns()
         if (!isMinor(column))
             major.push_back(widths[column]);
     }
-    squeezeColumns(major, m_view->viewport()->width());
+    // Where scrolling is needed anyway, cut names would only add to it.
+    const int room = m_view->viewport()->width();
+    if (!m_minorColumns.empty() || leastWidthOf(major) <= room)
+        squeezeColumns(major, room);
     auto squeezed = major.begin();
     for (std::size_t column = 0; column < widths.size(); ++column)
         m_view->setColumnWidth(static_cast<int>(column), isMinor(column) ? widths[column].width : (squeezed++)->width);
