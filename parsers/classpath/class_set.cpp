@@ -86,8 +86,9 @@ const std::vector<ClassCandidate>& ClassSet::find(const std::string& className)
 {
     const auto [slot, isNew] = m_found.try_emplace(className);
     if (const auto known = m_indexByName.find(className); isNew && known != m_indexByName.end()) {
+        const auto& [container, entry] = m_entries[known->second];
         ClassCandidate& candidate =
-            slot->second.emplace_back(ClassCandidate{.origin = m_entries[known->second].second});
+            slot->second.emplace_back(ClassCandidate{.origin = container->originOf(entry).value_or(entry)});
         try {
             candidate.file = std::make_shared<const ClassFile>(read(known->second));
         } catch (const FormatError& error) {
