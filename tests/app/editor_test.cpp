@@ -130,7 +130,7 @@ private slots:
         QTableView& rows = user.find<FiguresView>("scanResult").table().rows();
         VERIFY_SOON(rows.model()->rowCount() > 0);
         user.chooseFromMenu(rows, rows.model()->index(0, 0), "Open Hash.java:");
-        VERIFY_CONTAINS(editor.takeLine(), "int scramble(int");
+        VERIFY_CONTAINS(editor.takeLine(), "x ^= x << 3;");
     }
 
     void aPathStaysOneArgumentAndIsNoOption()

@@ -5,6 +5,7 @@
 #include "tests/support/workspace.h"
 #include "views/common/code_editor.h"
 #include "views/compare/pair_view.h"
+#include "views/findings/finding_list.h"
 #include "views/pages/page.h"
 #include "views/recording/output_pane.h"
 #include "views/sandbox/sandbox_page.h"
@@ -263,7 +264,7 @@ private slots:
         WindowDriver user;
         user.open(isRecording ? scratch.path("old.log") : scratch.record(jdk, tour));
         user.showPage("findings");
-        auto& list = *user.find<QWidget>("findings").findChild<QListView*>();
+        auto& list = *user.find<QWidget>("findings").findChild<FindingList*>();
         list.setCurrentIndex(indexWith(list, "Hash.scramble is too big"));
         user.find<QPushButton>("tryFlags").click();
 

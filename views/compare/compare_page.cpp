@@ -62,6 +62,8 @@ ComparePage::ComparePage()
     head->layout()->addWidget(m_settings);
     auto* body = splitter("compareSplitter", Qt::Vertical, {{m_changes, 2}, {m_pair, 3}});
     m_result = column({head, body}, body);
+    // Not the table: with the focus, it would pick its first row before the comparison does.
+    m_result->setFocusProxy(choose);
     fill(this, {m_start, m_result}, nullptr);
     updateHead();
 
@@ -128,7 +130,7 @@ void ComparePage::updateHead()
 {
     m_start->setVisible(!isComparing());
     m_result->setVisible(isComparing());
-    setFocusProxy(isComparing() ? static_cast<QWidget*>(m_changes) : m_start);
+    setFocusProxy(isComparing() ? m_result : m_start);
 
     const auto both = runs();
     const auto name = [&](int side) {
