@@ -37,7 +37,5 @@ std::vector<Location> calleesOf(const Run& run, const ListingRow& row);
 
 // Whether all that a method's listing and its list of compilations show is the same in two snapshots of a log.
 bool isListingUnchanged(const JitLog& earlier, const JitLog& later, const MethodName& method);
-// By the method that a log opens with. In doubt it has.
-bool seemsToHaveSource(const Run& run);
 
 } // namespace jitlens

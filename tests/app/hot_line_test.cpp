@@ -4,6 +4,7 @@
 #include "tests/support/window_driver.h"
 #include "tests/support/workspace.h"
 #include "views/code/code_panes.h"
+#include "views/code/lower_panes.h"
 #include "views/export/json_output.h"
 #include "views/methods/method_tree.h"
 
@@ -89,6 +90,7 @@ private slots:
         user.open(m_folder.path("hot.log"), "HotLine::work");
         VERIFY_CONTAINS(user.labelsIn("codeHeader"), "here and in what it inlined");
         VERIFY_CONTAINS(user.find<QComboBox>("compilationChooser").currentText(), "samples)");
+        user.find<LowerPanes>().showPane(&user.find<QTreeView>("inlineTree"));
         VERIFY_CONTAINS(indexWith(user.find<QTreeView>("inlineTree"), "slow").data(Qt::ToolTipRole).toString(),
                         "samples) here.");
 
@@ -117,6 +119,17 @@ private slots:
         user.showPage("overview");
         user.waitForPages();
         VERIFY_CONTAINS(user.find<QLabel>("verdict").text(), "The JIT is not the problem");
+    }
+
+    void theCodePageOpensOnTheHottestLineWithItsSource()
+    {
+        WindowDriver user;
+        user.open(m_folder.path("hot.log"));
+        QCOMPARE(user.title(), "HotLine.slow(long, long)");
+        const auto& source = user.find<SourceView>();
+        QVERIFY(source.isVisible());
+        VERIFY_CONTAINS(source.currentIndex().data().toString(), "return (x / d");
+        QVERIFY(source.isInSight(source.currentIndex().row()));
     }
 
     void theTreeStartsWithTheHottestMethod()

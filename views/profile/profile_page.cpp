@@ -26,10 +26,11 @@ ProfilePage::ProfilePage()
     , m_callees(adopt(new TableView, "callees"))
     , m_flame(adopt(new FlamePanel, "flame"))
 {
-    auto* title = plainLabel(tr("Time split"));
+    auto* title = plainLabel(tr("What was running"));
     title->setProperty("strong", true);
     auto* head = toolRow({title, m_basis}, m_basis);
     head->layout()->addWidget(m_split);
+    m_methods->setMinorColumns({"owner", "ran_in"});
     auto* hot = new QTabWidget;
     hot->addTab(m_methods, tr("Methods"));
     hot->addTab(m_lines, tr("Lines"));
