@@ -47,6 +47,8 @@ struct Annotation
     Tone tone = Tone::Usual;
     // What the words also tell of: a virtual call's refusal, or the refusal that inlined plumbing ends in.
     std::optional<EventView> refusal;
+    // The calls that it leads to: its own, or those behind its plumbing.
+    std::vector<EventView> calls;
 
     int bci() const { return remark ? remarkBci : events.front().event->bci; }
     std::string text() const;

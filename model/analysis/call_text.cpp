@@ -152,6 +152,8 @@ bool tellRefusedLambda(const JitLog& log, const InlinedCall& call, Annotation& a
 
 void tellInside(const JitLog& log, const InlinedCall& call, Annotation& annotation)
 {
+    if (!call.plumbing.empty())
+        annotation.calls = call.targets;
     const bool isLambdaFormCall = callsLambdaForm(log, annotation.events.front());
     const bool isAdapterCall = !call.plumbing.empty() && !isLambdaFormCall;
     if (isAdapterCall && tellRefusedLambda(log, call, annotation))
@@ -225,6 +227,8 @@ void summariseCalls(const JitLog& log, const ListingLine& line, std::vector<Anno
 {
     joinVirtualCallWithRefusal(annotations);
     for (Annotation& annotation : annotations) {
+        if (annotation.events.front().event->call())
+            annotation.calls = {annotation.events.front()};
         if (const auto inlined = line.inlined.find(annotation.inlined); inlined != line.inlined.end()) {
             tellInside(log, inlined->second, annotation);
             if (annotation.mark == Mark::Inlined && !line.deoptsInside.empty())

@@ -215,7 +215,7 @@ void CodePage::showListing(const SampledListing& sampled, const std::set<FrameId
     onPlaceChanged();
     for (SidePane* pane : m_panes)
         pane->setListing(m_run, sampled);
-    m_lower->setInlineTreeEmpty(!listing || !listing->frame || callTreeOf(m_run->log(), *listing->frame).calls.empty());
+    m_lower->setInlineTreeEmpty(!listing || CallTree(m_run->listings(), *listing).calls().empty());
     m_notices->clear();
     if (!listing) {
         m_header->clear();

@@ -337,12 +337,13 @@ void CodePanes::openLine(int line)
     }
     auto* menu = new QMenu(this);
     menu->setAttribute(Qt::WA_DeleteOnClose);
-    for (const Annotation& annotation : known->second.annotations) {
-        const CallDetail* call = annotation.remark ? nullptr : annotation.events.front().event->call();
-        if (!call)
-            continue;
+    std::vector<EventView> calls;
+    for (const Annotation& annotation : known->second.annotations)
+        calls.insert(calls.end(), annotation.calls.begin(), annotation.calls.end());
+    for (const EventView& each : calls) {
+        const CallDetail* call = each.event->call();
         const auto callee = m_run->log().name(call->callee);
-        const auto open = [this, callee, frame = annotation.inlined, shown = m_bytecode->listingModel().listing()] {
+        const auto open = [this, callee, frame = call->inlined, shown = m_bytecode->listingModel().listing()] {
             if (frame == FrameId::None || shown != m_bytecode->listingModel().listing())
                 m_navigation.go({.method = callee});
             else

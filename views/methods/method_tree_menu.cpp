@@ -1,7 +1,9 @@
-// The method tree's context menu, which corrects whose code a package or class is.
+// The method tree's context menu, which opens a method in the editor, and corrects whose code a package or class is.
 
 #include "views/methods/method_tree.h"
 
+#include "model/log/synthetic_names.h"
+#include "views/places/place_menu.h"
 #include "views/text/display_text.h"
 
 #include <QContextMenuEvent>
@@ -15,7 +17,7 @@ void MethodTree::contextMenuEvent(QContextMenuEvent* event)
     const int node = nodes().nodeAt(isByMouse ? indexAt(event->pos()) : currentIndex());
     if (node == NodeModel::NoNode)
         return;
-    const auto className = methodOf(m_nodes[node]).holder;
+    const auto className = std::string(hostClassOf(methodOf(m_nodes[node]).holder));
     const Owner owner = m_run->ownerOf(className);
 
     // The class, then ever wider packages.
@@ -28,6 +30,10 @@ void MethodTree::contextMenuEvent(QContextMenuEvent* event)
     auto* menu = new QMenu(this);
     menu->setObjectName("ownerMenu");
     menu->setAttribute(Qt::WA_DeleteOnClose);
+    if (m_nodes[node].kind > Node::Kind::Class && m_nodes[node].kind != Node::Kind::Offer) {
+        addPlaceActions(*menu, Location{.method = methodOf(m_nodes[node])});
+        menu->addSeparator();
+    }
     const std::array titles{tr("This counts as your code"), tr("This counts as a library"), tr("This is the JDK's")};
     menu->addAction(titles[toIndex(owner)])->setEnabled(false);
     const bool becomesApp = owner != Owner::App;
