@@ -64,7 +64,7 @@ void makePictures()
     user.find<QAction>("lightTheme").trigger();
 
     user.open(demo.filePath("checkout.log"), "Checkout::total");
-    user.window.resize(1760, 900);
+    user.window.resize(1860, 900);
     settle(user);
     user.bytecode().selectRow(indexWith(user.bytecode(), "invokeinterface").row());
     save(user, "code");

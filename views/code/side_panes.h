@@ -52,7 +52,7 @@ signals:
 
 protected:
     void fill(const Listing& listing) override;
-    const EventView* callAt(int node) const override { return &m_calls[node]; }
+    const EventView* callAt(int node) const override { return &m_tree->calls()[node]; }
 
 private:
     void addHeat(Cell& cell, int node) const;
