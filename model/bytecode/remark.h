@@ -28,6 +28,8 @@ struct Remark
     std::vector<Fact> facts;
     // It stands on a call for what the callee does, as long as that is collapsed.
     bool isOfCallee = false;
+    // The samples show that it matters little.
+    bool isMinor = false;
 };
 
 // What became of a planted trap's check.

@@ -66,7 +66,7 @@ void addSampledHugeMethods(RunPart& part, Diagnoses& found)
         if (!part.log().vm().isTooHuge(bytes))
             continue;
         found.push_back(
-            {.sampledMethod = method.name,
+            {.sampledMethod = part.log().named(method.name),
              .wording = {.title = part.log().named(method.name).brief() + " is hot, but too huge to be compiled",
                          .evidence = fmt::format("It has {}, and the JVM never compiles a method of over {}.",
                                                  counted(bytes, "byte"), grouped(HugeMethodLimit)),

@@ -139,8 +139,10 @@ std::string placeOf(const Finding& finding, const FindingSource& source)
     if (!finding.method)
         return "the whole run";
     auto place = shortened(finding.method->java(), LongestText);
-    const auto line = fmt::format("{}{}", source.file.empty() ? "line " : source.file + ':', source.line);
-    if (source.line != Unknown && !place.ends_with(line))
+    const auto line = source.line == Unknown
+                          ? finding.method->lineAt(finding.bci.value_or(EntryBci))
+                          : fmt::format("{}{}", source.file.empty() ? "line " : source.file + ':', source.line);
+    if (!place.ends_with(line))
         place = line + " in " + place;
     if (finding.bci)
         place += *finding.bci == EntryBci ? ", at its entry" : fmt::format(", bci {}", *finding.bci);

@@ -62,6 +62,7 @@ Remark remarkOnCall(std::vector<const Allocation*> inside)
     Remark remark = allocationRemark(*inside.front());
     remark.headline.insert(remark.headline.size() - 1, " inside");
     remark.isOfCallee = true;
+    remark.isMinor = inside.front()->bytes && inside.front()->samples < FewSamples;
     if (inside.size() == 1) {
         remark.facts.insert(remark.facts.begin(), {"Allocation", allocatedText(*inside.front()), inside.front()->site});
         return remark;

@@ -67,7 +67,8 @@ public:
             for (const SampledLine& line : lines)
                 elsewhere -= line.count.total;
             if (elsewhere > 0)
-                result.basis += fmt::format(" With no frame outside the JDK: {}.", shareText(elsewhere, base()));
+                result.basis += fmt::format(" The JDK's code alone, with no caller of yours, has {}.",
+                                            shareText(elsewhere, base()));
         }
         std::ranges::stable_sort(lines, std::greater(), [](const SampledLine& line) { return line.count.total; });
         lines.resize(std::min(lines.size(), mostLines));

@@ -193,7 +193,9 @@ Track methodLane(const JitLog& log, MethodId method)
         if (log.frame(copy).inlined)
             holders.insert(copy.compilation);
     }
-    Track lane = compilationTrack(log, log.name(method).name + "()", Track::Kind::Lane);
+    const auto sourceWords = log.name(method).inSourceWords();
+    Track lane =
+        compilationTrack(log, sourceWords.empty() ? log.name(method).name + "()" : sourceWords, Track::Kind::Lane);
     for (const CompilationId id : holders) {
         const Compilation& code = log.compilation(id);
         if (code.time() == NoTime || code.outcome == Outcome::Queued)

@@ -71,7 +71,9 @@ void summarise(const JitLog& log, const ListingLine& line, int number, const Sou
         annotation.aside.clear();
         if (annotation.mark == Mark::Branch)
             branches.reword(annotation);
-        if (annotation.mark != Mark::Trap)
+        // The call has counted its allocations already.
+        const bool isMinor = annotation.remark && annotation.remark->isMinor;
+        if (annotation.mark != Mark::Trap && !isMinor)
             source.lines[number].annotations.push_back(std::move(annotation));
     }
 }

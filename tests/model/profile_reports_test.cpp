@@ -167,7 +167,7 @@ private slots:
         for (const CostlyPlace& line : spent.lines)
             lines += q(line.share + ' ' + line.place);
         QCOMPARE(lines.join(", "), "60% A.<b>look, 30% A.main");
-        VERIFY_CONTAINS(q(spent.basis), "With no frame outside the JDK: 10%.");
+        VERIFY_CONTAINS(q(spent.basis), "with no caller of yours, has 10%.");
         std::ostringstream html;
         writeHtmlTimeSpent(html, spent);
         VERIFY_CONTAINS(q(html.str()), "A.&lt;b&gt;look");

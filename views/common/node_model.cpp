@@ -117,7 +117,11 @@ void CellDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option, 
         painter->drawText(box, Qt::AlignCenter, text);
         room.setRight(box.left() - 4);
     }
-    TextRunLayout(cell.runs, option.font, room.width(), room.height(), TextRunLayout::Overflow::Elide)
+    const bool isShortened =
+        !cell.shortRuns.empty()
+        && option.fontMetrics.horizontalAdvance(QString::fromStdString(joined(cell.runs))) > room.width();
+    TextRunLayout(isShortened ? cell.shortRuns : cell.runs, option.font, room.width(), room.height(),
+                  TextRunLayout::Overflow::Elide)
         .paint(*painter, room.topLeft());
     painter->restore();
 }

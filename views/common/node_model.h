@@ -15,8 +15,9 @@ struct Cell
     std::vector<TextRun> runs;
     std::vector<TextRun> badges; // at the right edge
     std::string tooltip;
-    std::optional<HeatBar> heat; // right of the badges
-    Tone tone = Tone::Usual;     // of the mark
+    std::optional<HeatBar> heat;    // right of the badges
+    Tone tone = Tone::Usual;        // of the mark
+    std::vector<TextRun> shortRuns; // in place of runs that do not fit
 };
 
 // A tree of numbered nodes whose cells are made only when they are shown.

@@ -33,6 +33,7 @@ MethodHeat::Entries MethodHeat::hottestFirst(Entries entries) const
     // The entries are in groups already. Sorting by a group's sum keeps it whole, and equal groups in their order.
     struct Rank
     {
+        bool isApp = false;
         std::int64_t packageSamples = 0;
         int packageOrder = 0;
         std::int64_t classSamples = 0;
@@ -47,6 +48,9 @@ MethodHeat::Entries MethodHeat::hottestFirst(Entries entries) const
     std::string_view previous;
     for (const MethodIndex::Entry* entry : entries) {
         const auto holder = entry->className;
+        // By the package's first entry, so that the package stays whole.
+        if (previous.empty() || packageOf(holder) != packageOf(previous))
+            rank.isApp = entry->owner == Owner::App;
         rank.packageSamples = m_byPackage.at(packageOf(holder));
         rank.packageOrder -= packageOf(holder) == packageOf(previous) ? 0 : 1;
         rank.classSamples = m_byClass.at(holder);

@@ -17,7 +17,7 @@ public:
     MethodHeat() = default;
     MethodHeat(const SharedRun& run, const Entries& entries, const std::vector<MethodName>& uncompiled);
 
-    // Packages, their classes and their methods each stay together.
+    // Packages, their classes and their methods each stay together, and the application's come first.
     Entries hottestFirst(Entries entries) const;
     std::vector<MethodName> hottestFirst(std::vector<MethodName> methods) const;
     std::int64_t ofPackage(std::string_view package) const { return m_run ? m_byPackage.at(package) : 0; }

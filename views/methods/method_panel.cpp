@@ -114,8 +114,8 @@ void MethodPanel::applyFilter()
     if (!m_run)
         return;
     const auto matches = m_run->methods().matching(filter());
-    const auto total = std::ssize(m_run->methods().entries());
-    const bool isFiltered = std::ssize(matches) < total;
+    const auto total = std::ranges::count(m_run->methods().entries(), false, &MethodIndex::Entry::isPlumbing);
+    const bool isFiltered = std::ssize(matches) != total || !m_search->text().isEmpty();
     m_count->setText(
         QString::fromStdString((isFiltered ? grouped(std::ssize(matches)) + " of " : "") + counted(total, "method")));
     m_tree->setEmptyText(total == 0 ? tr("The JVM compiled nothing in this log.")

@@ -21,6 +21,16 @@ std::vector<TextRun> memberRuns(const MethodName& name, Ink ink)
     return {{printable(name.name), ink}, {printable('(' + javaParameters(name.descriptor) + ')'), Ink::Dim}};
 }
 
+// Eliding "lambda at Mod.java:20" would cut off the line, and the class above it tells the file.
+std::vector<TextRun> shortLambdaRuns(const MethodName& name)
+{
+    const auto words = name.inSourceWords();
+    const auto at = words.find(" at ");
+    if (at == std::string::npos)
+        return {};
+    return {{printable(words.substr(0, at) + ", line " + words.substr(words.rfind(':') + 1))}};
+}
+
 Ink inkOfCompiler(Compiler compiler)
 {
     if (compiler == Compiler::None)
@@ -216,7 +226,8 @@ Cell MethodTree::cellOf(const Node& node) const
     case Node::Kind::Method:
         return {.runs = memberRuns(name, Ink::Text),
                 .badges = badgesOf(m_run->log(), node.entry->history),
-                .tooltip = name.exact()};
+                .tooltip = name.inSourceWords().empty() || node.entry->isPlumbing ? name.exact() : name.brief(),
+                .shortRuns = shortLambdaRuns(name)};
     case Node::Kind::Offer:
         return {.runs = {{offerText(node.number), node.number == NotAsked ? Ink::Accent : Ink::Dim}}};
     default:
