@@ -156,7 +156,7 @@ void wordRepeats(const JitLog& log, Annotation& annotation)
     } else if (annotation.mark == Mark::Deopt) {
         wordRepeatedDeopts(annotation);
     } else if (events.size() > 1 && !events.front().deopt) {
-        annotation.addAside(fmt::format("compiled {} times here", events.size()));
+        annotation.addAside(fmt::format("the compiler made {} copies of this code", events.size()));
     }
 }
 

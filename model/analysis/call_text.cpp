@@ -111,7 +111,7 @@ std::string remainderText(const InlinedCall& call)
     if (const int calls = call.remainingCalls; calls > 0)
         parts.push_back(counted(calls, "call") + (calls == 1 ? " remains" : " remain"));
     if (call.allocations > 0)
-        parts.push_back(counted(call.allocations, call.areAllocationsSeen ? "allocation" : "probable allocation"));
+        parts.push_back(counted(call.allocations, call.areAllocationsSeen ? "allocation" : "possible allocation"));
     if (call.hotThrows > 0)
         parts.push_back(counted(call.hotThrows, "hot throw"));
     return fmt::format("{}", fmt::join(parts, ", "));
@@ -134,16 +134,22 @@ std::string namesOfTargets(const JitLog& log, const InlinedCall& call, bool ofAb
     return someOf(names, mostNamed);
 }
 
-// The adapter is inlined, but to the programmer the lambda is not.
-bool tellRefusedLambda(const JitLog& log, const InlinedCall& call, Annotation& annotation)
+// The plumbing is inlined, but to the programmer the lambda or the handle is not.
+bool tellRefusedTarget(const JitLog& log, const InlinedCall& call, bool isAdapterCall, Annotation& annotation)
 {
-    const auto isRefused = [](const EventView& each) { return each.event->kind == EventKind::InlineFail; };
-    const auto refusal = std::ranges::find_if(call.targets, isRefused);
-    // A call into java.lang may only box or unbox.
-    if (refusal == call.targets.end() || packageOf(log.name(refusal->event->call()->callee).holder) == "java.lang")
+    const auto refusal = std::ranges::find_if(call.targets, [&](const EventView& each) {
+        if (!isAdapterCall)
+            return each.event->cause == Cause::HandleNotConstant;
+        const bool isBesideTarget = call.targets.size() > 1 && boxesOrUnboxesOnly(log.name(each.event->call()->callee));
+        return each.event->kind == EventKind::InlineFail && !isBesideTarget;
+    });
+    if (refusal == call.targets.end())
         return false;
     annotation.mark = Mark::Refused;
-    annotation.headline = fmt::format("not inlined {}:", annotation.detail);
+    // Without the guard's share, since the refusal can give one of its own.
+    annotation.headline =
+        fmt::format("not inlined {}:", isAdapterCall ? calleeText(log, annotation.events.front().event->call()->callee)
+                                                     : annotation.detail);
     annotation.detail = refusalText(log, *refusal);
     annotation.aside = log.text(refusal->event->reason);
     annotation.refusal = *refusal;
@@ -156,7 +162,7 @@ void tellInside(const JitLog& log, const InlinedCall& call, Annotation& annotati
         annotation.calls = call.targets;
     const bool isLambdaFormCall = callsLambdaForm(log, annotation.events.front());
     const bool isAdapterCall = !call.plumbing.empty() && !isLambdaFormCall;
-    if (isAdapterCall && tellRefusedLambda(log, call, annotation))
+    if (tellRefusedTarget(log, call, isAdapterCall, annotation))
         return;
     // The size and the reason are the plumbing's, and say nothing of the source.
     if (!call.plumbing.empty())

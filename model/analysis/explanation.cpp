@@ -72,8 +72,8 @@ void explainWholeCall(const JitLog& log, const Annotation& annotation, Explanati
     if (annotation.tone == Tone::Caution)
         explanation.meaning += " Not all of it became plain machine code: expand the call to see what remains.";
     if (annotation.tone == Tone::Quiet)
-        explanation.meaning += " This call had not run, or under a hundredth as often as the busiest part of its "
-                               "method, so inlining it would gain next to nothing.";
+        explanation.meaning += " When it was compiled, this call had run in under a hundredth of its method's calls. "
+                               "Unless that changes, inlining it would gain next to nothing.";
 }
 
 std::string_view fateText(CheckFate fate)

@@ -1,5 +1,6 @@
 #include "model/analysis/method_index.h"
 
+#include "model/log/method_pattern.h"
 #include "model/log/synthetic_names.h"
 #include "model/text/wording.h"
 
@@ -36,6 +37,7 @@ bool isNameOfPlumbing(const std::string& search)
 } // namespace
 
 MethodIndex::MethodIndex(const JitLog& log, const std::function<Owner(const std::string& className)>& ownerOf)
+    : m_log(log)
 {
     for (std::size_t i = 0; i < log.methodCount(); ++i) {
         const auto id = toId<MethodId>(i);
@@ -80,6 +82,7 @@ MethodIndex::MethodIndex(const JitLog& log, const std::function<Owner(const std:
 std::vector<const MethodIndex::Entry*> MethodIndex::matching(const MethodFilter& filter) const
 {
     const auto words = searchWords(filter.search);
+    const MethodPattern place(filter.search);
     const bool asksForPlumbing = isNameOfPlumbing(filter.search);
     std::vector<const Entry*> matches;
     for (const Entry& entry : m_entries) {
@@ -88,7 +91,7 @@ std::vector<const MethodIndex::Entry*> MethodIndex::matching(const MethodFilter&
         if ((filter.myCodeOnly && entry.owner != Owner::App) || (filter.topTierOnly && !entry.history.reachedTopTier)
             || (filter.deoptimisedOnly && entry.history.deoptimisations == 0))
             continue;
-        if (containsAll(entry.searchKey, words))
+        if (containsAll(entry.searchKey, words) || (place.namesPlace() && place.matches(m_log.name(entry.method))))
             matches.push_back(&entry);
     }
     return matches;
@@ -108,6 +111,11 @@ const MethodIndex::Entry* MethodIndex::bestMatch(const std::vector<const Entry*>
             if (('.' + entry->searchKey).find(spelling) != std::string::npos)
                 return entry;
         }
+    }
+    // A lambda has its place in its name, unlike the method around it.
+    for (const Entry* entry : matches) {
+        if (containsAll(entry->searchKey, words))
+            return entry;
     }
     return matches.empty() ? nullptr : matches.front();
 }

@@ -31,6 +31,7 @@ public:
         bool isPlumbing = false;
     };
 
+    // The log must outlive it.
     MethodIndex(const JitLog& log, const std::function<Owner(const std::string& className)>& ownerOf);
 
     const std::vector<Entry>& entries() const { return m_entries; }
@@ -43,6 +44,7 @@ public:
     std::optional<MethodId> firstToShow() const { return m_firstToShow; }
 
 private:
+    const JitLog& m_log;
     std::vector<Entry> m_entries;
     std::optional<MethodId> m_firstToShow;
 };

@@ -45,7 +45,7 @@ public:
         else if (relocation.starts_with("poll"))
             say(MachineRole::Poll, relocation == "poll" ? "" : "on return");
         else if (isCall && (relocation.ends_with("virtual_call") || relocation == "static_call"))
-            say(MachineRole::JavaCall, callees(instruction));
+            nameJavaCall(instruction);
         else if (isCall && isTrap(index))
             say(MachineRole::Trap, trapReasons(index));
         else if (instruction.target == instruction.address && instruction.address >= m_code.stubsAddress)
@@ -86,12 +86,22 @@ private:
         return fmt::format("{}", fmt::join(words, " or "));
     }
 
-    std::string callees(const MachineInstruction& call) const
+    void nameJavaCall(MachineInstruction& call) const
+    {
+        call.role = MachineRole::JavaCall;
+        call.sourceTarget = callees(call, true);
+        call.remark = callees(call, false);
+    }
+
+    std::string callees(const MachineInstruction& call, bool isForPeople) const
     {
         const bool isVirtual = call.relocation == "virtual_call";
         const auto calleesOf = [&](std::initializer_list<EventKind> kinds) {
             return eventWords(call, [&](const Event& event) {
-                return std::ranges::count(kinds, event.kind) ? m_log.name(event.call()->callee).brief() : "";
+                if (std::ranges::count(kinds, event.kind) == 0)
+                    return std::string();
+                const MethodName callee = m_log.name(event.call()->callee);
+                return isForPeople ? callee.brief() : javaClassName(callee.holder) + '.' + callee.name;
             });
         };
         auto names = isVirtual ? calleesOf({EventKind::VirtualCall}) : "";

@@ -65,6 +65,7 @@ struct MachineInstruction
 
     MachineRole role = MachineRole::Plain;
     std::string remark;        // a call's target or a trap's reason
+    std::string sourceTarget;  // a call's target for people, where the source names it in another way
     int targetIndex = Unknown; // of a jump within this code
     int trapIndex = Unknown;   // of a branch, one side of which leads straight to a trap's call
     bool trapsUnlessTaken = false;
@@ -75,6 +76,7 @@ struct MachineInstruction
     std::string loopName;
     bool headsMainLoop = false;
 
+    const std::string& remarkForPeople() const { return sourceTarget.empty() ? remark : sourceTarget; }
     std::string text() const { return operands.empty() ? mnemonic : mnemonic + ' ' + operands; }
 };
 

@@ -47,9 +47,15 @@ FrameCalls::FrameCalls(const JitLog& log, FrameRef frame)
 {
     const Compilation& compilation = log.compilation(frame.compilation);
     const auto frames = compilation.decisions.frames;
-    m_busiest.resize(frames.size());
-    for (const Event& event : compilation.decisions.events)
-        m_busiest[toIndex(event.frame)] = std::max(m_busiest[toIndex(event.frame)], profileCountOf(event));
+    // The JVM counts a method's calls before it counts what happens in it, so its busiest count is a bound too.
+    std::vector<std::int64_t> busiest(frames.size());
+    m_entries.assign(frames.size(), compilation.invocations);
+    for (const Event& event : compilation.decisions.events) {
+        busiest[toIndex(event.frame)] = std::max(busiest[toIndex(event.frame)], profileCountOf(event));
+        if (event.call() && toIndex(event.call()->inlined) < frames.size())
+            m_entries[toIndex(event.call()->inlined)] = event.call()->count;
+    }
+    std::ranges::transform(m_entries, busiest, m_entries.begin(), std::ranges::min);
 
     // By frame: the call that it is below, and whether it is that call's own plumbing.
     std::vector<InlinedCall*> calls(frames.size());
@@ -69,6 +75,7 @@ FrameCalls::FrameCalls(const JitLog& log, FrameRef frame)
 
     // A site has several events: a refusal with its virtual call, and the copies of a loop's head.
     std::set<InlinedSite> remaining;
+    std::set<InlinedSite> cold;
     std::set<InlinedSite> throwing;
     std::set<FrameId> inlinedTargets;
     for (const Event& event : compilation.decisions.events) {
@@ -80,6 +87,8 @@ FrameCalls::FrameCalls(const JitLog& log, FrameRef frame)
             ++call->hotThrows;
         const bool remains = remainsACall(event) && !isCold(event) && remaining.insert(site).second;
         call->remainingCalls += remains ? 1 : 0;
+        if (isCold(event) && cold.insert(site).second)
+            call->coldCalls.push_back(site);
         if (!event.call() || !isPlumbing[toIndex(event.frame)])
             continue;
         const bool isAbsorbedTarget =
@@ -98,7 +107,7 @@ bool FrameCalls::isCold(const Event& call) const
     const std::int64_t count = call.call()->count;
     if (call.cause == Cause::CallNeverRan)
         return count <= 0;
-    return count >= 0 && std::max<std::int64_t>(count, 1) * timesRarer < m_busiest[toIndex(call.frame)];
+    return count >= 0 && std::max<std::int64_t>(count, 1) * timesRarer < m_entries[toIndex(call.frame)];
 }
 
 bool startsPlumbing(const JitLog& log, MethodId method)

@@ -10,6 +10,7 @@ namespace jitlens {
 struct InlinedCall
 {
     int remainingCalls = 0; // without the cold ones
+    std::vector<InlinedSite> coldCalls;
     int hotThrows = 0;
     // Only after Listing::addRemarks.
     int allocations = 0;
@@ -32,12 +33,12 @@ public:
 
     // By the callee's frame.
     const std::map<FrameId, InlinedCall>& inlined() const { return m_inlined; }
-    // A call that remains, but had run too seldom beside the rest of its method to cost anything.
+    // A call that remains, but had run on so few of its method's calls that it costs nothing.
     bool isCold(const Event& call) const;
 
 private:
-    // By frame: the highest count in its profile.
-    std::vector<std::int64_t> m_busiest;
+    // By frame: how often its method had been called, at least.
+    std::vector<std::int64_t> m_entries;
     std::map<FrameId, InlinedCall> m_inlined;
 };
 

@@ -159,6 +159,11 @@ constexpr std::string_view OwnCallSites =
     "give each common class a call of its own: test for it first with instanceof. If the call is in a helper that "
     "unrelated callers share, give each caller its own copy.";
 
+constexpr std::string_view OwnCallSitesForLambdas =
+    "give each common lambda a call of its own: keep it in a static final field, and test for it first, as in "
+    "f == ADD ? ADD.apply(x) : f.apply(x). If the call is in a helper that unrelated callers share, give each caller "
+    "its own copy.";
+
 Diagnoses megamorphicCall(Observations& seen)
 {
     constexpr int leastUsefulShare = 40;
@@ -166,12 +171,15 @@ Diagnoses megamorphicCall(Observations& seen)
     Diagnoses found;
     for (const SiteGroup& site : seen.hotSites(Obstacle::ManyReceivers)) {
         const ReceiverProfile& profile = *site.outermost.profile();
+        const bool isOfLambdas = isLambdaClass(log.text(profile.receivers[0].className));
         found.push_back(diagnosisAtSite(
             log, site,
             {.title = fmt::format("A hot call to {} is megamorphic", calleeAt(log, site).brief()),
-             .evidence = fmt::format("It has three or more receiver classes ({}), so C2 inlines none. {}",
-                                     receiversText(log, profile), profileText(log, site)),
-             .advice = fmt::format("If this takes much time, {}", OwnCallSites)}));
+             .evidence = fmt::format(
+                 "It has three or more receiver classes ({}), so C2 inlines none. The log names only two of them. {}",
+                 receiversText(log, profile), profileText(log, site)),
+             .advice =
+                 fmt::format("If this takes much time, {}", isOfLambdas ? OwnCallSitesForLambdas : OwnCallSites)}));
         // With a margin, as the share differs a little from run to run.
         if (const auto share = 100LL * profile.receivers[0].count / profile.calls; share >= leastUsefulShare)
             found.back().flags = {fmt::format("-XX:TypeProfileMajorReceiverPercent={}", share - 5)};

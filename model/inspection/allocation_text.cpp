@@ -31,9 +31,8 @@ Remark allocationRemark(const Allocation& allocation)
     remark.meaning = isSeen ? "The machine code allocates here. "
                             : "The log tells of no elimination, but only machine code settles it: C2 drops some "
                               "allocations without a record. ";
-    remark.meaning +=
-        "The cause is inferred by following the object through the bytecode that C2 compiled. An escape on "
-        "any way keeps it on the heap on all.";
+    remark.meaning += "The cause is inferred by following the object through the bytecode that C2 compiled. If it "
+                      "escapes on any path, it is allocated on all of them.";
     for (const Escape& escape : std::span(allocation.escapes).first(std::min(allocation.escapes.size(), mostEscapes)))
         remark.facts.push_back({remark.facts.empty() ? "Cause" : "Also", escape.text, escape.site});
     if (allocation.samples > 0) {
@@ -113,12 +112,9 @@ void addAllocationRemarks(const std::vector<Allocation>& allocations, const Inli
         remarks.bySite.emplace(each.site, allocationRemark(each));
         if (each.state == Allocation::State::Eliminated)
             continue;
-        remarks.areAllocationsSeen = remarks.areAllocationsSeen && each.state == Allocation::State::Allocated;
-        for (FrameId frame = each.site.frame; code.callOf(frame).frame != FrameId::None;
-             frame = code.callOf(frame).frame) {
-            byCall[code.callOf(frame)].push_back(&each);
-            ++remarks.allocationsWithin[frame];
-        }
+        for (InlinedSite call = code.callOf(each.site.frame); call.frame != FrameId::None;
+             call = code.callOf(call.frame))
+            byCall[call].push_back(&each);
     }
     for (auto& [call, inside] : byCall)
         remarks.bySite.emplace(call, remarkOnCall(std::move(inside)));

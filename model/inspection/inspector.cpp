@@ -1,12 +1,30 @@
 #include "model/inspection/inspector.h"
 
 #include "model/escape/allocation_analysis.h"
+#include "model/escape/unseen_allocations.h"
 #include "model/inspection/allocation_text.h"
 #include "model/inspection/loop_text.h"
 #include "model/loops/check_fates.h"
 #include "model/loops/loop_analysis.h"
 
 namespace jitlens {
+namespace {
+
+void countAllocations(Inspection& inspection, const InlinedCode& code, const MachineCode& machine)
+{
+    auto frames = canTellWhatIsAbsent(machine) ? std::vector<FrameId>() : framesOfUnseenAllocations(code);
+    for (const Allocation& each : inspection.allocations) {
+        if (each.state != Allocation::State::Eliminated)
+            frames.push_back(each.site.frame);
+    }
+    for (FrameId frame : frames) {
+        for (; frame != FrameId::None; frame = code.callOf(frame).frame)
+            ++inspection.remarks.allocationsWithin[frame];
+    }
+    inspection.remarks.areAllocationsSeen = inspection.settlesAllocations;
+}
+
+} // namespace
 
 bool isInspectable(const JitLog& log, const Compilation& compilation)
 {
@@ -73,6 +91,7 @@ Inspection Inspector::read(CompilationId id) const
     if (!machine->instructions.empty())
         addLoopRemarks(inspection.loops, code, inspection.remarks);
     addAllocationRemarks(inspection.allocations, code, inspection.remarks);
+    countAllocations(inspection, code, *machine);
     return inspection;
 }
 

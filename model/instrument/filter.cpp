@@ -16,7 +16,7 @@ constexpr FilterTerm Terms[]{
     {"method", "METHOD", "Only code in a matching method."},
     {"exclude", "METHOD", "No code in a matching method."},
     {"mine", "", "Only code outside the JDK."},
-    {"owner", "OWNERS", "Only code in this code: app, library or jdk."},
+    {"owner", "OWNERS", "Only the code of these: app, library or jdk."},
     {"file", "NAME", "Only code from this source file: Reader.java, acme/*.kt."},
     {"lines", "FROM-TO", "Only code on these source lines: 40-55,70."},
     {"tag", "TAGS", "Only instructions with one of these tags: call,allocation."},

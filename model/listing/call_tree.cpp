@@ -35,16 +35,16 @@ bool deservesNode(const JitLog& log, MethodId caller, const Event& call)
         return true;
     if (continuesPlumbing(log, caller, call.call()->callee))
         return false;
-    // The call of an adapter has its target's name already. What it calls in java.lang may only box.
+    // The call of an adapter has its target's name already.
     const MethodName adapter = log.name(caller);
-    return !isLambdaAdapter(adapter.holder, adapter.name)
-           || packageOf(log.name(call.call()->callee).holder) == "java.lang";
+    return !isLambdaAdapter(adapter.holder, adapter.name) || boxesOrUnboxesOnly(log.name(call.call()->callee));
 }
 
 } // namespace
 
-CallTree::CallTree(const ListingBuilder& builder, const Listing& listing)
+CallTree::CallTree(const ListingBuilder& builder, const Listing& listing, const ListingHeat* heat)
     : m_builder(&builder)
+    , m_heat(heat)
     , m_remarks(listing.remarks)
 {
     if (!listing.frame)
@@ -82,6 +82,8 @@ Annotation CallTree::annotationOf(int node) const
     if (isNew) {
         caller->second = m_builder->build(FrameRef{log.idOf(*call.compilation), call.event->frame});
         caller->second.addRemarks(m_remarks);
+        if (m_heat)
+            m_heat->correctColdCalls(caller->second);
     }
     const auto& lines = caller->second.lines;
     const auto line = std::ranges::find(lines, call.event->bci, [](const auto& each) { return each.instruction.bci; });

@@ -2,6 +2,7 @@
 
 #include "model/analysis/annotation.h"
 #include "model/bytecode/listing_builder.h"
+#include "model/listing/listing_heat.h"
 
 namespace jitlens {
 
@@ -9,8 +10,8 @@ namespace jitlens {
 class CallTree
 {
 public:
-    // The builder must outlive it.
-    CallTree(const ListingBuilder& builder, const Listing& listing);
+    // The builder and the heat must outlive it.
+    CallTree(const ListingBuilder& builder, const Listing& listing, const ListingHeat* heat = nullptr);
 
     // A parent precedes its children.
     const std::vector<EventView>& calls() const { return m_calls; }
@@ -21,6 +22,7 @@ public:
 
 private:
     const ListingBuilder* m_builder;
+    const ListingHeat* m_heat;
     std::shared_ptr<const Remarks> m_remarks;
     std::vector<EventView> m_calls;
     std::vector<int> m_parents;

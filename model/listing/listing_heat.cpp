@@ -247,6 +247,16 @@ std::map<int, RowHeat> ListingHeat::byInstruction(const Listing& listing) const
     return sumBy(frameOf(listing), [&](int bci) { return hasLineAt(listing, bci) ? bci : EntryBci; });
 }
 
+void ListingHeat::correctColdCalls(Listing& listing) const
+{
+    const auto hasSamples = [&](InlinedSite call) { return ofCall(call.frame, call.bci).total >= FewSamples; };
+    for (ListingLine& line : listing.lines) {
+        line.isColdCall = line.isColdCall && !hasSamples({frameOf(listing), line.instruction.bci});
+        for (auto& [callee, call] : line.inlined)
+            call.remainingCalls += static_cast<int>(std::erase_if(call.coldCalls, hasSamples));
+    }
+}
+
 void ListingHeat::addSampledLines(Listing& listing) const
 {
     if (listing.isFromClassFile())

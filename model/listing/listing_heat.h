@@ -46,6 +46,8 @@ public:
     std::map<int, RowHeat> byInstruction(const Listing& listing) const;
     // Without its class file, a listing has only the instructions that the log names. This adds those with samples.
     void addSampledLines(Listing& listing) const;
+    // The JVM's counts end at the compilation. A call that has samples is not cold, whatever they say.
+    void correctColdCalls(Listing& listing) const;
 
 private:
     class Counter;

@@ -105,8 +105,10 @@ private:
     std::shared_ptr<const Listing> listingOf(const ListingRow& caller, FrameId frame) const
     {
         Listing listing = m_builder.build(FrameRef{caller.listing->frame->compilation, frame});
-        if (m_heat)
+        if (m_heat) {
             m_heat->addSampledLines(listing);
+            m_heat->correctColdCalls(listing);
+        }
         listing.addRemarks(caller.listing->remarks);
         return std::make_shared<const Listing>(std::move(listing));
     }

@@ -14,6 +14,7 @@ public:
     explicit MethodPattern(std::string_view text);
 
     bool matches(const MethodName& method) const;
+    bool namesPlace() const { return m_place.has_value(); }
     // By its name alone, in whichever class.
     bool namesMember(const MethodName& method) const;
     // Whether the pattern names this class, and whether it names nothing narrower.

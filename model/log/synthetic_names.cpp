@@ -89,6 +89,12 @@ bool isPlumbingOnly(const MethodName& method)
     return method.holder.starts_with("java.lang.invoke.");
 }
 
+bool boxesOrUnboxesOnly(const MethodName& method)
+{
+    return packageOf(method.holder) == "java.lang" && method.holder != "java.lang.String"
+           && (method.name == "valueOf" || method.name.ends_with("Value"));
+}
+
 std::string_view hostClassOf(std::string_view className)
 {
     return isGeneratedClass(className) ? withoutAddress(className.substr(0, className.find("$$"))) : className;

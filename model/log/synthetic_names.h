@@ -14,6 +14,8 @@ bool isLambdaForm(std::string_view holder, std::string_view methodName);
 // A part of java.lang.invoke, or of a lambda's class. The adapter of a method reference is none: no other method stands
 // for it.
 bool isPlumbingOnly(const MethodName& method);
+// Integer.valueOf, Integer.intValue and the like, which an adapter calls beside its target.
+bool boxesOrUnboxesOnly(const MethodName& method);
 // The class in whose source a generated class stands: "Mod$$Lambda/0x0800" gives "Mod".
 std::string_view hostClassOf(std::string_view className);
 // As javaClassName, but "lambda at Mod.java:20" for a lambda's, and with no address. The names can be null.

@@ -90,7 +90,7 @@ private:
         if (isAllocationCall(call))
             return add(Kind::Allocation, call, site);
         if (call.role == MachineRole::JavaCall)
-            return add(Kind::Call, call, site, call.remark.substr(0, call.remark.find(',')));
+            return add(Kind::Call, call, site, call.remarkForPeople().substr(0, call.remarkForPeople().find(',')));
         if (const Event* intrinsic = m_code.eventAt(site, EventKind::Intrinsic))
             return add(Kind::Call, call, site, m_code.log().name(intrinsic->call()->callee).brief());
         if (m_loops.runsInEachPass(m_loop, index))

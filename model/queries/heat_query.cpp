@@ -78,7 +78,7 @@ std::string heatFiguresText(const RowHeat& whole, std::int64_t base)
         return "No samples";
     auto text = shareAndCountText(whole.samples, base) + " here";
     if (whole.inlined > 0)
-        text += " and in what it inlined";
+        text += " and in the callees that are inlined here";
     if (whole.total > whole.samples)
         text += fmt::format(", {} with its calls", shareText(whole.total, base));
     return text;
@@ -98,6 +98,7 @@ SampledListing countedWith(const Heat& heat, const JitLog& log, Listing listing)
     const SampledMethodId method = sampledMethodOf(heat, listing);
     auto counts = std::make_shared<const ListingHeat>(heat, log, listing, method);
     counts->addSampledLines(listing);
+    counts->correctColdCalls(listing);
     addHeatNotices(listing, *counts, heat.profile().info());
     return {std::make_shared<const Listing>(std::move(listing)), std::move(counts)};
 }

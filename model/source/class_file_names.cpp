@@ -4,6 +4,7 @@
 #include "model/bytecode/access_flags.h"
 #include "model/bytecode/format_error.h"
 #include "model/bytecode/opcodes.h"
+#include "model/bytecode/verification.h"
 #include "model/log/synthetic_names.h"
 #include "model/source/source_map.h"
 
@@ -81,11 +82,6 @@ std::string bodyName(std::string name)
     return start == npos ? name : name.erase(start, mark.size());
 }
 
-bool onlyConvertsAValue(const MethodName& callee)
-{
-    return packageOf(callee.holder) == "java.lang" && (callee.name == "valueOf" || callee.name.ends_with("Value"));
-}
-
 bool isAdapterMethod(std::string_view name)
 {
     return !name.starts_with('<') && name != "get$Lambda" && name != "writeReplace";
@@ -118,78 +114,89 @@ std::span<const MethodId> ClassFileNames::loggedMethodsOf(const std::string& cla
     return holder == m_holders.end() ? std::span<const MethodId>() : m_log.methodsOfClass(holder->second);
 }
 
-const ClassFile* ClassFileNames::classFileOf(const std::string& className) const
+// Verifying each method would take as long as its class has methods, so the largest stands for all.
+const ClassFile* ClassFileNames::verifiedFileOf(const std::string& className) const
 {
     const auto& candidates = m_classes->find(className);
-    return candidates.empty() || candidates.front().isOneOfSeveral ? nullptr : candidates.front().file.get();
+    if (candidates.empty() || std::ranges::any_of(candidates, &ClassCandidate::isOneOfSeveral))
+        return nullptr;
+    const auto logged = loggedMethodsOf(className);
+    const auto largest = std::ranges::max_element(
+        logged, {}, [&](MethodId each) { return std::pair(!m_log.framesOf(each).empty(), m_log.method(each).bytes); });
+    if (largest == logged.end() || m_log.method(*largest).bytes == 0)
+        return candidates.front().file.get();
+    const FoundCode& code = m_finder.find(*largest, m_log.method(*largest).bytes);
+    const bool agrees = code.method && !m_log.hasNamesakes(m_log.method(*largest).holder)
+                        && !changedSibling(m_log, *largest, *code.candidate->file);
+    return agrees ? code.candidate->file.get() : nullptr;
 }
 
-ClassFileNames::Code ClassFileNames::codeOf(const MethodName& method) const
+const ClassMethod* ClassFileNames::KnownClass::find(const MethodName& method) const
 {
+    const auto [first, last] = methods.equal_range(method.name);
     // Frames in machine code, and those of some profiles, have no descriptor.
-    const auto isIt = [&](std::string_view name, std::string_view descriptor) {
-        return name == method.name && (method.descriptor.empty() || descriptor == method.descriptor);
-    };
-    const ClassFile* file = classFileOf(method.holder);
-    const auto matches = [&](const ClassMethod& each) { return isIt(each.name, each.descriptor); };
-    if (method.descriptor.empty() && (!file || std::ranges::count_if(file->methods, matches) != 1))
-        return {};
-    for (const MethodId id : loggedMethodsOf(method.holder)) {
-        const Method& logged = m_log.method(id);
-        if (!isIt(m_log.text(logged.name), m_log.text(logged.descriptor)))
-            continue;
-        const FoundCode& code = m_finder.find(id, logged.bytes);
-        return code.method ? Code{code.candidate->file.get(), code.method} : Code();
-    }
-    if (!file)
-        return {};
-    const auto found = std::ranges::find_if(file->methods, matches);
-    return found == file->methods.end() ? Code() : Code{file, &*found};
+    if (method.descriptor.empty())
+        return std::distance(first, last) == 1 ? first->second : nullptr;
+    const auto found =
+        std::find_if(first, last, [&](const auto& each) { return each.second->descriptor == method.descriptor; });
+    return found == last ? nullptr : found->second;
 }
 
-const std::vector<MethodName>& ClassFileNames::lambdaTargetsIn(const ClassFile& file) const
+const ClassFileNames::KnownClass& ClassFileNames::classNamed(const std::string& className) const
 {
-    const std::lock_guard lock(m_mutex);
-    const auto [targets, isNew] = m_lambdaTargets.try_emplace(&file);
-    if (isNew)
-        targets->second = findLambdaTargets(file);
-    return targets->second;
+    std::unique_lock lock(m_mutex);
+    if (const auto known = m_known.find(className); known != m_known.end())
+        return known->second;
+    lock.unlock();
+    KnownClass known{verifiedFileOf(className)};
+    if (known.file) {
+        for (const ClassMethod& method : known.file->methods)
+            known.methods.emplace(method.name, &method);
+        known.lambdaTargets = findLambdaTargets(*known.file);
+    }
+    std::map<int, std::vector<std::string>> bodiesByLine;
+    for (const MethodName& target : known.lambdaTargets) {
+        if (const ClassMethod* body = isLambdaBody(target.name) ? known.find(target) : nullptr)
+            bodiesByLine[placeOfBci(*known.file, *body, EntryBci).line].push_back(bodyName(target.name));
+    }
+    for (const auto& [line, bodies] : bodiesByLine) {
+        for (int i = 0; bodies.size() > 1 && i < std::ssize(bodies); ++i)
+            known.positionsOnLine[bodies[i]] = i + 1;
+    }
+    lock.lock();
+    return m_known.try_emplace(className, std::move(known)).first->second;
 }
 
 SourcePlace ClassFileNames::placeOf(const MethodName& method, int bci) const
 {
-    const Code code = isGeneratedClass(method.holder) ? Code() : codeOf(method);
-    return code.method ? placeOfBci(*code.file, *code.method, bci) : SourcePlace();
+    if (isGeneratedClass(method.holder))
+        return {};
+    const KnownClass& known = classNamed(method.holder);
+    const ClassMethod* code = known.find(method);
+    return code ? placeOfBci(*known.file, *code, bci) : SourcePlace();
 }
 
 bool ClassFileNames::hasCodeAt(const MethodName& method, const SourcePlace& place) const
 {
-    const Code code = isGeneratedClass(method.holder) ? Code() : codeOf(method);
-    return code.method && code.file->sourceFile == place.file
-           && std::ranges::count(code.method->lines, place.line, &LineNumber::line) > 0;
+    if (isGeneratedClass(method.holder))
+        return false;
+    const KnownClass& known = classNamed(method.holder);
+    const ClassMethod* code = known.find(method);
+    return code && known.file->sourceFile == place.file
+           && std::ranges::count(code->lines, place.line, &LineNumber::line) > 0;
 }
 
 std::string ClassFileNames::ofLambdaBody(const MethodName& method) const
 {
     if (!isLambdaBody(method.name))
         return ofPartOfCompiledLambda(method);
-    const Code code = codeOf(method);
-    const SourcePlace place = code.method ? placeOfBci(*code.file, *code.method, EntryBci) : SourcePlace();
+    const SourcePlace place = placeOf(method, EntryBci);
     if (!place.isKnown())
         return {};
-    int onItsLine = 0;
-    int position = 0;
-    for (const MethodName& target : lambdaTargetsIn(*code.file)) {
-        const ClassMethod* body =
-            isLambdaBody(target.name) ? code.file->findMethod(target.name, target.descriptor) : nullptr;
-        if (!body || placeOfBci(*code.file, *body, EntryBci).line != place.line)
-            continue;
-        ++onItsLine;
-        if (bodyName(target.name) == bodyName(method.name))
-            position = onItsLine;
-    }
-    return onItsLine > 1 && position > 0 ? fmt::format("lambda {} at {}", position, place.text())
-                                         : "lambda at " + place.text();
+    const auto& positions = classNamed(method.holder).positionsOnLine;
+    const auto position = positions.find(bodyName(method.name));
+    return position == positions.end() ? "lambda at " + place.text()
+                                       : fmt::format("lambda {} at {}", position->second, place.text());
 }
 
 // A holder is empty where it is not certain.
@@ -200,8 +207,9 @@ std::vector<MethodName> ClassFileNames::callsOfAdapter(const std::string& lambda
     for (const MethodId method : loggedMethodsOf(lambdaClass)) {
         if (!isAdapterMethod(m_log.text(m_log.method(method).name)))
             continue;
-        if (const Code code = codeOf(m_log.name(method)); code.method) {
-            for (const Instruction& each : instructionsOrNone(*code.file, *code.method)) {
+        const KnownClass& known = classNamed(lambdaClass);
+        if (const ClassMethod* code = known.find(m_log.name(method))) {
+            for (const Instruction& each : instructionsOrNone(*known.file, *code)) {
                 if (each.callee)
                     calls.insert(*each.callee);
             }
@@ -215,7 +223,7 @@ std::vector<MethodName> ClassFileNames::callsOfAdapter(const std::string& lambda
                 MethodName callee = m_log.name(each.callee);
                 // At a virtual call the log can name an override.
                 const bool isBound = each.opcode == Opcode::InvokeStatic || each.opcode == Opcode::InvokeSpecial;
-                if (!isBound && !isLambdaBody(callee.name) && !onlyConvertsAValue(callee))
+                if (!isBound && !isLambdaBody(callee.name) && !boxesOrUnboxesOnly(callee))
                     callee.holder.clear();
                 calls.insert(std::move(callee));
             }
@@ -223,7 +231,7 @@ std::vector<MethodName> ClassFileNames::callsOfAdapter(const std::string& lambda
     }
     // An address is in the name only if the agent has kept the class, as it ran.
     const bool isKept = calls.empty() && lambdaClass.find('/') != npos;
-    if (const ClassFile* file = isKept ? classFileOf(lambdaClass) : nullptr; file && file->name == lambdaClass) {
+    if (const ClassFile* file = isKept ? classNamed(lambdaClass).file : nullptr; file && file->name == lambdaClass) {
         for (const ClassMethod& method : file->methods) {
             for (const Instruction& each : instructionsOrNone(*file, method)) {
                 if (each.callee && isAdapterMethod(method.name))
@@ -237,8 +245,8 @@ std::vector<MethodName> ClassFileNames::callsOfAdapter(const std::string& lambda
 std::string ClassFileNames::ofGeneratedLambda(const std::string& className) const
 {
     auto calls = callsOfAdapter(className);
-    if (!std::ranges::all_of(calls, onlyConvertsAValue))
-        std::erase_if(calls, onlyConvertsAValue);
+    if (!std::ranges::all_of(calls, boxesOrUnboxesOnly))
+        std::erase_if(calls, boxesOrUnboxesOnly);
     if (calls.size() != 1)
         return {};
     MethodName target = calls.front();
@@ -247,9 +255,9 @@ std::string ClassFileNames::ofGeneratedLambda(const std::string& className) cons
         return body.empty() ? MethodName{target.holder, bodyName(target.name)}.brief() : body;
     }
     const std::string host(hostClassOf(className));
-    if (const ClassFile* file = target.holder.empty() ? classFileOf(host) : nullptr) {
+    if (target.holder.empty()) {
         std::set<std::string> holders;
-        for (const MethodName& each : lambdaTargetsIn(*file)) {
+        for (const MethodName& each : classNamed(host).lambdaTargets) {
             if (each.name == target.name && each.descriptor == target.descriptor)
                 holders.insert(each.holder);
         }
@@ -263,13 +271,14 @@ std::string ClassFileNames::ofGeneratedLambda(const std::string& className) cons
 
 std::string ClassFileNames::ofCompiledLambda(const std::string& className) const
 {
-    const ClassFile* file = classFileOf(className);
+    const ClassFile* file = classNamed(className).file;
     const bool isReference = file && file->superName == "kotlin.jvm.internal.FunctionReferenceImpl";
     if (!file || (!isReference && !isLambdaSuperclass(file->superName) && className.find("$$anonfun$") == npos))
         return {};
     // Its other methods only pass their arguments on.
     const auto body = std::ranges::max_element(file->methods, {}, [](const ClassMethod& each) {
-        return each.name.starts_with('<') || each.lines.empty() || (each.accessFlags & AccBridge) ? 0 : each.code.size();
+        return each.name.starts_with('<') || each.lines.empty() || (each.accessFlags & AccBridge) ? 0
+                                                                                                  : each.code.size();
     });
     const SourcePlace place = body == file->methods.end() ? SourcePlace() : placeOfBci(*file, *body, EntryBci);
     return place.isKnown() ? (isReference ? "function reference at " : "lambda at ") + place.text() : "";
@@ -282,8 +291,8 @@ std::string ClassFileNames::ofPartOfCompiledLambda(const MethodName& method) con
         return {};
     if (method.name == "<init>")
         return "constructor of " + lambda;
-    const Code code = codeOf(method);
-    return code.method && (code.method->accessFlags & AccBridge) ? "adapter of " + lambda : lambda;
+    const ClassMethod* code = classNamed(method.holder).find(method);
+    return code && (code->accessFlags & AccBridge) ? "adapter of " + lambda : lambda;
 }
 
 std::string ClassFileNames::ofLambdaClass(const std::string& className) const

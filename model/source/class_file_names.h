@@ -20,17 +20,23 @@ public:
     bool hasCodeAt(const MethodName& method, const SourcePlace& place) const override;
 
 private:
-    struct Code
+    // What a class file that agrees with the log tells. It is empty without one.
+    struct KnownClass
     {
         const ClassFile* file = nullptr;
-        const ClassMethod* method = nullptr;
+        std::multimap<std::string_view, const ClassMethod*> methods; // by name
+        // Those of the lambdas that it creates, in the order of its source.
+        std::vector<MethodName> lambdaTargets;
+        // From 1, for the bodies that share their line with another.
+        std::map<std::string, int> positionsOnLine;
+
+        // The descriptor can be empty, if the name is that of one method.
+        const ClassMethod* find(const MethodName& method) const;
     };
 
-    Code codeOf(const MethodName& method) const;
-    const ClassFile* classFileOf(const std::string& className) const;
+    const KnownClass& classNamed(const std::string& className) const;
+    const ClassFile* verifiedFileOf(const std::string& className) const;
     std::span<const MethodId> loggedMethodsOf(const std::string& className) const;
-    // Those that the class creates, in the order of its source.
-    const std::vector<MethodName>& lambdaTargetsIn(const ClassFile& file) const;
     std::vector<MethodName> callsOfAdapter(const std::string& lambdaClass) const;
     std::string ofGeneratedLambda(const std::string& className) const;
     std::string ofCompiledLambda(const std::string& className) const;
@@ -42,7 +48,7 @@ private:
     mutable std::once_flag m_indexing;
     mutable std::unordered_map<std::string_view, StringId> m_holders;
     mutable std::mutex m_mutex;
-    mutable std::map<const ClassFile*, std::vector<MethodName>> m_lambdaTargets;
+    mutable std::unordered_map<std::string, KnownClass> m_known;
     mutable std::unordered_map<std::string, std::string> m_lambdaClasses;
 };
 

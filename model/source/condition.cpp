@@ -33,6 +33,12 @@ bool hasAnyOf(std::string_view code, std::initializer_list<std::string_view> par
     return std::ranges::any_of(parts, [&](std::string_view part) { return code.find(part) != npos; });
 }
 
+// For !(x instanceof T t), javac jumps to what the condition guards, and not over it.
+bool hasNegatedPattern(std::string_view code)
+{
+    return hasAnyOf(code, {"instanceof"}) && hasAnyOf(code, {"!(", "! ("});
+}
+
 // Within the parentheses that start at or after the position, if they close on this line.
 std::optional<Stretch> parenthesesFrom(std::string_view code, std::size_t position)
 {
@@ -65,6 +71,8 @@ std::optional<Condition> splitIntoOperands(std::string_view text, std::string_vi
 {
     const auto inside = whole.in(code);
     if (hasAnyOf(inside, {"?", "->"}) || (hasAnyOf(inside, {"&&"}) && hasAnyOf(inside, {"||"})))
+        return std::nullopt;
+    if (hasNegatedPattern(inside))
         return std::nullopt;
     Condition condition{.isDisjunction = hasAnyOf(inside, {"||"})};
     const std::string_view joiner = condition.isDisjunction ? "||" : "&&";
@@ -113,7 +121,7 @@ std::optional<Condition> conditionOfChoice(const SourceFile& file, int line)
     const bool isWholeOnLine =
         trimmed(code).ends_with(';') && std::ranges::count(code, '(') == std::ranges::count(code, ')');
     if (mark == npos || !isWholeOnLine || code.find(':', mark) == npos || code.find('?', mark + 1) != npos
-        || hasAnyOf(code, {"&&", "||", "->", "<?"}))
+        || hasAnyOf(code, {"&&", "||", "->", "<?"}) || hasNegatedPattern(code))
         return std::nullopt;
     return Condition{.operands = {""}};
 }
@@ -142,7 +150,8 @@ bool isLoopHeadOn(const SourceFile& file, int line)
         const auto word = Stretch{token.start, token.end}.in(file.lines[line - 1]);
         return token.kind == TokenKind::Keyword && (word == "for" || word == "while");
     };
-    return std::ranges::any_of(file.tokens[line - 1], isLoopKeyword) && !hasAnyOf(bareCodeOf(file, line), {"&&", "||"});
+    return std::ranges::any_of(file.tokens[line - 1], isLoopKeyword)
+           && !hasAnyOf(bareCodeOf(file, line), {"&&", "||", ";;"}) && !hasAnyOf(file.lines[line - 1], {"(true)"});
 }
 
 } // namespace jitlens

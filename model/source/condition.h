@@ -19,7 +19,7 @@ struct Condition
 
 // Nothing unless the line's own text makes it certain. A loop's head is passed over if its test is told otherwise.
 std::optional<Condition> conditionOn(const SourceFile& file, int line, bool skipsLoop);
-// The line has a for or a while, and no && or ||.
+// The line has a for or a while with one test.
 bool isLoopHeadOn(const SourceFile& file, int line);
 
 } // namespace jitlens

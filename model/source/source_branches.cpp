@@ -1,7 +1,6 @@
 #include "model/source/source_branches.h"
 
 #include "model/flow/bytecode_flow.h"
-#include "model/flow/loops.h"
 #include "model/source/condition.h"
 #include "model/text/wording.h"
 
@@ -38,7 +37,7 @@ std::string roughly(double number)
 
 } // namespace
 
-SourceBranches::SourceBranches(const SourceListing& source)
+SourceBranches::SourceBranches(const JitLog& log, const SourceListing& source)
     : m_source(source)
 {
     if (std::ranges::none_of(source.listing->lines, countsOn))
@@ -49,6 +48,10 @@ SourceBranches::SourceBranches(const SourceListing& source)
         for (const int bci : line.bcis)
             m_lines[bci] = number;
     }
+    // Those of the interpreter are in no profile.
+    constexpr int unprofiledCalls = 300;
+    if (const FrameRef frame = *source.listing->frame; frame.frame == FrameId::Root)
+        m_invocations = log.compilation(frame.compilation).invocations - unprofiledCalls;
     findLoopTests();
     // Other languages have branches that their text does not show.
     if (source.listing->sourceFile.ends_with(".java")) {
@@ -74,6 +77,7 @@ void SourceBranches::findLoopTests()
 
         LoopTest counts;
         int test = Unknown;
+        bool isTestedAtBottom = false;
         for (const int node : body) {
             const Instruction& instruction = m_instructions[node];
             const bool jumpsOut = !std::ranges::all_of(instruction.jumpTargets, isInside);
@@ -87,15 +91,42 @@ void SourceBranches::findLoopTests()
             const bool isAtBottom = instruction.jumpTargets.front() == m_instructions[loop.head].bci && !jumpsOut;
             if (isAtBottom && graph.predecessors(loop.head).size() <= 2) {
                 test = instruction.bci;
-                counts.iterations = std::int64_t{branch->taken} + branch->notTaken;
+                counts.iterations = branch->taken;
+                isTestedAtBottom = true;
             } else if (node == first) {
                 test = instruction.bci;
                 counts.iterations = jumpsOut ? branch->notTaken : branch->taken;
             }
         }
-        if (m_lines.contains(test) && isLoopHeadOn(*m_source.file, m_lines[test]))
+        // Each run of such a loop has a last pass that does not jump back.
+        counts.iterations += isTestedAtBottom ? counts.exits : 0;
+        if (m_lines.contains(test) && isLoopHeadOn(*m_source.file, m_lines[test])
+            && !mayEndByThrowing(loop, counts.exits))
             m_loopTests[test] = counts;
     });
+}
+
+// The log does not count exceptions, and each one that leaves the loop would make its average too high.
+bool SourceBranches::mayEndByThrowing(const Loop& loop, std::int64_t exits) const
+{
+    const Listing& listing = *m_source.listing;
+    const auto [first, last] = std::ranges::minmax(loop.body);
+    for (int node = first; node <= last; ++node) {
+        if (std::ranges::count(listing.lines[node].events, EventKind::HotThrow,
+                               [](const EventView& each) { return each.event->kind; })
+            > 0)
+            return true;
+    }
+    const auto catchesOutside = [&, from = m_instructions[first].bci,
+                                 to = m_instructions[last].bci](const ExceptionHandler& each) {
+        return !each.className.empty() && each.startBci <= to && from < each.endBci && each.handlerBci > to;
+    };
+    if (std::ranges::any_of(listing.handlers, catchesOutside))
+        return true;
+    // A loop that every call runs must end about as often. The JVM counts calls for longer than it counts branches.
+    const bool runsInEveryCall = std::all_of(m_instructions.begin(), m_instructions.begin() + first,
+                                             [](const Instruction& each) { return each.jumpTargets.empty(); });
+    return runsInEveryCall && 2 * exits + 1 < m_invocations;
 }
 
 void SourceBranches::findConditionOn(int line, const std::vector<int>& bcis)
@@ -111,10 +142,18 @@ void SourceBranches::findConditionOn(int line, const std::vector<int>& bcis)
     const auto condition = branches.empty() ? std::nullopt : conditionOn(*m_source.file, line, hasLoopTest);
     if (!condition || condition->operands.size() != branches.size() || branches.back() == &m_instructions.back())
         return;
+    // As for an argument. It would stand in for an operand that is constant, and so has no branch.
+    const auto makesBoolean = [&](const Instruction* branch) {
+        const Instruction* otherWay = instructionAt(m_instructions, branch->jumpTargets.front());
+        return (branch + 1)->mnemonic() == "iconst_1" && otherWay && otherWay->mnemonic() == "iconst_0";
+    };
     // The last branch jumps over what the condition guards, unless it is at the bottom of a loop and jumps back into
     // it.
     const Instruction& last = *branches.back();
     const int target = last.jumpTargets.front();
+    // Around an empty body both ways are one, and the JVM counts them the other way round.
+    if (target == (&last + 1)->bci || std::ranges::any_of(branches, makesBoolean))
+        return;
     if (condition->guardsJump && (&last + 1)->mnemonic() != "goto")
         return;
     const bool isAtBottom = condition->isOfLoop && target < last.bci;
@@ -144,7 +183,7 @@ void SourceBranches::reword(Annotation& branch) const
         }
         const auto each = roughly(static_cast<double>(iterations) / static_cast<double>(exits));
         branch.headline = fmt::format("about {} iteration{}", each, each == "1" ? "" : "s");
-        branch.detail = "on average, in " + counted(exits, "run");
+        branch.detail = fmt::format("on average; the loop ran {}", counted(exits, "time"));
     } else if (const auto operand = m_operands.find(branch.bci()); operand != m_operands.end()) {
         constexpr std::size_t longestOperand = 40;
         const std::int64_t held = operand->second.isTrueIfTaken ? counts.taken : counts.notTaken;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/flow/loops.h"
 #include "model/source/source_listing.h"
 
 namespace jitlens {
@@ -9,7 +10,7 @@ class SourceBranches
 {
 public:
     // Its lines must be gathered, and it must outlive this.
-    explicit SourceBranches(const SourceListing& source);
+    SourceBranches(const JitLog& log, const SourceListing& source);
 
     // To "true 78%" or "about 1,000 iterations" where that is certain, and else to where the ways lead.
     void reword(Annotation& branch) const;
@@ -28,10 +29,12 @@ private:
     };
 
     void findLoopTests();
+    bool mayEndByThrowing(const Loop& loop, std::int64_t exits) const;
     void findConditionOn(int line, const std::vector<int>& bcis);
     void rewordAsWays(Annotation& branch, const BranchDetail& counts) const;
 
     const SourceListing& m_source;
+    int m_invocations = 0; // known only for the compiled method itself
     std::vector<Instruction> m_instructions;
     std::map<int, int> m_lines; // all three by bci
     std::map<int, LoopTest> m_loopTests;

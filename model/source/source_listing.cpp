@@ -15,6 +15,11 @@ namespace {
 
 std::optional<Notice> whyNoLines(const Listing& listing)
 {
+    if (isLambdaClass(listing.method.holder)) {
+        return Notice{Notice::Kind::Info,
+                      "The JVM generated this method for a lambda or a method reference, so it has no "
+                      "source. The method that it calls has."};
+    }
     if (!listing.classFile) {
         return Notice{Notice::Kind::Info, listing.bytes == 0 || isGeneratedClass(listing.method.holder)
                                               ? "This method has no source."
@@ -144,7 +149,7 @@ SourceListing sourceListing(const JitLog& log, std::shared_ptr<const Listing> li
     if (source.lines.empty())
         return source;
     findExtent(source);
-    const SourceBranches branches(source);
+    const SourceBranches branches(log, source);
     const auto addSummary = [&](const ListingLine& line) {
         const bool hasNews =
             !line.events.empty() || !line.overruled.empty() || !line.deoptsInside.empty() || !line.remarks.empty();

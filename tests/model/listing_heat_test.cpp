@@ -165,7 +165,7 @@ private slots:
         WrittenProfile profile;
         addScoreSamples(profile);
         const auto text = q(profile.exported("Tour::score", ListingFormat::Text)).simplified();
-        VERIFY_CONTAINS(text, "62% (62 samples) here and in what it inlined, 89% with its calls");
+        VERIFY_CONTAINS(text, "62% (62 samples) here and in the callees that are inlined here, 89% with its calls");
         VERIFY_CONTAINS(text, "61% 68% 63 double score");
         VERIFY_CONTAINS(text, "3 samples | | 7 dmul");
         const auto html = q(profile.exported("Tour::score", ListingFormat::Html));

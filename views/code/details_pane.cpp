@@ -104,7 +104,7 @@ void DetailsPane::showInstruction(const MachineCode& code, const MachineInstruct
                       Ink::Dim);
     html += heatHtml(heat);
     if (const auto help = roleHelp(instruction.role); !help.empty())
-        html += titledParagraph(instruction.remark, help, inkOf(instruction.role));
+        html += titledParagraph(instruction.remarkForPeople(), help, inkOf(instruction.role));
     for (const auto help : registerHelp(instruction, code.architecture))
         html += paragraph(help);
     for (PositionId id = instruction.position; id != PositionId::None; id = code.position(id).caller) {

@@ -96,13 +96,13 @@ void InlineTreePane::fill(const Listing& listing)
                                : tr("This method was not compiled."));
     if (!listing.frame)
         return;
-    m_tree.emplace(run().listings(), listing);
+    m_tree.emplace(run().listings(), listing, heat());
     m_heat = heatOfCalls(heat(), m_tree->calls());
     nodes().setNodes(m_tree->parents(), [this](int node) {
         const EventView& call = m_tree->calls()[node];
         Cell cell = cellOf(m_tree->annotationOf(node));
         if (const auto frame = toIndex(call.event->call()->inlined); frame < m_nativeBytes.size()) {
-            cell.badges = {{grouped(m_nativeBytes[frame]) + " B native", Ink::Dim, true}};
+            cell.badges = {{grouped(m_nativeBytes[frame]) + " B of code", Ink::Dim, true}};
             cell.tooltip = joined(cell.runs) + ". About " + counted(m_nativeBytes[frame], "byte")
                            + " of machine code, with what it inlined.";
         }

@@ -14,7 +14,7 @@ namespace {
 
 std::string roleText(const MachineInstruction& instruction)
 {
-    const auto& remark = instruction.remark;
+    const auto& remark = instruction.remarkForPeople();
     if (instruction.role == MachineRole::Trap)
         return remark.empty() ? "trap" : "trap: " + remark;
     if (instruction.role == MachineRole::Poll)

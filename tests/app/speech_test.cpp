@@ -5,6 +5,7 @@
 #include "model/source/source_listing.h"
 #include "tests/support/logs.h"
 #include "tests/support/registry.h"
+#include "tests/support/window_driver.h"
 #include "tests/support/workspace.h"
 
 #include <QRegularExpression>
@@ -141,6 +142,31 @@ private slots:
             QVERIFY(!isPlumbingOnly(open.log->name(tree.calls()[node].event->call()->callee)));
     }
 
+    void theWindowOpensPlumbingOnlyOnRequest()
+    {
+        const FreshUser fresh;
+        WindowDriver user;
+        user.open(m_folder.path(QStringLiteral("recorded-%1.log").arg(RequiredJdk)), "Speech$Key::hashCode");
+        const auto rowsWith = [&](const char* text) {
+            return std::ranges::count_if(user.bytecode().listingModel().rows(),
+                                         [&](const ListingRow& row) { return plainText(row).contains(text); });
+        };
+        user.bytecode().expandAllCalls();
+        QCOMPARE(rowsWith("Integer.hashCode(int)"), 1);
+        QCOMPARE(rowsWith("LambdaForm"), 0);
+        user.clickRow("method-handle plumbing");
+        user.press(Qt::Key_Right);
+        QVERIFY(rowsWith("LambdaForm") > 0);
+        user.clickRow("invokedynamic hashCode");
+        user.press(Qt::Key_Left);
+        QCOMPARE(rowsWith("LambdaForm"), 0);
+
+        user.press(Qt::Key_K, Qt::ControlModifier);
+        user.type(placeWith("// triple"));
+        user.press(Qt::Key_Return);
+        VERIFY_SOON(user.title() == "lambda at " + placeWith("// triple"));
+    }
+
     void greenMeansThatAllIsWellBelow_data() { addLogs(); }
 
     void greenMeansThatAllIsWellBelow()
@@ -151,7 +177,7 @@ private slots:
         QCOMPARE(calls.size(), 3U);
         QCOMPARE(q(calls[0].detail), "Speech.callsFar: 1 call remains");
         QCOMPARE(q(calls[1].detail),
-                 log.startsWith("plain") ? "Speech.keeps: 1 probable allocation" : "Speech.keeps: 1 allocation");
+                 log.startsWith("plain") ? "Speech.keeps: 1 possible allocation" : "Speech.keeps: 1 allocation");
         QCOMPARE(q(calls[2].detail), "Speech.twice");
         QVERIFY(calls[0].tone == Tone::Caution && calls[1].tone == Tone::Caution && calls[2].tone == Tone::Usual);
 
@@ -159,6 +185,9 @@ private slots:
         const auto cold = annotationsOn(open, open.listing("Speech::seldom"), lineWith("  return far(x);"));
         QVERIFY(hot.at(0).mark == Mark::Refused && hot.at(0).tone == Tone::Usual);
         QVERIFY(cold.at(0).mark == Mark::Refused && cold.at(0).tone == Tone::Quiet);
+        const auto once = annotationsOn(open, open.listing("Speech::afterLoop"), lineWith("far(x + 1)"));
+        QVERIFY(once.at(0).mark == Mark::Refused && once.at(0).tone == Tone::Usual);
+        VERIFY_CONTAINS(textOn(open, "Speech::make", "int make("), " allocation");
     }
 
     void branchesSpeakOfTheCondition_data()
@@ -176,6 +205,7 @@ private slots:
         row("twelve", "loops", "about 12 iterations");
         row("skips", "loops", "true 25%");
         row("five", "loops", "about 5 iterations");
+        row("early", "loops", "about 3 iterations");
         row("cut", "loops", "about 8 iterations");
     }
 
@@ -198,6 +228,12 @@ private slots:
             const auto text = textOn(open, "Speech::branches", marker);
             QVERIFY2(text.startsWith("a test goes") && !text.contains("true"), qPrintable(text));
         }
+        for (const char* marker : {"// pattern", "// hollow", "// constant"}) {
+            const auto text = textOn(open, "Speech::traps", marker);
+            QVERIFY2(text.contains("a test") && !text.contains("true"), qPrintable(text));
+        }
+        const auto thrown = textOn(open, "Speech::thrownOut", "// thrown");
+        QVERIFY2(thrown.startsWith("true") && !thrown.contains("iteration"), qPrintable(thrown));
     }
 
     void namesLambdasWithNoClassFile_data()
