@@ -63,6 +63,7 @@ bool holdsClasses(const QFileInfo& file)
 MainWindow::MainWindow()
     : m_menus(*this, m_settings)
     , m_banners(new Banners)
+    , m_comparisonOffer(new Banners)
     , m_status(new ElidedLabel)
     , m_screens(new QStackedWidget)
     , m_methods(new MethodPanel(m_navigation))
@@ -102,6 +103,7 @@ MainWindow::~MainWindow()
 void MainWindow::layOut()
 {
     m_banners->setObjectName("warnings");
+    m_comparisonOffer->setObjectName("comparisonOffer");
     m_status->setProperty("dim", true);
     m_status->setContentsMargins(8, 0, 0, 0);
     statusBar()->addWidget(m_status, 1);
@@ -116,8 +118,9 @@ void MainWindow::layOut()
     m_screens->insertWidget(WelcomeScreen, welcome);
     m_screens->insertWidget(PagesScreen,
                             splitter("methodSplitter", Qt::Horizontal, {{m_methods, 2}, {m_pages.tabs, 7}}));
-    setCentralWidget(column(
-        {m_opening.progressStrip(), otherProgress, m_exporting.progressStrip(), m_banners, m_screens}, m_screens));
+    setCentralWidget(column({m_opening.progressStrip(), otherProgress, m_exporting.progressStrip(), m_comparisonOffer,
+                             m_banners, m_screens},
+                            m_screens));
     welcome->setFocus();
 }
 
@@ -156,6 +159,7 @@ void MainWindow::connectControllers()
     m_otherLoader.setFollowing(false);
     connect(&m_otherLoader, &RunLoader::failed, this, &MainWindow::showProblem);
     connect(&m_otherLoader, &RunLoader::loaded, this, [this](const SharedRun& other) {
+        m_comparisonOffer->clear();
         m_pages.compare->setOther(other);
         m_pages.tabs->showPage(m_pages.compare);
     });

@@ -74,6 +74,7 @@ private:
 
     Menus m_menus;
     Banners* m_banners;
+    Banners* m_comparisonOffer;
     ElidedLabel* m_status;
     QStackedWidget* m_screens;
     MethodPanel* m_methods;

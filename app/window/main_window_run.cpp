@@ -76,6 +76,7 @@ void MainWindow::showRun(const SharedRun& run, const QString& methodPattern)
         m_pages.compare->setOther({});
     m_run = run;
     m_places->setRun(run);
+    offerComparison();
     showWarnings();
     showPages();
     m_pages.code->setRun(run);
@@ -132,7 +133,6 @@ QString MainWindow::logFolder() const
 void MainWindow::showWarnings()
 {
     m_banners->clear();
-    offerComparison();
     for (const auto& warning : m_run->log().warnings())
         m_banners->add({.text = displayText(warning), .warns = true, .isDismissible = true});
     if (m_run->inputs().hasProfileFile) {
@@ -159,11 +159,12 @@ void MainWindow::offerComparison()
     const OwnRun* own = m_running->asOwnRun(*m_run);
     QAction* compare = m_menus.actions().compareWithPrevious;
     compare->setEnabled(own && !own->previousLog.isEmpty());
-    if (!compare->isEnabled())
+    m_comparisonOffer->clear();
+    if (!compare->isEnabled() || m_pages.compare->hasOther())
         return;
     const auto text = tr("This is %1. The run before it was %2.")
                           .arg(QFileInfo(own->log).fileName(), QFileInfo(own->previousLog).fileName());
-    m_banners->add({.text = text, .remedy = compare, .isDismissible = true});
+    m_comparisonOffer->add({.text = text, .remedy = compare, .isDismissible = true});
 }
 
 bool MainWindow::goToMatch(const std::string& pattern)

@@ -23,6 +23,26 @@ std::string whyChanged(const Change& change)
     return effectOf(change.kind) == Effect::Worse ? change.reason : "before: " + change.reason;
 }
 
+std::string whyAndWhere(const Change& change)
+{
+    const auto copies = change.copiesText();
+    return whyChanged(change) + (copies.empty() ? "" : "; in " + copies + " compiled copies of this code");
+}
+
+// Counts come first: code that got faster can have a larger share of a shorter run.
+std::string movementText(const ChangeCost& cost, std::string_view unit)
+{
+    if (cost.samples[Old] + cost.samples[New] == 0)
+        return {};
+    const auto share = [&](int side) {
+        return percent(static_cast<double>(cost.samples[side]), static_cast<double>(cost.base[side]));
+    };
+    const bool hasShares = std::max(cost.samples[Old], cost.samples[New]) >= FewSamples;
+    return fmt::format("{} → {}{}{}{}{}", grouped(cost.samples[Old]), grouped(cost.samples[New]), unit,
+                       hasShares ? fmt::format(" ({} → {})", share(Old), share(New)) : "",
+                       cost.isOfMethod ? " in the method" : "", cost.isClear ? "" : ", no clear change of share");
+}
+
 } // namespace
 
 double ChangeCost::share(int side) const
@@ -32,11 +52,7 @@ double ChangeCost::share(int side) const
 
 std::string ChangeCost::text() const
 {
-    if (samples[Old] + samples[New] == 0)
-        return {};
-    return fmt::format("{} → {}{}{}", shareAndCountText(samples[Old], base[Old]),
-                       shareAndCountText(samples[New], base[New]), isOfMethod ? " in the method" : "",
-                       isClear ? "" : ", no clear change of share");
+    return movementText(*this, " samples");
 }
 
 std::string Change::key() const
@@ -114,10 +130,10 @@ std::string Diff::summary() const
                                                     counted(count(Effect::Better), "improvement"),
                                                     counted(count(Effect::Neither), "change") + " of code size");
     const auto apart = setApartCount() == 0 ? "" : fmt::format(" Set apart: {}.", grouped(setApartCount()));
-    const auto samples = javaSamples ? fmt::format(" Samples of the Java threads: {} before, {} now.",
-                                                   grouped((*javaSamples)[Old]), grouped((*javaSamples)[New]))
+    const auto samples = javaSamples ? fmt::format("The Java threads: {} → {} samples. ", grouped((*javaSamples)[Old]),
+                                                   grouped((*javaSamples)[New]))
                                      : "";
-    return text + apart + samples
+    return samples + text + apart
            + fmt::format(" Compared {} calls that both runs compiled. {} more were compiled only in the old run, and "
                          "{} only in the new.",
                          grouped(comparedCalls), grouped(unmatchedCalls[Old]), grouped(unmatchedCalls[New]));
@@ -152,12 +168,11 @@ Table tableOf(const Diff& diff, const std::shared_ptr<const JitLog>& log, int si
                 })
         .column("method", "Method", &Change::method)
         .column("bci", "bci", [](const Change& each) { return known(each.bci[New].value_or(Unknown)); })
-        .column("subject", "Of", &Change::subject);
+        .column("subject", "Call, object or trap", &Change::subject);
     if (hasCosts)
-        rows.column("cost", "Samples", [](const Change& each) { return each.cost->text(); });
+        rows.column("cost", "Samples", [](const Change& each) { return movementText(*each.cost, ""); });
     Table table = rows.bar("count", "Count", &Change::count)
-                      .column("copies", "Copies", &Change::copiesText)
-                      .column("why", "Why", &whyChanged)
+                      .column("why", "Why", &whyAndWhere)
                       .locate([log, side](const Change& each) { return each.location(*log, side); })
                       .table(diff.summary(), diff.summary());
     table.title = "Changes";

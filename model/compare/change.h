@@ -106,7 +106,7 @@ struct ChangeCost
 
     double share(int side) const;
     double shareChange() const { return share(New) - share(Old); }
-    // "4% (31 samples) → 19% (170 samples)"; empty if neither run has any.
+    // "31 → 170 samples (4% → 19%)"; empty if neither run has any.
     std::string text() const;
 };
 

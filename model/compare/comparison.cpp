@@ -236,7 +236,7 @@ bool Comparison::haveSameEntry(Both<FrameRef> frames)
         });
     };
     // A loop starts with a mere load, which an edit of its header can align with any other.
-    return map.mayBeSame(Old, *loops[Old], *loops[New]) || (map.hasMovedCode() && !hasTwin(Old) && !hasTwin(New));
+    return map.mayBeSame(Old, *loops[Old], *loops[New]) || (map.isEdited() && !hasTwin(Old) && !hasTwin(New));
 }
 
 const SiteMap& Comparison::sites(Both<MethodId> methods)

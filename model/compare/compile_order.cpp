@@ -3,6 +3,7 @@
 #include "model/compare/method_changes.h"
 #include "model/compare/setting_changes.h"
 #include "model/log/method_history.h"
+#include "model/text/wording.h"
 
 #include <algorithm>
 
@@ -32,6 +33,27 @@ bool hasUnsettledReceivers(const EventView& call)
     return most >= nearShare * static_cast<double>(profile->allCalls());
 }
 
+// The commands of a CompileCommand setting, but for those that leave alone what is compiled, and when.
+std::set<std::string_view> commandsBeyondInlining(std::string_view flags)
+{
+    constexpr std::string_view option = "-XX:CompileCommand=";
+    std::set<std::string_view> commands;
+    while (flags.starts_with(option)) {
+        flags.remove_prefix(option.size());
+        const auto command = trimmed(flags.substr(0, flags.find(option)));
+        if (!command.starts_with("inline") && !command.starts_with("dontinline") && command != "quiet")
+            commands.insert(command);
+        flags.remove_prefix(std::min(flags.find(option), flags.size()));
+    }
+    return commands;
+}
+
+bool onlyOrdersInlining(const SettingChange& setting)
+{
+    return setting.name == "CompileCommand"
+           && commandsBeyondInlining(setting.value[Old]) == commandsBeyondInlining(setting.value[New]);
+}
+
 } // namespace
 
 CompileOrder::CompileOrder(Comparison& comparison)
@@ -49,13 +71,24 @@ bool CompileOrder::hasOtherFlag(std::initializer_list<std::string_view> namePart
                   const auto isInName = [&](std::string_view part) {
                       return setting.name.find(part) != std::string::npos;
                   };
-                  return !setting.name.starts_with("-D") && std::ranges::any_of(nameParts, isInName);
+                  return !setting.name.starts_with("-D") && !onlyOrdersInlining(setting)
+                         && std::ranges::any_of(nameParts, isInName);
               });
 }
 
 bool CompileOrder::tiersMayDiffer() const
 {
     return !m_bothWait && !hasOtherFlag({"Tier", "Compile", "CodeCache", "OnStackReplacement", "-Xint", "-Xcomp"});
+}
+
+// A command governs only the calls that it names, and the JVM gives it as their reason.
+bool CompileOrder::isInlinedByNewCommand(const Change& change, int better) const
+{
+    const auto givesCommands = [](const SettingChange& each) {
+        return each.name.starts_with("CompileCommand") || each.name == "CompilerDirectivesFile";
+    };
+    return log(better).text(change.events[better]->event->reason).starts_with("force inline by Compile")
+           && std::ranges::any_of(m_settings, givesCommands);
 }
 
 bool CompileOrder::isEdited(int side, MethodId method)
@@ -66,9 +99,7 @@ bool CompileOrder::isEdited(int side, MethodId method)
     const auto other = m_comparison.counterpart(side, method);
     if (!other)
         return m_comparison.runs()[opposite(side)]->lacks(name);
-    const int ownBytes = log(side).method(method).bytes;
-    const int otherBytes = log(opposite(side)).method(*other).bytes;
-    return ownBytes > 0 && otherBytes > 0 && ownBytes != otherBytes;
+    return hasOtherBytecode(m_comparison.runs(), paired(side, method, *other));
 }
 
 bool CompileOrder::isEdited(int side, CompilationId compilation)
@@ -141,6 +172,8 @@ SetApart CompileOrder::judgeCall(const Change& change, int worse)
 
 SetApart CompileOrder::judgeRefusal(const Change& change, int worse)
 {
+    if (isInlinedByNewCommand(change, opposite(worse)))
+        return SetApart::No;
     const Event& refusal = *change.events[worse]->event;
     const MethodId callee = refusal.call()->callee;
     const CompilationId caller = change.frames[worse]->compilation;

@@ -18,6 +18,7 @@ public:
 private:
     const JitLog& log(int side) const { return m_comparison.log(side); }
     bool hasOtherFlag(std::initializer_list<std::string_view> nameParts) const;
+    bool isInlinedByNewCommand(const Change& change, int better) const;
     bool isEdited(int side, MethodId method);
     // In any of its frames.
     bool isEdited(int side, CompilationId compilation);

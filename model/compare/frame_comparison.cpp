@@ -219,8 +219,10 @@ private:
         if (instead.kind == EventKind::InlineFail || instead.kind == EventKind::VirtualCall)
             change.reason = instead.kind == EventKind::InlineFail ? log(other).text(instead.reason) : "virtual call";
         change.count = std::max(countNear(side, &event), countNear(other, &instead));
-        const bool isEdited = withoutParameters(key(side, event)) == withoutParameters(key(other, instead))
-                              && event.call()->calleeBytes != instead.call()->calleeBytes;
+        const bool isEdited =
+            withoutParameters(key(side, event)) == withoutParameters(key(other, instead))
+            && (event.call()->calleeBytes != instead.call()->calleeBytes
+                || hasOtherBytecode(m_runs, paired(side, event.call()->callee, instead.call()->callee)));
         change.weight = CallWeight * static_cast<double>(change.count) * (isEdited ? EditedCalleeFactor : 1);
     }
 

@@ -42,7 +42,7 @@ public:
             std::erase_if(unpaired[side],
                           [&](const LoopVerdict* each) { return each->head.frame != m_frames[side].frame; });
         // An edit can leave no trace of a loop's head.
-        if (m_sites.hasMovedCode() && unpaired[Old].size() == unpaired[New].size()) {
+        if (m_sites.isEdited() && unpaired[Old].size() == unpaired[New].size()) {
             for (std::size_t i = 0; i < unpaired[Old].size(); ++i)
                 compareLoop({unpaired[Old][i], unpaired[New][i]});
         }

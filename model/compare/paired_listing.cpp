@@ -2,6 +2,7 @@
 
 #include "model/analysis/compilation_text.h"
 #include "model/compare/frame_comparison.h"
+#include "model/compare/inspection_changes.h"
 
 #include <algorithm>
 
@@ -32,6 +33,9 @@ std::set<std::pair<Mark, std::string_view>> decisionsOf(const JitLog& log, const
 {
     std::set<std::pair<Mark, std::string_view>> decisions;
     for (const Annotation& each : row ? row->annotations : std::vector<Annotation>()) {
+        // A remark needs machine code, which one side may lack. Where remarks differ, there is a change.
+        if (each.events.empty())
+            continue;
         const Event& event = *each.events.front().event;
         if (each.mark != Mark::Branch && each.mark != Mark::Trap
             && (each.mark != Mark::Refused || isRemainingCall(event)))
@@ -81,7 +85,10 @@ PairedListing pairedListing(Comparison& comparison, const FramePair& frames)
         if (!frames[side])
             continue;
         ListingBuilder builder(run.sharedLog(), run.classes());
-        paired.listings[side] = std::make_shared<const Listing>(builder.build(*frames[side]));
+        Listing listing = builder.build(*frames[side]);
+        const auto inspection = run.inspector().inspect(frames[side]->compilation);
+        listing.addRemarks({inspection, &inspection->remarks});
+        paired.listings[side] = std::make_shared<const Listing>(std::move(listing));
 
         rows[side] = listingRows(builder, paired.listings[side], [](FrameId) { return false; });
         // No call can be expanded here, so none may ask for it.
@@ -99,10 +106,12 @@ PairedListing pairedListing(Comparison& comparison, const FramePair& frames)
     const SiteMap& sites = comparison.sites(
         {comparison.log(Old).frame(*frames[Old]).method, comparison.log(New).frame(*frames[New]).method});
     paired.rows = merged(rows, &sites);
-    if (comparison.isComparable(Old, *frames[Old]) && comparison.isComparable(New, *frames[New]))
-        markDifferences(
-            paired, sites,
-            compareFrames(comparison.runs(), {*frames[Old], *frames[New]}, sites, comparison.slowCalls()).changes);
+    if (comparison.isComparable(Old, *frames[Old]) && comparison.isComparable(New, *frames[New])) {
+        const Both<FrameRef> both{*frames[Old], *frames[New]};
+        auto changes = compareFrames(comparison.runs(), both, sites, comparison.slowCalls()).changes;
+        compareInspections(comparison.runs(), both, sites, changes);
+        markDifferences(paired, sites, changes);
+    }
     return paired;
 }
 

@@ -107,7 +107,29 @@ std::vector<Both<int>> alignedBcis(const Both<Items>& items)
     return pairs;
 }
 
+// An edit elsewhere in the class renumbers its constants and its lambdas.
+bool isSameInstruction(const Instruction& left, const Instruction& right)
+{
+    return left.opcode == right.opcode && left.jumpTargets == right.jumpTargets
+           && (left.operands.exact == right.operands.exact
+               || withoutLambdaNumber(left.operands.exact) == withoutLambdaNumber(right.operands.exact));
+}
+
 } // namespace
+
+bool hasOtherBytecode(const Both<RunDecisions*>& runs, Both<MethodId> methods)
+{
+    const JitLog& after = runs[New]->log();
+    const auto holder = after.text(after.method(methods[New]).holder);
+    const Both<int> bytes{runs[Old]->log().method(methods[Old]).bytes, after.method(methods[New]).bytes};
+    if (isJdkClass(holder) || isGeneratedClass(holder) || bytes[Old] <= 0 || bytes[New] <= 0)
+        return false;
+    if (bytes[Old] != bytes[New])
+        return true;
+    const MethodCode* oldCode = runs[Old]->probes().code(methods[Old]);
+    const MethodCode* newCode = oldCode ? runs[New]->probes().code(methods[New]) : nullptr;
+    return oldCode && newCode && !std::ranges::equal(oldCode->instructions, newCode->instructions, isSameInstruction);
+}
 
 SiteMap::SiteMap(const Both<RunDecisions*>& runs, Both<MethodId> methods)
 {
@@ -122,7 +144,8 @@ SiteMap::SiteMap(const Both<RunDecisions*>& runs, Both<MethodId> methods)
         return;
 
     const Both<Items> logged{loggedItems(before, methods[Old]), loggedItems(after, methods[New])};
-    const bool seemsSame = isSameSize && !contradict(logged);
+    m_hasOtherBytecode = hasOtherBytecode(runs, methods);
+    const bool seemsSame = isSameSize && !m_hasOtherBytecode && !contradict(logged);
     if (seemsSame && !haveCallAtOtherBcis(logged))
         return;
     const MethodCode* oldCode = runs[Old]->probes().code(methods[Old]);
@@ -150,9 +173,10 @@ bool SiteMap::mayBeSame(int side, int bci, int otherBci) const
            && (next == m_bcis.end() || otherBci < (*next)[opposite(side)]);
 }
 
-bool SiteMap::hasMovedCode() const
+bool SiteMap::isEdited() const
 {
-    return std::ranges::any_of(m_bcis, [](Both<int> each) { return each[Old] != each[New]; });
+    return (m_hasOtherBytecode && m_isFromClassFiles)
+           || std::ranges::any_of(m_bcis, [](Both<int> each) { return each[Old] != each[New]; });
 }
 
 } // namespace jitlens

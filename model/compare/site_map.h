@@ -5,6 +5,9 @@
 
 namespace jitlens {
 
+// Whether a method outside the JDK was edited. Without both class files, only another length shows that.
+bool hasOtherBytecode(const Both<RunDecisions*>& runs, Both<MethodId> methods);
+
 // Which instruction of a method's old version is which of its new one.
 class SiteMap
 {
@@ -17,7 +20,8 @@ public:
     std::optional<int> counterpart(int side, int bci) const;
     // Its counterpart if it has one, else anything between its neighbours' counterparts.
     bool mayBeSame(int side, int bci, int otherBci) const;
-    bool hasMovedCode() const;
+    // Its class files differ, or the logs show that code has moved.
+    bool isEdited() const;
 
     // An instruction without a counterpart was added or removed.
     bool isFromClassFiles() const { return m_isFromClassFiles; }
@@ -25,6 +29,7 @@ public:
 private:
     bool m_isSameCode = true;
     bool m_isFromClassFiles = false;
+    bool m_hasOtherBytecode = false;
     std::vector<Both<int>> m_bcis;
 };
 

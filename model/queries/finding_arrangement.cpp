@@ -1,5 +1,6 @@
 #include "model/queries/finding_arrangement.h"
 
+#include "model/log/synthetic_names.h"
 #include "model/text/wording.h"
 
 #include <fmt/core.h>
@@ -10,14 +11,37 @@
 namespace jitlens {
 namespace {
 
+constexpr std::pair<std::string_view, std::string_view> FindingKindTitles[]{
+    {"code_cache_full", "Full code cache"},
+    {"repeated_deopt", "Repeated deoptimisations"},
+    {"forced_deopt", "Forced deoptimisations"},
+    {"vector_fallback", "Vector operations without an intrinsic"},
+    {"callee_too_big", "Callees too big to inline"},
+    {"unloaded_signature_class", "Calls that name an unloaded class"},
+    {"handle_not_constant", "Handles that are not constant"},
+    {"missed_receiver", "Receivers that the profile missed"},
+    {"megamorphic_call", "Calls with many receiver classes"},
+    {"scalar_loop", "Loops that are not vectorised"},
+    {"costly_allocation", "Costly allocations"},
+    {"compilation_failed", "Failed compilations"},
+    {"stuck_below_top_tier", "Hot code that never reached C2"},
+    {"hot_throw", "Frequent exceptions"},
+    {"inlining_too_deep", "Calls too deep to inline"},
+    {"inlining_budget", "Spent inlining budgets"},
+    {"long_compile_queue", "Long compile queue"},
+    {"inlining_forbidden", "Inlining forbidden by an option"},
+    {"callee_already_big", "Callees already compiled into big code"},
+    {"unpredictable_branch", "Unpredictable branches"},
+};
+
 std::string groupNameOf(const Finding& finding, FindingGrouping grouping)
 {
     if (grouping == FindingGrouping::ByKind)
-        return std::string(finding.rule->name);
+        return kindTitleOf(*finding.rule);
     if (!finding.method)
         return "The whole run";
     const MethodName& method = *finding.method;
-    return grouping == FindingGrouping::ByClass ? method.holder : method.holder + '.' + method.javaMember();
+    return grouping == FindingGrouping::ByClass ? std::string(hostClassOf(method.holder)) : method.qualified();
 }
 
 std::vector<ListedFinding> inGroups(std::vector<ListedFinding> ranked, FindingGrouping grouping)
@@ -45,6 +69,24 @@ bool FindingArrangement::hides(const Finding& finding) const
 {
     return !hiddenKeys.empty()
            && (hiddenKeys.contains(hidingKeyOf(*finding.rule)) || hiddenKeys.contains(hidingKeyOf(finding)));
+}
+
+std::string FindingArrangement::qualified(const std::string& verdict, const std::vector<Finding>& findings) const
+{
+    const auto hidden = std::ranges::count_if(
+        findings, [&](const Finding& each) { return each.cost && each.cost->samples > 0 && hides(each); });
+    if (verdict.empty() || hidden == 0)
+        return verdict;
+    return fmt::format("{} That includes {}.", verdict, counted(hidden, "hidden finding"));
+}
+
+std::string kindTitleOf(const Rule& kind)
+{
+    for (const auto& [name, title] : FindingKindTitles) {
+        if (name == kind.name)
+            return std::string(title);
+    }
+    return std::string(kind.name);
 }
 
 std::string hidingKeyOf(const Finding& finding)

@@ -18,6 +18,8 @@ struct FindingArrangement
     bool showsHidden = false;
 
     bool hides(const Finding& finding) const;
+    // The verdict sums the cost of all findings, so this adds how many of those are hidden.
+    std::string qualified(const std::string& verdict, const std::vector<Finding>& findings) const;
 };
 
 struct ListedFinding
@@ -29,6 +31,9 @@ struct ListedFinding
     std::string heading;
     bool isHidden = false;
 };
+
+// "Costly allocations"
+std::string kindTitleOf(const Rule& kind);
 
 // Both stay the same in another run of the same code.
 std::string hidingKeyOf(const Finding& finding);

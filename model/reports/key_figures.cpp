@@ -45,7 +45,8 @@ std::vector<KeyFigure> keyFigures(RunPart& part)
     }
     std::vector<KeyFigure> figures{
         {grouped(std::ssize(methods)), "methods compiled", grouped(std::ssize(topTier)) + " at tier 4"},
-        {grouped(compiled), "compilations", grouped(failed) + " more stale or failed"}};
+        {grouped(compiled), "compilations",
+         failed == 0 ? "none failed" : grouped(failed) + " more failed or cancelled"}};
     if (log.format().isOnlyCode) {
         figures.back() = {grouped(compiled), "compilations", "that the agent saw"};
         figures.push_back({byteSize(nativeBytes), "of machine code", "retired code included"});

@@ -1,8 +1,10 @@
+#include "model/compare/compile_order.h"
 #include "tests/support/registry.h"
 #include "tests/support/window_driver.h"
 #include "tests/support/workspace.h"
 #include "views/code/assembly_view.h"
 #include "views/code/source_view.h"
+#include "views/compare/pair_view.h"
 #include "views/pages/filter_bar.h"
 #include "views/tables/table_view.h"
 
@@ -10,6 +12,7 @@
 #include <QJsonDocument>
 #include <QJsonObject>
 #include <QLineEdit>
+#include <QRegularExpression>
 #include <QTableView>
 #include <QToolButton>
 
@@ -72,6 +75,10 @@ private slots:
         record("first.log", {"-DcalleeRounds=30000"});
         record("mega.log", {"-Dmegamorphic=true"});
         record("both.log", {"-Dmegamorphic=true", "-Dhuge=true"});
+        record("forced.log", {"-DcalleeRounds=30000", "-XX:CompileCommand=inline,Ordered::mix"});
+        record("unrelated.log", {"-XX:CompileCommand=inline,Ordered::sides"});
+        m_folder.compile(m_jdk, "Ordered", QByteArray(source).replace(" ^ value >>> ", " | value >>> "));
+        record("operator.log", {"-DcalleeRounds=30000"});
         m_folder.compile(m_jdk, "Ordered", source.replace("/*grow*/", "value ^= value << 9;"));
         record("edited.log", {"-DcalleeRounds=30000"});
     }
@@ -93,6 +100,76 @@ private slots:
     {
         QCOMPARE(regressions("base.log edited.log"), QStringList{"inline_lost caller"});
         VERIFY_CONTAINS(jitlens("check edited.log --baseline base.log").out, "[already compiled into a big method]");
+    }
+
+    void anotherOperatorIsAnEdit()
+    {
+        QCOMPARE(regressions("base.log operator.log"), QStringList{"inline_lost caller"});
+    }
+
+    void anEditOfEqualLengthShowsItsAllocation()
+    {
+#ifndef JITLENS_AGENT
+        QSKIP("Only the agent keeps all machine code");
+#endif
+        const auto recordSpread = [&](const QString& log, const QByteArray& source) {
+            m_folder.compile(m_jdk, "Spread", source, "spread");
+            return m_folder
+                .jitlens({"record", "-o", log, m_jdk.home + "/bin/java", "-Xbatch", "-cp", "spread", "Spread"})
+                .status;
+        };
+        const auto lastInstruction = [&] {
+            return m_folder.tool(m_jdk, "javap", {"-c", "-cp", "spread", "Spread"})
+                .section(": lreturn", 0, 0)
+                .section(u' ', -1);
+        };
+        auto source = javaFixture("Spread.java");
+        QCOMPARE(recordSpread("objects.log", source), 0);
+        const QString lastBci = lastInstruction();
+        QCOMPARE(recordSpread("locals.log", source.replace("/*objects*/", "/*").replace("/*locals", "*/")), 0);
+        QCOMPARE(lastInstruction(), lastBci);
+
+        VERIFY_CONTAINS(regressions("locals.log objects.log").join(u'\n'), "allocation_added spread");
+        const auto text = jitlens("diff objects.log locals.log Spread::spread").out;
+        VERIFY_CONTAINS(text, "+ allocation removed: Spread$Span");
+        QVERIFY(text.contains(QRegularExpression(R"(\nThe Java threads: \d+ → \d+ samples\. 0 regressions)")));
+
+        WindowDriver user;
+        user.open(m_folder.path("locals.log"));
+        user.window.compareWith(m_folder.path("objects.log"));
+        VERIFY_SOON(user.find<QWidget>("compare").isVisible());
+        user.waitForPages();
+        auto& changes = user.find<TableView>("changes").rows();
+        changes.selectRow(indexWith(changes, "allocation removed").row());
+        const auto widen = indexWith(user.find<PairView>(), "Span.widen").data().toString().split(u'\t');
+        VERIFY_CONTAINS(widen.value(0), "allocat");
+        QCOMPARE(widen.value(1), "better");
+        user.find<QToolButton>("compareSource").click();
+        VERIFY_CONTAINS(indexWith(user.find<SourceView>("oldSource"), "span.widen(amount)").data().toString(),
+                        "allocat");
+    }
+
+    void aCommandGovernsOnlyTheCallThatItNames()
+    {
+        QCOMPARE(regressions("forced.log first.log"), QStringList{"inline_lost caller"});
+        QCOMPARE(regressions("unrelated.log first.log"), QStringList{"inline_lost caller callee_compiled_first"});
+    }
+
+    void aCommandToInlineDoesNotExplainATier()
+    {
+        WindowDriver user;
+        const auto runWith = [&](const QString& log, const QString& flag) {
+            user.open(m_folder.write(log, readFile(m_folder.record(m_jdk, {flag, "-cp", "classes", "Ordered"}))));
+            return user.window.run();
+        };
+        const SharedRun plain = runWith("plain.log", "-Dplain");
+        const auto tiersMayDiffer = [&](const QString& command) {
+            const SharedRun other = runWith(command + ".log", "-XX:CompileCommand=" + command + ",Ordered::mix");
+            Comparison comparison(*plain, *other);
+            return CompileOrder(comparison).tiersMayDiffer();
+        };
+        QVERIFY(tiersMayDiffer("inline"));
+        QVERIFY(!tiersMayDiffer("exclude"));
     }
 
     void aNewPathToASlowCallIsARegression()

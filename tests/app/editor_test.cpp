@@ -7,6 +7,7 @@
 #include "views/code/code_panes.h"
 #include "views/findings/finding_list.h"
 #include "views/findings/findings_page.h"
+#include "views/methods/method_tree.h"
 #include "views/tables/table_view.h"
 
 #include <QLineEdit>
@@ -104,6 +105,10 @@ private slots:
         user.clickRow("invokestatic Hash.scramble");
         user.press(Qt::Key_E, Qt::ControlModifier | Qt::ShiftModifier);
         QCOMPARE(editor.takeLine(), "int hash = Hash.scramble(round);");
+
+        user.find<MethodTree>().setFocus();
+        user.press(Qt::Key_E, Qt::ControlModifier | Qt::ShiftModifier);
+        VERIFY_CONTAINS(editor.takeLine(), " score(");
 
         auto& source = user.find<SourceView>();
         user.chooseFromMenu(source, indexWith(source, "package demo;"), "in Editor");

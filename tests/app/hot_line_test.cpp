@@ -147,6 +147,8 @@ private slots:
         user.click(tree, indexWith(tree, "HotLine.main"));
         QCOMPARE(user.title(), "HotLine.main(String[])");
         QVERIFY(user.bytecode().heatWidth() > 0);
+        user.click(tree, indexWith(tree, "work("));
+        VERIFY_CONTAINS(user.currentRow(), "HotLine.slow");
 
         user.open(sampleLog(8));
         QCOMPARE(user.bytecode().heatWidth(), 0);

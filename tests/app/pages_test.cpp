@@ -152,6 +152,15 @@ private slots:
         QCOMPARE(listed({.grouping = FindingGrouping::ByClass, .showsFolded = true}),
                  "[B · 1 finding]0[A · 2 findings]12[The whole run · 1 finding]3");
         QCOMPARE(listed({.hiddenKeys = {hidingKeyOf(slow)}}), "1");
+        for (const Rule& rule : findingRules())
+            QVERIFY2(kindTitleOf(rule) != rule.name, rule.name.data());
+        const Finding inLambda{.rule = &slow,
+                               .method = MethodName{"Q$$Lambda/0x0800", "run", "()V"},
+                               .cost = Cost{.samples = 30, .base = 100}};
+        QCOMPARE(q(arrangeFindings({inLambda}, {.grouping = FindingGrouping::ByClass}).front().heading),
+                 "Q · 1 finding");
+        const FindingArrangement hiding{.hiddenKeys = {hidingKeyOf(slow)}};
+        QCOMPARE(q(hiding.qualified("30%.", {inLambda})), "30%. That includes 1 hidden finding.");
 
         WindowDriver user;
         user.open(sampleLog(17));

@@ -91,7 +91,7 @@ private slots:
         VERIFY_CONTAINS(user.title(), "Polymorphism.main(");
         QVERIFY(user.bytecode().isVisible());
 
-        user.find<QWidget>("warnings").findChild<QPushButton*>()->click();
+        user.find<QWidget>("comparisonOffer").findChild<QPushButton*>()->click();
         VERIFY_SOON(user.find<QWidget>("compare").isVisible());
         auto& pair = user.find<PairView>();
         const QAbstractItemModelTester tester(pair.model());
@@ -275,6 +275,7 @@ private slots:
         QVERIFY(!user.find<QPushButton>("stopRun").isEnabled());
         user.whileLoading([&] { user.find<QPushButton>("startRun").click(); });
         VERIFY_SOON(user.find<QWidget>("compare").isVisible());
+        QVERIFY(!user.labelsIn("comparisonOffer").contains("The run before"));
         OpenLog tried(q(user.window.run()->path()));
         VERIFY_CONTAINS(annotationsOf(*tried.log, tried.listing("Tour::score")), "inlined Hash.scramble");
     }

@@ -1,6 +1,7 @@
 #include "views/compare/code_pair.h"
 
 #include "model/queries/heat_query.h"
+#include "model/queries/inspection_query.h"
 #include "model/queries/machine_code_query.h"
 #include "views/code/assembly_view.h"
 #include "views/code/pane_frame.h"
@@ -70,7 +71,7 @@ void CodePair::showFrames(const Both<SharedRun>& runs, const FramePair& frames)
 void CodePair::showSource(int side)
 {
     const Run& run = *m_runs[side];
-    const SampledListing sampled = withSamples(run, run.listings().build(*m_frames[side]));
+    const SampledListing sampled = withSamples(run, withRemarks(run, run.listings().build(*m_frames[side])));
     m_sources[side]->setSource(sourceListing(run.log(), sampled.listing, run.sources()), sampled.heat);
     const SourceListing& source = m_sources[side]->source();
     m_panes[side]->setSubtitle(displayText(sampled.listing->sourceFile),

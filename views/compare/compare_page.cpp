@@ -3,6 +3,7 @@
 #include "model/log/method_history.h"
 #include "model/queries/diff_query.h"
 #include "model/queries/listing_query.h"
+#include "model/text/wording.h"
 #include "views/common/export_button.h"
 #include "views/common/widgets.h"
 #include "views/compare/compare_start.h"
@@ -34,7 +35,8 @@ DiffResult compareRuns(const Both<SharedRun>& runs, bool isOfTwoLogs, const Filt
 } // namespace
 
 ComparePage::ComparePage()
-    : m_names(new ElidedLabel(Qt::ElideMiddle))
+    : m_samples(plainLabel())
+    , m_names(new ElidedLabel(Qt::ElideMiddle))
     , m_swap(new QPushButton(tr("Swap")))
     , m_setApart(chip("showSetApart", {},
                       tr("Also list changes that are probably noise: two runs of the same code show them too")))
@@ -43,6 +45,9 @@ ComparePage::ComparePage()
     , m_pair(new PairPane)
     , m_start(new CompareStart)
 {
+    m_samples->setObjectName("comparedSamples");
+    m_samples->setProperty("strong", true);
+    m_samples->setToolTip(tr("Of the Java threads. If both runs did the same work, this compares their CPU time."));
     auto* choose = new QPushButton(tr("Compare with Log…"));
     m_swap->setObjectName("swapLogs");
     m_swap->setToolTip(tr("Exchange old and new"));
@@ -58,7 +63,7 @@ ComparePage::ComparePage()
             return Ink::Text;
         return m_diff.changes[row].isSetApart() ? Ink::Dim : inks[toIndex(effectOf(m_diff.changes[row].kind))];
     });
-    auto* head = toolRow({m_names, m_setApart, m_swap, choose, close}, m_names);
+    auto* head = toolRow({m_samples, m_names, m_setApart, m_swap, choose, close}, m_names);
     head->layout()->addWidget(m_settings);
     auto* body = splitter("compareSplitter", Qt::Vertical, {{m_changes, 2}, {m_pair, 3}});
     m_result = column({head, body}, body);
@@ -140,6 +145,10 @@ void ComparePage::updateHead()
     };
     m_names->setText(m_other && scope().run ? tr("From %1 to %2").arg(name(Old), name(New))
                                             : tr("Two compilations of the open method"));
+    if (const auto& samples = m_diff.javaSamples)
+        m_samples->setText(
+            tr("%1 → %2 samples").arg(displayText(grouped((*samples)[Old])), displayText(grouped((*samples)[New]))));
+    m_samples->setVisible(m_diff.javaSamples.has_value());
     m_setApart->setText(tr("%1 set apart").arg(m_diff.setApartCount()));
     m_setApart->setVisible(m_diff.setApartCount() > 0);
     m_swap->setVisible(m_other != nullptr);

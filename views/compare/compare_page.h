@@ -24,6 +24,7 @@ public:
 
     // A null run ends any comparison.
     void setOther(const SharedRun& other);
+    bool hasOther() const { return m_other != nullptr; }
     bool followsMethod() const override { return true; }
 
 signals:
@@ -59,6 +60,7 @@ private:
     Diff m_diff;
     std::optional<MethodName> m_shownMethod;
 
+    QLabel* m_samples;
     ElidedLabel* m_names;
     QPushButton* m_swap;
 

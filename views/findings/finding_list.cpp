@@ -194,10 +194,10 @@ void FindingList::fillMenu(QMenu& menu)
 void FindingList::addHidingActions(QMenu& menu, const ListedFinding& listed)
 {
     const Finding& finding = listed.finding;
-    const QString kind = menuText(finding.rule->name);
+    const QString kind = menuText(kindTitleOf(*finding.rule));
     if (listed.isHidden) {
         const bool isKindHidden = m_hidden.keys().contains(hidingKeyOf(*finding.rule));
-        const QString text = isKindHidden ? tr("Un&hide All \"%1\" Findings").arg(kind) : tr("Un&hide This Finding");
+        const QString text = isKindHidden ? tr("Un&hide All of This Kind: %1").arg(kind) : tr("Un&hide This Finding");
         menu.addAction(text, this, [this, finding] { m_hidden.unhide(finding); })->setObjectName("unhideFinding");
         return;
     }
@@ -205,7 +205,7 @@ void FindingList::addHidingActions(QMenu& menu, const ListedFinding& listed)
         menu.addAction(text, this, [this, key] { m_hidden.hide(key); })->setObjectName(name);
     };
     addHiding("hideFinding", tr("&Hide This Finding"), hidingKeyOf(finding));
-    addHiding("hideKind", tr("Hide &All \"%1\" Findings").arg(kind), hidingKeyOf(*finding.rule));
+    addHiding("hideKind", tr("Hide &All of This Kind: %1").arg(kind), hidingKeyOf(*finding.rule));
 }
 
 } // namespace jitlens

@@ -113,14 +113,21 @@ void FindingsPage::showCounts()
     const auto counts = fmt::format("{} in your code or about the whole run, {} in libraries, {} in the JDK. This run "
                                     "has no samples, so their cost is unknown.",
                                     ownedBy(Owner::App), ownedBy(Owner::Library), ownedBy(Owner::Jdk));
-    m_summary->setText(displayText(m_result.verdict.empty() ? counts : m_result.verdict));
+    const FindingArrangement chosen = arrangement();
+    m_summary->setText(displayText(m_result.verdict.empty() ? counts : chosen.qualified(m_result.verdict, findings)));
     m_summary->setVisible(!m_result.verdict.empty() || !findings.empty());
 
-    const FindingArrangement chosen = arrangement();
     const auto hidden = std::ranges::count_if(findings, [&](const Finding& each) { return chosen.hides(each); });
     const auto folded =
         std::ranges::count_if(findings, [&](const Finding& each) { return each.isFolded() && !chosen.hides(each); });
-    m_showsFolded->setText(tr("Show %1 more").arg(displayText(grouped(folded))));
+    const auto repeated =
+        std::ranges::count_if(findings, [&](const Finding& each) { return each.groupedUnder && !chosen.hides(each); });
+    QStringList reasons;
+    if (repeated < folded)
+        reasons += tr("under 1%");
+    if (repeated > 0)
+        reasons += tr("with the same cause");
+    m_showsFolded->setText(tr("Show %1 more %2").arg(displayText(grouped(folded)), reasons.join(tr(" or "))));
     m_showsFolded->setVisible(folded > 0);
     m_showsHidden->setText(tr("Show %1 hidden").arg(displayText(grouped(hidden))));
     m_showsHidden->setVisible(hidden > 0);

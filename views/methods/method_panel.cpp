@@ -1,5 +1,6 @@
 #include "views/methods/method_panel.h"
 
+#include "model/queries/first_place_query.h"
 #include "model/queries/heat_query.h"
 #include "model/text/wording.h"
 #include "views/common/widgets.h"
@@ -149,7 +150,7 @@ void MethodPanel::revealCurrent()
 void MethodPanel::open(const MethodName& method)
 {
     if (const Location* location = m_navigation.current(); !location || location->method != method)
-        m_navigation.go({.method = method});
+        m_navigation.go(queryHottestPlace(*m_run, method));
 }
 
 bool MethodPanel::openBestMatch()

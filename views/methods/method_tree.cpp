@@ -4,6 +4,7 @@
 #include "model/log/synthetic_names.h"
 #include "model/queries/heat_query.h"
 #include "model/text/wording.h"
+#include "views/places/place_menu.h"
 
 #include <algorithm>
 #include <utility>
@@ -80,6 +81,7 @@ MethodTree::MethodTree()
     connect(this, &QTreeView::clicked, this, takeOffer);
     connect(this, &QTreeView::activated, this, takeOffer);
     connect(this, &NodeView::nodeActivated, this, &MethodTree::pick);
+    offerEditorKey(*this, [this] { return placeInWindow(*this, locationAt(nodes().nodeAt(currentIndex()))); });
 }
 
 void MethodTree::showMethods(const SharedRun& run, std::vector<const MethodIndex::Entry*> entries, bool isFiltered)

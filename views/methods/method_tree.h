@@ -59,6 +59,8 @@ private:
     Cell cellWithHeat(const Node& node) const;
     MethodName methodOf(const Node& node) const;
     std::string keyOf(int node) const;
+    // Nothing unless the node is a method.
+    std::optional<Location> locationAt(int node) const;
     void pick(int node);
     void addUncompiled(int offer);
 

@@ -11,6 +11,13 @@
 
 namespace jitlens {
 
+std::optional<Location> MethodTree::locationAt(int node) const
+{
+    if (node == NodeModel::NoNode || m_nodes[node].kind <= Node::Kind::Class || m_nodes[node].kind == Node::Kind::Offer)
+        return std::nullopt;
+    return Location{.method = methodOf(m_nodes[node])};
+}
+
 void MethodTree::contextMenuEvent(QContextMenuEvent* event)
 {
     const bool isByMouse = event->reason() == QContextMenuEvent::Mouse;
@@ -30,8 +37,8 @@ void MethodTree::contextMenuEvent(QContextMenuEvent* event)
     auto* menu = new QMenu(this);
     menu->setObjectName("ownerMenu");
     menu->setAttribute(Qt::WA_DeleteOnClose);
-    if (m_nodes[node].kind > Node::Kind::Class && m_nodes[node].kind != Node::Kind::Offer) {
-        addPlaceActions(*menu, Location{.method = methodOf(m_nodes[node])});
+    if (const auto location = locationAt(node)) {
+        addPlaceActions(*menu, *location);
         menu->addSeparator();
     }
     const std::array titles{tr("This counts as your code"), tr("This counts as a library"), tr("This is the JDK's")};

@@ -121,7 +121,7 @@ void OverviewPage::showFindings()
     constexpr std::size_t mostShown = 5;
     const std::vector<Finding>& all = m_result.findings;
     const FindingArrangement arrangement{.hiddenKeys = m_hidden.keys()};
-    m_verdict->setText(displayText(m_result.verdict));
+    m_verdict->setText(displayText(arrangement.qualified(m_result.verdict, all)));
     m_verdict->setVisible(!m_result.verdict.empty());
     QString link = all.size() > mostShown
                        ? tr("All %1 findings, with what to try").arg(displayText(grouped(std::ssize(all))))

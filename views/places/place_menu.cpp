@@ -80,7 +80,11 @@ void offerPlaceMenu(QWidget& widget, const CurrentPlace& currentPlace, const Men
         menu->popup((view ? view->viewport() : &widget)->mapToGlobal(position));
     };
     QObject::connect(&widget, &QWidget::customContextMenuRequested, &widget, showMenu);
+    offerEditorKey(widget, currentPlace);
+}
 
+void offerEditorKey(QWidget& widget, const CurrentPlace& currentPlace)
+{
     auto* key = new QShortcut(QKeySequence(OpenInEditorKeys), &widget);
     key->setContext(Qt::WidgetShortcut);
     QObject::connect(key, &QShortcut::activated, &widget, [&widget, currentPlace] {

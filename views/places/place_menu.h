@@ -41,6 +41,9 @@ using MenuFiller = std::function<void(QMenu& menu)>;
 // Gives a widget a context menu, and the key that opens the editor. The filler adds the widget's own actions.
 void offerPlaceMenu(QWidget& widget, const CurrentPlace& currentPlace, const MenuFiller& addOwnActions = {});
 
+// Only the key, for a widget that makes its own menu.
+void offerEditorKey(QWidget& widget, const CurrentPlace& currentPlace);
+
 // Text from a log, made safe for a menu.
 QString menuText(std::string_view text);
 
