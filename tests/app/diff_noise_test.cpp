@@ -177,7 +177,7 @@ private slots:
         QCOMPARE(regressions("base.log mega.log"), QStringList{"call_added count"});
         const Finished check = jitlens("check mega.log --baseline base.log");
         QCOMPARE(check.status, 1);
-        VERIFY_CONTAINS(check.out, "(in the inlined Ordered.sides(int) at bci");
+        VERIFY_CONTAINS(check.out, "(in inlined code, at Ordered.java:23 in Ordered.sides, bci");
     }
 
     // tooHuge() runs 7,000 statements in each round, which is most of that run's time.

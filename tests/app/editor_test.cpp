@@ -116,7 +116,7 @@ private slots:
 
         // Code that was inlined from another file.
         auto& assembly = user.find<AssemblyView>();
-        user.chooseFromMenu(assembly, indexWith(assembly, "i2d  Point.length"), "Open Point.java:");
+        user.chooseFromMenu(assembly, indexWith(assembly, "i2d  Point.java:"), "Open Point.java:");
         VERIFY_CONTAINS(editor.takeLine(), "Math.sqrt");
 
         user.showPage("deopts");

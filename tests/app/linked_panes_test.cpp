@@ -259,7 +259,7 @@ private slots:
         QVERIFY(assembly.hasFocus());
         QVERIFY(assembly.instructionAt(assembly.currentIndex().row())->loopDepth > 0);
         // The loop's test is parsed twice, and is still one call.
-        VERIFY_CONTAINS(indexWith(user.bytecode(), "isLast").data().toString(), "in 2 copies");
+        VERIFY_CONTAINS(indexWith(user.bytecode(), "isLast").data().toString(), "made 2 copies");
         QCOMPARE(user.find<QTreeView>("inlineTree").model()->rowCount(), 1);
 
         user.open(sampleLog(17));

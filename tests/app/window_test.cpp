@@ -130,7 +130,7 @@ private slots:
         user.open(sampleLog(17), "Tour::score");
         VERIFY_CONTAINS(user.labelsIn("notices"), "Traps fired in other compilations");
         QTest::keyClick(&user.find<QComboBox>("compilationChooser"), Qt::Key_Up);
-        user.clickRow("times inside: Tour.totalArea @27");
+        user.clickRow("times inside: Tour.java:");
         user.press(Qt::Key_Right);
         user.clickRow("times: another class");
         user.whileLoading([&] { user.press(Qt::Key_F5); });

@@ -161,7 +161,15 @@ private slots:
         recordKernels(m_folder, m_jdk, "forbidden.log", {"HotWaste", "passed", "cured"});
         const Json first = jsonOutput(m_folder, {"findings", "forbidden.log"})["findings"].at(0);
         QCOMPARE(q(first.value("rule", "")), "inlining_forbidden");
-        QVERIFY(first.value("cost", 0.0) > 0.25);
+        // Its share depends on the processor.
+        const Json callee = jsonOutput(m_folder, {"asm", "forbidden.log", "HotWaste::farOfValues"});
+        int outsideOfBody = 0;
+        for (const Json& each : callee["compilations"].at(0)["instructions"]) {
+            const auto text = q(each.value("text", ""));
+            if (text.contains("rsp") || text.startsWith("pop") || text.startsWith("ret"))
+                outsideOfBody += each.value("samples", 0);
+        }
+        QVERIFY(first.value("samples", 0) >= std::max(outsideOfBody, 1));
         m_folder.jitlens(
             {"record", "-o", "free.log", m_jdk.home + "/bin/java", "-cp", "classes", "HotWaste", "passed", "cured"});
         QVERIFY(!m_folder.jitlens({"findings", "free.log", "--all"}).out.contains("inlining_forbidden"));
@@ -173,8 +181,8 @@ private slots:
         QTest::newRow("passed") << "Pass the values";
         QTest::newRow("returned") << "inlined into its callers";
         QTest::newRow("merged") << "variables of their own";
-        QTest::newRow("indexed") << "use it again";
-        QTest::newRow("stored") << "only on the path that keeps it";
+        QTest::newRow("indexed") << "reuse one array";
+        QTest::newRow("stored") << "only on the path that stores it";
     }
 
     void aCostlyAllocationIsAFindingUntilItIsCured()

@@ -239,7 +239,7 @@ private slots:
 
         const Json all = profile.json("Tour::score");
         QCOMPARE(sampledEntries(all["instructions"], "bci"), QStringList{"4 39/39"});
-        VERIFY_CONTAINS(q(all["samples_note"].get<std::string>()), QString("9 in #%1").arg(compileId));
+        VERIFY_CONTAINS(q(all["samples_note"].get<std::string>()), QString("9 of them in #%1").arg(compileId));
         VERIFY_CONTAINS(q(all["notes"].dump()), "30 of its 39 samples are from the interpreter");
         QCOMPARE(sampledEntries(profile.json("Tour::score", compileId)["instructions"], "bci"), QStringList{"4 9/9"});
 

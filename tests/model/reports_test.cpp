@@ -115,7 +115,7 @@ private slots:
         row("deopts", "count bci cause first last", "2 1 a null 3.0 3.5");
         row("dependencies", "class compile_id assumed", "a.Blob 4 Shape has no subclass");
         row("story --method hot --compile-id 1 --limit 4", "step detail",
-            "queued after 200 calls|compiled 300 bytes in 10 ms|queued after 5,000 calls|retired replaced by #3 C2, "
+            "queued after 200 calls|compiled 300 bytes in 10 ms|queued after 5,000 calls|retired replaced by #3 C2 "
             "(not a deoptimisation)");
         row("timeline --limit 4", "time compiled_tier_3 queued_tiers_1_to_3 queued_tier_4",
             "1.0 - 1 -|1.01 1 1 -|1.2 1 0 -|2.0 1 0 1");

@@ -145,7 +145,7 @@ private slots:
     {
         const Workspace folder;
         const auto findings = folder.jitlens({"findings", storedAgentFile()});
-        VERIFY_CONTAINS(findings.out, "cannot tell");
+        VERIFY_CONTAINS(findings.out, "alone does not show");
         QVERIFY(!findings.out.contains("No findings"));
         const QList<QStringList> rules{{"--max-deopts", "0"},
                                        {"--inlined", "*::applyAsInt"},
@@ -164,7 +164,7 @@ private slots:
         user.clickRow("inlined");
         for (const auto* page : {"findings", "deopts", "timeline", "codeCache", "reports", "overview"})
             user.showPage(page);
-        VERIFY_CONTAINS(user.labelsIn("overview"), "cannot tell");
+        VERIFY_CONTAINS(user.labelsIn("overview"), "alone does not show");
         QVERIFY(!user.labelsIn("overview").contains("traps fired"));
     }
 

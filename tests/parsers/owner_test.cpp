@@ -132,7 +132,7 @@ private slots:
             auto& tree = user.find<QTreeView>("methodTree");
             QContextMenuEvent request(QContextMenuEvent::Keyboard, {}, {});
             QCoreApplication::sendEvent(tree.viewport(), &request);
-            QAction* correction = user.find<QMenu>("ownerMenu").actions().at(1);
+            QAction* correction = user.find<QMenu>("ownerMenu").actions().at(4);
             QCOMPARE(correction->text(), "demo.Point Is Not My Code");
             user.whileLoading([&] { correction->trigger(); });
         }
