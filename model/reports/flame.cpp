@@ -102,11 +102,11 @@ private:
         }
     }
 
-    std::uint32_t numberOfName(const std::string& text)
+    std::uint32_t numberOfName(const std::string& text, const std::string& forPeople = {})
     {
         const auto [known, isNew] = m_otherNames.try_emplace(text, static_cast<std::uint32_t>(m_graph.names.size()));
         if (isNew)
-            m_graph.names.push_back({text, text});
+            m_graph.names.push_back({forPeople.empty() ? text : forPeople, text});
         return known->second;
     }
 
@@ -124,7 +124,11 @@ private:
     {
         const std::string_view stub = m_profile.label(spot.stub);
         const std::string_view what = stub.empty() ? WhereLabels[toIndex(spot.where)] : stub;
-        return numberOfName(fmt::format("[{}{}]", what, spot.stack == StackId::None ? ", no Java stack" : ""));
+        const auto inBrackets = [&](std::string_view text) {
+            return fmt::format("[{}{}]", text, spot.stack == StackId::None ? ", no Java stack" : "");
+        };
+        const bool linksHandle = stub.ends_with("invokeBasic") || stub.find("linkTo") != std::string_view::npos;
+        return numberOfName(inBrackets(what), inBrackets(linksHandle ? "method-handle plumbing" : what));
     }
 
     // By frame, with its callees'.

@@ -1,6 +1,7 @@
 #include "model/reports/hot_code.h"
 
 #include "model/base/hash_mix.h"
+#include "model/log/synthetic_names.h"
 #include "model/reports/time_split.h"
 #include "model/text/wording.h"
 
@@ -205,8 +206,15 @@ Table hotLines(RunPart& part, const SharedSampledCode& code)
         }
     }
     auto table = hotTable(part, std::move(rows));
-    table.column("file", "File", [](const HotRow& row) { return row.place.file; })
-        .column("line", "Line", [](const HotRow& row) { return known(row.place.line); });
+    // The JDK makes up a source file for each lambda form.
+    const auto fileOf = [code](const HotRow& row) {
+        const MethodName& method = code->profile().method(row.method).name;
+        return isLambdaForm(method.holder, method.name) ? Value(TwoSpellings{row.place.file, ""})
+                                                        : Value(row.place.file);
+    };
+    table.column("file", "File", fileOf).column("line", "Line", [](const HotRow& row) {
+        return known(row.place.line);
+    });
     return addSelfAndTotal(addSampledMethod(table, code), code).table(noteOnSelf(code), whyEmpty);
 }
 

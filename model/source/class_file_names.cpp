@@ -10,6 +10,7 @@
 
 #include <fmt/core.h>
 
+#include <ranges>
 #include <set>
 
 namespace jitlens {
@@ -52,9 +53,9 @@ std::vector<MethodName> findLambdaTargets(const ClassFile& file)
     std::vector<MethodName> pending;
     const auto addLambdasOf = [&](const ClassMethod& method) {
         const auto instructions = instructionsOrNone(file, method);
-        for (auto each = instructions.rbegin(); each != instructions.rend(); ++each) {
-            if (each->dynamic && each->dynamic->kind == DynamicCall::Kind::Lambda)
-                pending.push_back(each->dynamic->target);
+        for (const Instruction& each : instructions | std::views::reverse) {
+            if (each.dynamic && each.dynamic->kind == DynamicCall::Kind::Lambda)
+                pending.push_back(each.dynamic->target);
         }
     };
     for (const ClassMethod& method : file.methods) {

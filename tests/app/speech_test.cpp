@@ -109,13 +109,15 @@ private slots:
     void showsNoPlumbingUnlessAsked()
     {
         QFETCH(QString, log);
-        static const QRegularExpression madeUp(R"(LambdaForm\$\w*MH|\$Holder|\$\$Lambda|/0x0|linkTo)");
+        static const QRegularExpression madeUp(R"(LambdaForm\$\w*MH|\$Holder|\$\$Lambda|/0x0|linkTo|invokeBasic)");
         for (const QStringList& command : {QStringList{"annotate", log, "Speech*", "--source", "--asm"},
                                            {"annotate", log, "Speech*", "--format", "html"},
                                            {"methods", log},
                                            {"findings", log, "--all"},
                                            {"report", "virtual-calls", log},
                                            {"report", "refused-calls", log},
+                                           {"report", "hot-lines", log},
+                                           {"report", "flame", log},
                                            {"report", "allocations", log}}) {
             const Finished result = m_folder.jitlens(command);
             QCOMPARE(result.status, 0);
