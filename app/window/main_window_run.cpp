@@ -53,6 +53,14 @@ bool beginsWith(const JitLog& log, const JitLog& earlier)
                });
 }
 
+// After an edit, a bci is that of another instruction.
+bool wasEdited(const JitLog& earlier, const JitLog& later, const MethodName& method)
+{
+    const auto before = earlier.findMethod(method);
+    const auto after = later.findMethod(method);
+    return before && after && earlier.method(*before).bytes != later.method(*after).bytes;
+}
+
 } // namespace
 
 void MainWindow::showRun(const SharedRun& run, const QString& methodPattern)
@@ -66,6 +74,8 @@ void MainWindow::showRun(const SharedRun& run, const QString& methodPattern)
         place = *here;
     else if (own)
         place = own->firstPlace(run->log(), here);
+    if (place && m_run && wasEdited(m_run->log(), run->log(), place->method))
+        place->rowBci.reset();
     const bool staysOnPage = methodPattern.isEmpty() && (isReload || (own && own->hasFailed));
     QWidget* firstPage = place || !methodPattern.isEmpty() ? m_pages.code : m_pages.overview;
     if (staysOnPage)

@@ -133,10 +133,12 @@ std::string Diff::summary() const
     const auto samples = javaSamples ? fmt::format("The Java threads: {} → {} samples. ", grouped((*javaSamples)[Old]),
                                                    grouped((*javaSamples)[New]))
                                      : "";
-    return samples + text + apart
-           + fmt::format(" Compared {} calls that both runs compiled. {} more were compiled only in the old run, and "
-                         "{} only in the new.",
-                         grouped(comparedCalls), grouped(unmatchedCalls[Old]), grouped(unmatchedCalls[New]));
+    const auto unmatched = unmatchedCalls[Old] + unmatchedCalls[New] == 0
+                               ? ""
+                               : fmt::format(" Calls that only one run compiled: {} in the old, {} in the new.",
+                                             grouped(unmatchedCalls[Old]), grouped(unmatchedCalls[New]));
+    return samples + text + apart + fmt::format(" Compared {} calls that both runs compiled.", grouped(comparedCalls))
+           + unmatched;
 }
 
 void rankChanges(std::vector<Change>& changes)

@@ -37,6 +37,7 @@ struct Allocation
     // Otherwise only the machine code shows that it is gone.
     bool isEliminationLogged = false;
     bool isFusedConcatenation = false;
+    bool isBoxing = false;
     // A box, which is allocated only for a value that is not small.
     bool hasCache = false;
     // Of one that is not eliminated, in the order of their kinds. None where the cause is unknown.

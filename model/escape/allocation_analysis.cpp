@@ -106,6 +106,7 @@ private:
         const auto [known, isNew] = m_found.try_emplace(site, Allocation{site});
         if (const Instruction* instruction = isNew ? m_code.instructionAt(site) : nullptr) {
             known->second.line = instruction->line;
+            known->second.isBoxing = instruction->callee && isBoxing(*instruction->callee);
             known->second.hasCache = isCachedBoxing(instruction);
             known->second.className = instruction->allocates() ? instruction->allocatedClass() : "";
         }

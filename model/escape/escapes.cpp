@@ -150,7 +150,7 @@ void Escapes::noteStore(const Operation& store)
                  withPlaceMark(isField ? "stored in the field " + store.name : "stored in an array"));
         } else if (m_survives(m_flow[holder]) && objectsOf(store.inputs.back()) != Objects{holder}) {
             const auto what = withPlaceMark("stored in " + briefClassOf(m_flow[holder]));
-            note(store.inputs.back(), Escape::Kind::Stored, store, what + ", which is allocated itself");
+            note(store.inputs.back(), Escape::Kind::Stored, store, what + ", which is not eliminated either");
         }
     }
 }

@@ -1,5 +1,7 @@
 #include "model/findings/costs.h"
 
+#include "model/dataflow/inlined_code.h"
+
 #include <set>
 
 namespace jitlens {
@@ -78,6 +80,25 @@ void Costs::countSpot(const Spot& spot, std::int64_t samples)
     else if (isCompiledCode(spot.where) || spot.where == Where::Java)
         site.own += samples;
     countPlumbing(top, samples);
+    countAllocatingCode(top, samples);
+}
+
+void Costs::countAllocatingCode(StackId frame, std::int64_t samples)
+{
+    constexpr int deepestPlumbing = 20;
+    bool isInPlumbing = false;
+    for (int depth = 0; frame != StackId::None && depth < deepestPlumbing; ++depth) {
+        const MethodName& method = m_profile.methodAt(frame).name;
+        if (isAllocationPlumbing(method)) {
+            isInPlumbing = true;
+        } else if (isInPlumbing) {
+            m_sites[siteOf(frame)].allocatingCode += samples;
+            return;
+        } else if (method.name != "<init>") {
+            return;
+        }
+        frame = m_profile.frame(frame).caller;
+    }
 }
 
 void Costs::countPlumbing(StackId frame, std::int64_t samples)
@@ -240,7 +261,7 @@ std::optional<std::int64_t> Costs::samplesIn(const Footprint& footprint) const
         else if (footprint.kind == Kind::Branch)
             samples += here.own;
         else if (footprint.kind == Kind::Allocation)
-            samples += here.own + here.runtime;
+            samples += here.own + here.runtime + here.allocatingCode;
         else if (footprint.kind == Kind::Trips)
             samples += here.runtime;
         else if (footprint.kind == Kind::ThrowingTrips)
@@ -254,7 +275,7 @@ std::string_view footprintText(Footprint::Kind kind)
     constexpr std::array texts{"in making the call and in entering and leaving the callee",
                                "in the call and in the handle's own code",
                                "in the Vector API's Java code",
-                               "on the branch itself, whether it was mispredicted or not",
+                               "on the branch itself; a misprediction may be sampled in the code after it",
                                "in the interpreter or in C1's code",
                                "in deoptimising, and in the interpreter or C1's code after it",
                                "in deoptimising, in the interpreter, and in making the exceptions",

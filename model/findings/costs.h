@@ -27,6 +27,7 @@ private:
         std::int64_t handleCode = 0;
         std::int64_t vectorCode = 0;
         std::int64_t runtime = 0;
+        std::int64_t allocatingCode = 0; // in the valueOf or the method handles that make its object
     };
     // Sorted by time.
     using RunningTotals = std::vector<std::pair<Millis, std::int64_t>>;
@@ -37,6 +38,7 @@ private:
     StackId compiledFrameOf(StackId frame) const;
     void countSpot(const Spot& spot, std::int64_t samples);
     void countPlumbing(StackId frame, std::int64_t samples);
+    void countAllocatingCode(StackId frame, std::int64_t samples);
     void countSlowCode();
     void countDeoptimising();
     std::int64_t inSlowCode(std::vector<SlowSpell> spells) const;

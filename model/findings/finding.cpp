@@ -3,6 +3,7 @@
 #include "model/findings/costs.h"
 #include "model/findings/ranking.h"
 #include "model/instrument/inspected_code.h"
+#include "model/log/source_names.h"
 #include "model/source/source_listing.h"
 #include "model/text/wording.h"
 
@@ -118,6 +119,8 @@ FindingSource sourceOf(const Run& run, const Finding& finding)
 {
     if (!finding.method)
         return {};
+    if (const auto reference = referenceSiteOf(*finding.method))
+        return sourceOf(run, {.method = reference->method, .bci = reference->bci});
     const auto listing = std::make_shared<const Listing>(run.listings().build(*finding.method));
     const auto line = std::ranges::find_if(listing->lines, [&](const ListingLine& each) {
         return each.instruction.bci == std::max(finding.bci.value_or(0), 0);

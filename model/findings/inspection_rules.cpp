@@ -98,6 +98,16 @@ std::string_view cureFor(const Escape& escape)
     }
 }
 
+// A box mostly ends in a collection, so inlining would not remove it.
+void wordAsBoxing(const JitLog& log, const Allocation& allocation, Diagnosis& diagnosis)
+{
+    diagnosis.wording.title = "Boxing in hot code allocates " + allocatedText(allocation) + " objects";
+    diagnosis.wording.advice = "Keep the primitive. Use an array or a collection of primitives, or give each key one "
+                               "holder, such as a long[1], and update it in place.";
+    if (allocation.line != Unknown)
+        diagnosis.commonCause = fmt::format("boxing in {}:{}", log.name(diagnosis.method).exact(), allocation.line);
+}
+
 Diagnoses costlyAllocation(Observations& seen)
 {
     constexpr double leastShareOfBytes = 0.1;
@@ -125,7 +135,9 @@ Diagnoses costlyAllocation(Observations& seen)
                                      placeText(log, {log.idOf(*each.compilation)}), escape.text),
              .advice = std::string(cureFor(escape))},
             Footprint::Kind::Allocation);
-        if (allocation.escapes.size() == 1)
+        if (allocation.isBoxing)
+            wordAsBoxing(log, allocation, diagnosis);
+        else if (allocation.escapes.size() == 1)
             diagnosis.flags = flagsToInline(log, escape.call);
         // What the JDK and the libraries allocate is theirs to decide.
         const bool isApps = seen.part().run().ownerOf(log.name(diagnosis.method).holder) == Owner::App;

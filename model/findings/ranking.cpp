@@ -28,8 +28,8 @@ std::vector<std::size_t> groupByCause(std::vector<Finding>& findings)
         if (each.cost && !each.commonCause.empty())
             first = firstByCause.try_emplace({each.rule, each.commonCause}, first).first->second;
         if (std::optional<Cost>& shared = findings[first].cost; first != firsts.size() && shared && each.cost) {
-            // The footprints of calls lie apart. Others of one cause are the same samples.
-            if (each.cost->footprint == Footprint::Kind::Call)
+            // The footprints of calls and allocations lie apart. Others of one cause are the same samples.
+            if (each.cost->footprint == Footprint::Kind::Call || each.cost->footprint == Footprint::Kind::Allocation)
                 shared->samples += each.cost->samples;
             each.cost->samples = 0;
         }
@@ -38,13 +38,25 @@ std::vector<std::size_t> groupByCause(std::vector<Finding>& findings)
     return firsts;
 }
 
+std::int64_t samplesInStackTraces(const Heat& heat)
+{
+    const auto byKey = heat.sumBy([&](StackId frame) {
+        const MethodName& method = heat.profile().methodAt(frame).name;
+        return method.holder == "java.lang.Throwable" && method.name == "fillInStackTrace" ? 0 : Unknown;
+    });
+    return byKey.empty() ? 0 : byKey.front().total;
+}
+
 void rankByCost(std::vector<Finding>& findings)
 {
     std::ranges::stable_sort(findings, std::greater(),
                              [](const Finding& each) { return each.cost.value_or(Cost()).samples; });
     const std::vector<std::size_t> firsts = groupByCause(findings);
-    for (Finding& each : findings)
-        each.isNegligible = each.cost && isSurelyUnder(0.01, each.cost->samples, each.cost->base);
+    for (Finding& each : findings) {
+        // The collector's work for an allocation is not in its cost.
+        each.isNegligible = each.cost && each.cost->footprint != Footprint::Kind::Allocation
+                            && isSurelyUnder(0.01, each.cost->samples, each.cost->base);
+    }
 
     std::vector<std::size_t> order(findings.size());
     std::iota(order.begin(), order.end(), 0);
@@ -82,7 +94,7 @@ std::string costText(const Finding& finding)
     const Cost& cost = *finding.cost;
     const std::int64_t samples = std::max(cost.samples, cost.ownSamples);
     if (samples == 0)
-        return fmt::format("Too small to show in the run's {} samples.", grouped(cost.base));
+        return fmt::format("None of the run's {} samples is {}.", grouped(cost.base), footprintText(cost.footprint));
     return fmt::format("{}, {}.", shareAndCountText(samples, cost.base), footprintText(cost.footprint));
 }
 
@@ -131,6 +143,10 @@ std::string verdictOn(const std::vector<Finding>& findings, RunPart& part)
         return fmt::format(
             "The {}, but {} went to the JVM's runtime and to dispatch stubs. The Profile shows from which lines.",
             accounted, shareOf(inJvm));
+    }
+    if (const auto inStackTraces = samplesInStackTraces(*heat); heat->shareOf(inStackTraces) >= largeShare) {
+        return fmt::format("The {}, but {} went to the stack traces of exceptions. The Profile shows who throws them.",
+                           accounted, shareOf(inStackTraces));
     }
     const auto inGc = static_cast<double>(heat->in(Where::Gc));
     if (const auto all = static_cast<double>(heat->allSamples()); inGc >= largeShare * all)

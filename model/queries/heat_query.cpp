@@ -1,5 +1,7 @@
 #include "model/queries/heat_query.h"
 
+#include "model/analysis/compilation_text.h"
+#include "model/queries/listing_query.h"
 #include "model/text/wording.h"
 
 #include <fmt/core.h>
@@ -143,6 +145,24 @@ std::vector<HotPlace> withoutRanks(const std::vector<RankedPlace>& ranked)
     return places;
 }
 
+// The best compilation need not be the code that ran: a caller's copy or an OSR compilation can do all the work.
+void pointToCodeThatRan(const Run& run, Listing& listing)
+{
+    if (!listing.frame || !run.profile()->hasAddresses() || run.heat()->of(listing.method).total < FewSamples
+        || samplesIn(run, *listing.frame) > 0)
+        return;
+    const auto others = framesToOffer(run.log(), *listing.frame);
+    const FrameRef hottest = std::ranges::max(others, {}, [&](FrameRef each) { return samplesIn(run, each); });
+    const std::int64_t samples = samplesIn(run, hottest);
+    if (samples < FewSamples)
+        return;
+    const Compilation& code = run.log().compilation(hottest.compilation);
+    const auto caller = hottest.frame == FrameId::Root ? "" : ", inlined into " + run.log().name(code.method).brief();
+    listing.notices.push_back(
+        {Notice::Kind::Info, fmt::format("No sample is in this compilation. To see the code that ran, choose {}{}: {}.",
+                                         compilationLabel(code), caller, counted(samples, "sample"))});
+}
+
 } // namespace
 
 SampledListing withSamples(const Run& run, Listing listing)
@@ -150,6 +170,7 @@ SampledListing withSamples(const Run& run, Listing listing)
     const auto& heat = run.heat();
     if (!heat)
         return {std::make_shared<const Listing>(std::move(listing))};
+    pointToCodeThatRan(run, listing);
     SampledListing sampled = countedWith(*heat, run.log(), std::move(listing));
     const RowHeat whole = sampled.heat->of(FrameId::None);
     sampled.summary = heatFiguresText(whole, heat->javaSamples());

@@ -1,5 +1,6 @@
 #include "model/queries/place_query.h"
 
+#include "model/log/source_names.h"
 #include "model/text/wording.h"
 
 #include <algorithm>
@@ -29,6 +30,8 @@ PlaceInSource queryPlaceInSource(const Run& run, const Location& location)
     const auto listing = std::make_shared<const Listing>(
         isInlined ? run.listings().build(FrameRef{location.frame->compilation, location.rowFrame})
                   : run.listings().build(location.method, location.frame));
+    if (const auto reference = referenceSiteOf(run.log().named(listing->method)))
+        return queryPlaceInSource(run, {.method = reference->method, .rowBci = reference->bci});
     return placeOfInstruction(sourceListing(run.log(), listing, run.sources()), location.rowBci);
 }
 

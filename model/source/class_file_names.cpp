@@ -75,6 +75,26 @@ std::vector<MethodName> findLambdaTargets(const ClassFile& file)
     return targets;
 }
 
+std::string referenceText(const MethodName& target)
+{
+    return javaClassName(target.holder) + "::" + (target.name == "<init>" ? "new" : target.name);
+}
+
+std::multimap<std::string, ReferenceSite> findReferences(const ClassFile& file)
+{
+    std::multimap<std::string, ReferenceSite> references;
+    for (const ClassMethod& method : file.methods) {
+        for (const Instruction& each : instructionsOrNone(file, method)) {
+            const bool makesLambda = each.dynamic && each.dynamic->kind == DynamicCall::Kind::Lambda;
+            if (makesLambda && !isLambdaBody(each.dynamic->target.name) && method.name != "$deserializeLambda$") {
+                references.emplace(referenceText(each.dynamic->target),
+                                   ReferenceSite{{file.name, method.name, method.descriptor}, each.bci});
+            }
+        }
+    }
+    return references;
+}
+
 // Scala's "$anonfun$run$1$adapted" boxes for "$anonfun$run$1".
 std::string bodyName(std::string name)
 {
@@ -154,6 +174,8 @@ const ClassFileNames::KnownClass& ClassFileNames::classNamed(const std::string& 
         for (const ClassMethod& method : known.file->methods)
             known.methods.emplace(method.name, &method);
         known.lambdaTargets = findLambdaTargets(*known.file);
+        if (!known.lambdaTargets.empty())
+            known.references = findReferences(*known.file);
     }
     std::map<int, std::vector<std::string>> bodiesByLine;
     for (const MethodName& target : known.lambdaTargets) {
@@ -168,8 +190,19 @@ const ClassFileNames::KnownClass& ClassFileNames::classNamed(const std::string& 
     return m_known.try_emplace(className, std::move(known)).first->second;
 }
 
+std::optional<ReferenceSite> ClassFileNames::referenceSiteOf(const std::string& className) const
+{
+    if (!isLambdaClass(className))
+        return std::nullopt;
+    const auto& references = classNamed(std::string(hostClassOf(className))).references;
+    const auto [first, last] = references.equal_range(ofLambdaClass(className));
+    return std::distance(first, last) == 1 ? std::optional(first->second) : std::nullopt;
+}
+
 SourcePlace ClassFileNames::placeOf(const MethodName& method, int bci) const
 {
+    if (const auto reference = referenceSiteOf(method.holder))
+        return placeOf(reference->method, reference->bci);
     if (isGeneratedClass(method.holder))
         return {};
     const KnownClass& known = classNamed(method.holder);
@@ -267,7 +300,7 @@ std::string ClassFileNames::ofGeneratedLambda(const std::string& className) cons
     }
     if (target.holder.empty())
         return fmt::format("::{} in {}", target.name, javaClassName(host));
-    return javaClassName(target.holder) + "::" + (target.name == "<init>" ? "new" : target.name);
+    return referenceText(target);
 }
 
 std::string ClassFileNames::ofCompiledLambda(const std::string& className) const

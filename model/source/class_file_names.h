@@ -16,6 +16,7 @@ public:
 
     std::string ofLambdaBody(const MethodName& method) const override;
     std::string ofLambdaClass(const std::string& className) const override;
+    std::optional<ReferenceSite> referenceSiteOf(const std::string& className) const override;
     SourcePlace placeOf(const MethodName& method, int bci) const override;
     bool hasCodeAt(const MethodName& method, const SourcePlace& place) const override;
 
@@ -27,6 +28,8 @@ private:
         std::multimap<std::string_view, const ClassMethod*> methods; // by name
         // Those of the lambdas that it creates, in the order of its source.
         std::vector<MethodName> lambdaTargets;
+        // By their spelling, such as "Long::sum".
+        std::multimap<std::string, ReferenceSite> references;
         // From 1, for the bodies that share their line with another.
         std::map<std::string, int> positionsOnLine;
 

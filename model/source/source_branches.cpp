@@ -177,8 +177,8 @@ void SourceBranches::reword(Annotation& branch) const
         branch.takenShare.reset();
         if (exits < fewestRuns) {
             branch.headline = counted(iterations, "iteration");
-            branch.detail = exits == 0 ? "and no end yet when it was compiled"
-                                       : "and " + counted(exits, "end") + " when it was compiled";
+            branch.detail = exits == 0 ? "before it was compiled; the loop had not yet finished"
+                                       : "before it was compiled; the loop had finished " + counted(exits, "time");
             return;
         }
         const auto each = roughly(static_cast<double>(iterations) / static_cast<double>(exits));

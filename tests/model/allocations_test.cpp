@@ -183,6 +183,7 @@ private slots:
         QTest::newRow("merged") << "variables of their own";
         QTest::newRow("indexed") << "reuse one array";
         QTest::newRow("stored") << "only on the path that stores it";
+        QTest::newRow("boxed") << "Keep the primitive";
     }
 
     void aCostlyAllocationIsAFindingUntilItIsCured()
@@ -198,6 +199,25 @@ private slots:
         };
         VERIFY_CONTAINS(adviceOnAllocations("none"), advice);
         QCOMPARE(adviceOnAllocations("cured"), "");
+    }
+
+    void boxingStandsOnItsLineAndCostsWhatValueOfTakes()
+    {
+        recordKernels(m_folder, m_jdk, "boxed.log", {"HotWaste", "boxed", "none"});
+        const Json result = jsonOutput(m_folder, {"findings", "boxed.log"});
+        const auto boxing = std::ranges::find_if(result["findings"],
+                                                 [](const Json& each) { return each["rule"] == "costly_allocation"; });
+        QVERIFY(boxing != result["findings"].end());
+        QVERIFY(boxing->value("samples", 0) >= 5);
+        const QString text = m_folder.jitlens({"findings", "boxed.log", "--all"}).out;
+        VERIFY_CONTAINS(text, "HotWaste.java:54 in HotWaste.boxed");
+        VERIFY_CONTAINS(text, "HotWaste.java:54 in Long::sum");
+    }
+
+    void theVerdictNamesExceptionsThatTakeTheTime()
+    {
+        recordKernels(m_folder, m_jdk, "thrown.log", {"HotWaste", "thrown", "none"});
+        VERIFY_CONTAINS(m_folder.jitlens({"findings", "thrown.log"}).out, "the stack traces of exceptions");
     }
 };
 

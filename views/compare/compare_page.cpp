@@ -179,8 +179,11 @@ Page::Work ComparePage::work()
     if (m_comparison && both == m_compared && scope().filter == m_comparedFilter) {
         return [this]() -> Show {
             return [this] {
-                if (m_shownMethod != scope().method)
-                    showMethod();
+                if (m_shownMethod == scope().method)
+                    return;
+                // The selected change is no longer what the panes show.
+                m_changes->rows().selectionModel()->clear();
+                showMethod();
             };
         };
     }

@@ -30,9 +30,11 @@ std::vector<std::string> heatSentences(const HeatColumn& column, int row, std::s
     if (heat.total > heat.samples)
         sentences.push_back(shareAndCountText(heat.total, column.base) + " with the methods that it called.");
     if (heat.inlined > 0)
-        sentences.push_back(fmt::format("In what it inlined: {}.", grouped(heat.inlined)));
-    if (heat.samples > 0 && !compilation.empty())
-        sentences.push_back(fmt::format("In the code of {}: {}.", compilation, grouped(heat.inCompilation)));
+        sentences.push_back(fmt::format("In the methods inlined here: {}.", counted(heat.inlined, "sample")));
+    if (heat.samples > 0 && !compilation.empty()) {
+        sentences.push_back(fmt::format("In the code of {}: {}{}.", compilation, counted(heat.inCompilation, "sample"),
+                                        heat.inCompilation < heat.samples ? "; the rest ran in other code" : ""));
+    }
     if (heat.interpreted > 0) {
         sentences.push_back(
             fmt::format("In the interpreter: {}. There the JVM knows only a frame's last call or safepoint.",
