@@ -75,8 +75,19 @@ bool InlinedCode::hasParsedCall(InlinedSite site) const
 
 std::int64_t InlinedCode::countNear(InlinedSite site) const
 {
+    // A loop that starts after the site runs more often than the site does.
+    std::vector<std::pair<int, int>> laterLoops;
+    if (const Body* body = bodyOf(site.frame)) {
+        for (const Instruction& each : body->instructions) {
+            for (const int head : each.jumpTargets) {
+                if (head > site.bci && head <= each.bci)
+                    laterLoops.emplace_back(head, each.bci);
+            }
+        }
+    }
     for (const Event* event : eventsIn(site.frame)) {
-        if (event->bci < site.bci)
+        const auto holdsEvent = [&](auto loop) { return loop.first <= event->bci && event->bci <= loop.second; };
+        if (event->bci < site.bci || std::ranges::any_of(laterLoops, holdsEvent))
             continue;
         if (const auto* branch = std::get_if<BranchDetail>(&event->detail))
             return std::int64_t{branch->taken} + branch->notTaken;

@@ -242,8 +242,8 @@ std::optional<std::int64_t> Costs::samplesIn(const Footprint& footprint) const
     const bool tellsTiers = m_heat.in(Where::Java) == 0;
     if (!footprint.spells.empty() && !tellsTiers)
         return std::nullopt;
-    if (footprint.kind == Kind::Loop)
-        return footprint.samplesInLoop;
+    if (footprint.kind == Kind::Loop || footprint.kind == Kind::StackTraces)
+        return footprint.countedSamples;
     if (footprint.kind == Kind::VectorFallback)
         return inVectorFallbacksOf(footprint.sites.front().method);
     if (footprint.kind != Kind::SlowCode && !m_profile.info().hasBcis)
@@ -281,7 +281,8 @@ std::string_view footprintText(Footprint::Kind kind)
                                "in deoptimising, in the interpreter, and in making the exceptions",
                                "in the JVM's search for a handler",
                                "in the loop; vectorising would save only part of that",
-                               "in allocating; the collector's work comes on top"};
+                               "in allocating; the collector's work comes on top",
+                               "in filling in stack traces; throwing and catching come on top"};
     return texts[toIndex(kind)];
 }
 

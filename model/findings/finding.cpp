@@ -62,7 +62,7 @@ Finding findingOf(const Run& run, const Rule& rule, Diagnosis diagnosis)
         finding.method = log.name(diagnosis.method);
     } else if (diagnosis.sampledMethod) {
         finding.method = diagnosis.sampledMethod;
-        finding.location = Location{*diagnosis.sampledMethod};
+        finding.location = Location{.method = *diagnosis.sampledMethod, .rowBci = diagnosis.bci};
     }
     if (finding.method)
         finding.owner = run.ownerOf(finding.method->holder);

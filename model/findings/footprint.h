@@ -28,12 +28,13 @@ struct Footprint
         Throws,         // the JVM's search for a handler, at the sites and in their callers
         Loop,           // its own machine code, which the rule counts
         Allocation,     // the instructions and the runtime at the site
+        StackTraces,    // filling them in for new exceptions, which the rule counts
     };
 
     Kind kind = Kind::SlowCode;
     std::vector<Site> sites;
     std::vector<SlowSpell> spells;
-    std::int64_t samplesInLoop = 0;
+    std::int64_t countedSamples = 0;
 };
 
 } // namespace jitlens

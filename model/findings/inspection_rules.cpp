@@ -75,7 +75,7 @@ Diagnoses scalarLoop(Observations& seen)
         const auto [index, isNew] = bySite.try_emplace(diagnosis.footprint.sites.front(), found.size());
         if (isNew)
             found.push_back(std::move(diagnosis));
-        found[index->second].footprint.samplesInLoop += each.samples.value_or(0);
+        found[index->second].footprint.countedSamples += each.samples.value_or(0);
     }
     return found;
 }
@@ -101,7 +101,8 @@ std::string_view cureFor(const Escape& escape)
 // A box mostly ends in a collection, so inlining would not remove it.
 void wordAsBoxing(const JitLog& log, const Allocation& allocation, Diagnosis& diagnosis)
 {
-    diagnosis.wording.title = "Boxing in hot code allocates " + allocatedText(allocation) + " objects";
+    diagnosis.wording.title = "Hot code boxes primitive values";
+    diagnosis.wording.evidence.insert(0, fmt::format("The box is made by {}.valueOf. ", allocatedText(allocation)));
     diagnosis.wording.advice = "Keep the primitive. Use an array or a collection of primitives, or give each key one "
                                "holder, such as a long[1], and update it in place.";
     if (allocation.line != Unknown)

@@ -38,15 +38,6 @@ std::vector<std::size_t> groupByCause(std::vector<Finding>& findings)
     return firsts;
 }
 
-std::int64_t samplesInStackTraces(const Heat& heat)
-{
-    const auto byKey = heat.sumBy([&](StackId frame) {
-        const MethodName& method = heat.profile().methodAt(frame).name;
-        return method.holder == "java.lang.Throwable" && method.name == "fillInStackTrace" ? 0 : Unknown;
-    });
-    return byKey.empty() ? 0 : byKey.front().total;
-}
-
 void rankByCost(std::vector<Finding>& findings)
 {
     std::ranges::stable_sort(findings, std::greater(),
@@ -143,10 +134,6 @@ std::string verdictOn(const std::vector<Finding>& findings, RunPart& part)
         return fmt::format(
             "The {}, but {} went to the JVM's runtime and to dispatch stubs. The Profile shows from which lines.",
             accounted, shareOf(inJvm));
-    }
-    if (const auto inStackTraces = samplesInStackTraces(*heat); heat->shareOf(inStackTraces) >= largeShare) {
-        return fmt::format("The {}, but {} went to the stack traces of exceptions. The Profile shows who throws them.",
-                           accounted, shareOf(inStackTraces));
     }
     const auto inGc = static_cast<double>(heat->in(Where::Gc));
     if (const auto all = static_cast<double>(heat->allSamples()); inGc >= largeShare * all)

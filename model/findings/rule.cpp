@@ -7,7 +7,7 @@ const std::vector<Rule>& findingRules()
     static const auto all = [] {
         std::vector<Rule> list;
         for (const auto& some : {compilerRules(), failureRules(), siteRules(), inspectionRules(), apiRules(),
-                                 trapRules(), throwRules(), forcedDeoptRules()})
+                                 trapRules(), throwRules(), exceptionRules(), forcedDeoptRules()})
             list.insert(list.end(), some.begin(), some.end());
         return list;
     }();

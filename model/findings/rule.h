@@ -65,6 +65,7 @@ std::vector<Rule> inspectionRules();
 std::vector<Rule> apiRules();
 std::vector<Rule> trapRules();
 std::vector<Rule> throwRules();
+std::vector<Rule> exceptionRules();
 std::vector<Rule> forcedDeoptRules();
 
 // At the event's site, and leading to this copy of it.

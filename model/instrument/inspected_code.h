@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/instrument/run_part.h"
+#include "model/log/location.h"
 
 // The loops and allocations of the code that a filter leaves.
 namespace jitlens {

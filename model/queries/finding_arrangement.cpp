@@ -25,6 +25,7 @@ constexpr std::pair<std::string_view, std::string_view> FindingKindTitles[]{
     {"costly_allocation", "Costly allocations"},
     {"compilation_failed", "Failed compilations"},
     {"stuck_below_top_tier", "Hot code that never reached C2"},
+    {"costly_exception", "Costly stack traces"},
     {"hot_throw", "Frequent exceptions"},
     {"inlining_too_deep", "Calls too deep to inline"},
     {"inlining_budget", "Spent inlining budgets"},

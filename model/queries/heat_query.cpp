@@ -154,7 +154,7 @@ void pointToCodeThatRan(const Run& run, Listing& listing)
     const auto others = framesToOffer(run.log(), *listing.frame);
     const FrameRef hottest = std::ranges::max(others, {}, [&](FrameRef each) { return samplesIn(run, each); });
     const std::int64_t samples = samplesIn(run, hottest);
-    if (samples < FewSamples)
+    if (samples == 0)
         return;
     const Compilation& code = run.log().compilation(hottest.compilation);
     const auto caller = hottest.frame == FrameId::Root ? "" : ", inlined into " + run.log().name(code.method).brief();

@@ -214,10 +214,22 @@ private slots:
         VERIFY_CONTAINS(text, "HotWaste.java:54 in Long::sum");
     }
 
-    void theVerdictNamesExceptionsThatTakeTheTime()
+    void aCostlyExceptionIsAFindingOnTheUsersLineUntilItIsCured_data()
     {
-        recordKernels(m_folder, m_jdk, "thrown.log", {"HotWaste", "thrown", "none"});
-        VERIFY_CONTAINS(m_folder.jitlens({"findings", "thrown.log"}).out, "the stack traces of exceptions");
+        QTest::addColumn<QString>("place");
+        QTest::newRow("thrown") << "HotWaste.java:60 in HotWaste.thrown";
+        QTest::newRow("refused") << "HotWaste.java:72 in HotWaste.refused";
+    }
+
+    void aCostlyExceptionIsAFindingOnTheUsersLineUntilItIsCured()
+    {
+        QFETCH(QString, place);
+        const auto findings = [&](const QString& cure) {
+            recordKernels(m_folder, m_jdk, "thrown.log", {"HotWaste", QTest::currentDataTag(), cure});
+            return m_folder.jitlens({"findings", "thrown.log", "--all"}).out;
+        };
+        VERIFY_CONTAINS(findings("none"), "[costly_exception]\n    " + place);
+        QVERIFY(!findings("cured").contains("costly_exception"));
     }
 };
 
