@@ -282,7 +282,7 @@ std::string_view footprintText(Footprint::Kind kind)
                                "in the JVM's search for a handler",
                                "in the loop; vectorising would save only part of that",
                                "in allocating; the collector's work comes on top",
-                               "in filling in stack traces; throwing and catching come on top"};
+                               "in filling in stack traces; any throwing and catching come on top"};
     return texts[toIndex(kind)];
 }
 

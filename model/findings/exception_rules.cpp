@@ -2,20 +2,19 @@
 
 #include "model/findings/rule.h"
 
-#include <fmt/core.h>
-
 namespace jitlens {
 namespace {
 
-// The samples below one instruction of the user's.
+// The samples below one instruction.
 struct StackTraceCost
 {
     std::int64_t samples = 0;
     // Of the stack with the most of them.
     std::int64_t most = 0;
-    SampledMethodId maker{};
+    std::string exceptionClass; // empty where the code fills in the trace of an exception that it has
 };
 
+// Its method is None where the stacks end in the exception's constructor.
 using SampledSite = std::pair<SampledMethodId, int>;
 
 bool fillsInStackTrace(const MethodName& method)
@@ -39,7 +38,8 @@ class StackTraceCosts
 {
 public:
     StackTraceCosts(const Observations& seen, const Heat& heat)
-        : m_profile(heat.profile())
+        : m_run(seen.part().run())
+        , m_profile(heat.profile())
         , m_storms(sitesOfTrapStorms(seen))
     {
         for (std::size_t i = 0; i < m_profile.methods().size(); ++i) {
@@ -55,33 +55,84 @@ public:
 private:
     const MethodName& nameAt(StackId frame) const { return m_profile.methodAt(frame).name; }
 
-    void add(StackId frame, std::int64_t samples)
+    StackId callerOf(StackId frame) const { return m_profile.frame(frame).caller; }
+
+    // Otherwise it is the constructor of an object that makes an exception.
+    bool constructsException(const MethodName& method, const std::string& superclass) const
     {
-        // Only the outer fillInStackTrace has Throwable's constructor for its caller.
-        if (frame == StackId::None || nameAt(frame).name != "<init>")
-            return;
-        while (frame != StackId::None && nameAt(frame).name == "<init>")
-            frame = m_profile.frame(frame).caller;
-        const StackId maker = frame;
-        for (; frame != StackId::None; frame = m_profile.frame(frame).caller) {
-            if (m_storms.contains({m_profile.methodAt(frame).logged, m_profile.frame(frame).bci}))
-                return;
-            const std::string& holder = nameAt(frame).holder;
-            if (!holder.empty() && !isJdkClass(holder) && !isGeneratedClass(holder))
-                break;
-        }
-        if (frame == StackId::None)
-            return;
-        StackTraceCost& cost = m_bySite[{m_profile.frame(frame).method, m_profile.frame(frame).bci}];
-        cost.samples += samples;
-        if (samples > cost.most)
-            cost = {cost.samples, samples, m_profile.frame(maker).method};
+        if (method.name != "<init>")
+            return false;
+        const std::string& holder = method.holder;
+        if (holder == superclass || holder == "java.lang.Throwable" || holder.ends_with("Exception")
+            || holder.ends_with("Error"))
+            return true;
+        const auto& candidates = m_run.classes().find(holder);
+        return !candidates.empty() && candidates.front().file && candidates.front().file->superName == superclass;
     }
 
+    Owner ownerAt(StackId frame) const
+    {
+        const std::string& holder = nameAt(frame).holder;
+        return holder.empty() || isGeneratedClass(holder) ? Owner::Jdk : m_run.ownerOf(holder);
+    }
+
+    // The application's innermost frame, or else a library's. None if there is neither, or if a storm explains it.
+    StackId frameToReport(StackId frame) const
+    {
+        constexpr int deepestSearch = 200;
+        StackId inLibrary = StackId::None;
+        for (int depth = 0; frame != StackId::None && depth < deepestSearch; ++depth, frame = callerOf(frame)) {
+            if (m_storms.contains({m_profile.methodAt(frame).logged, m_profile.frame(frame).bci}))
+                return StackId::None;
+            const Owner owner = ownerAt(frame);
+            if (owner == Owner::App)
+                return frame;
+            if (owner == Owner::Library && inLibrary == StackId::None)
+                inLibrary = frame;
+        }
+        return inLibrary;
+    }
+
+    void add(StackId frame, std::int64_t samples)
+    {
+        // Throwable has two methods of that name, and one calls the other.
+        if (samples == 0 || frame == StackId::None || fillsInStackTrace(nameAt(frame)))
+            return;
+        while (frame != StackId::None && nameAt(frame).name == "fillInStackTrace")
+            frame = callerOf(frame);
+        std::string exceptionClass;
+        for (; frame != StackId::None && constructsException(nameAt(frame), exceptionClass); frame = callerOf(frame))
+            exceptionClass = nameAt(frame).holder;
+
+        SampledSite site{SampledMethodId::None, EntryBci};
+        if (const StackId reported = frameToReport(frame); reported != StackId::None)
+            site = {m_profile.frame(reported).method, m_profile.frame(reported).bci};
+        else if (frame != StackId::None || !m_storms.empty())
+            return;
+        StackTraceCost& cost = m_bySite[site];
+        cost.samples += samples;
+        if (samples > cost.most)
+            cost = {cost.samples, samples, exceptionClass};
+    }
+
+    const Run& m_run;
     const Profile& m_profile;
     std::set<Site> m_storms;
     std::map<SampledSite, StackTraceCost> m_bySite;
 };
+
+Wording stackTraceWording(const Run& run, const std::string& exceptionClass, bool hasPlace)
+{
+    Wording wording{.title = "Hot code makes the stack traces of "
+                             + (exceptionClass.empty() ? "exceptions" : javaClassName(exceptionClass)),
+                    .evidence = "An exception walks the thread's stack when it is made, whether or not it is thrown.",
+                    .advice = "If it is thrown for a case that you expect, test for that case instead of catching it."};
+    if (!hasPlace)
+        wording.evidence += " The sampled stacks end in its constructor, so the line is not known.";
+    if (!exceptionClass.empty() && run.ownerOf(exceptionClass) == Owner::App)
+        wording.advice += " If nobody reads its stack trace, pass false for its superclass's writableStackTrace.";
+    return wording;
+}
 
 Diagnoses costlyException(Observations& seen)
 {
@@ -89,25 +140,21 @@ Diagnoses costlyException(Observations& seen)
     const Heat* heat = seen.part().heat().get();
     if (!heat || !heat->profile().info().hasBcis)
         return {};
-    const auto nameOf = [&](SampledMethodId id) { return seen.log().named(heat->profile().method(id).name); };
     const StackTraceCosts costs(seen, *heat);
     Diagnoses found;
     for (const auto& [site, cost] : costs.bySite()) {
-        const auto& [method, bci] = site;
-        if (cost.samples < FewSamples || heat->shareOf(cost.samples) < leastShare
-            || !seen.part().selector().admits(nameOf(method)))
+        if (cost.samples < FewSamples || heat->shareOf(cost.samples) < leastShare)
             continue;
-        found.push_back(
-            {.sampledMethod = nameOf(method),
-             .bci = bci,
-             .evidence = {.count = cost.samples},
-             .wording = {.title = "Hot code makes exceptions",
-                         .evidence =
-                             fmt::format("Each records the whole stack. In the hottest stack, they are made by {}.",
-                                         nameOf(cost.maker).brief()),
-                         .advice = "Test for the case instead of catching it. If the exception class is yours and "
-                                   "nobody reads its stack trace, pass false for its superclass's writableStackTrace."},
-             .footprint = {.kind = Footprint::Kind::StackTraces, .countedSamples = cost.samples}});
+        const bool hasPlace = site.first != SampledMethodId::None;
+        Diagnosis diagnosis{.evidence = {.count = cost.samples},
+                            .wording = stackTraceWording(seen.part().run(), cost.exceptionClass, hasPlace),
+                            .footprint = {.kind = Footprint::Kind::StackTraces, .countedSamples = cost.samples}};
+        if (hasPlace) {
+            diagnosis.sampledMethod = seen.log().named(heat->profile().method(site.first).name);
+            diagnosis.bci = site.second;
+        }
+        if (!diagnosis.sampledMethod || seen.part().selector().admits(*diagnosis.sampledMethod))
+            found.push_back(std::move(diagnosis));
     }
     return found;
 }

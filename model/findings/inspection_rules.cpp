@@ -102,9 +102,9 @@ std::string_view cureFor(const Escape& escape)
 void wordAsBoxing(const JitLog& log, const Allocation& allocation, Diagnosis& diagnosis)
 {
     diagnosis.wording.title = "Hot code boxes primitive values";
-    diagnosis.wording.evidence.insert(0, fmt::format("The box is made by {}.valueOf. ", allocatedText(allocation)));
-    diagnosis.wording.advice = "Keep the primitive. Use an array or a collection of primitives, or give each key one "
-                               "holder, such as a long[1], and update it in place.";
+    diagnosis.wording.evidence.insert(0, fmt::format("This box is made by {}.valueOf. ", allocatedText(allocation)));
+    diagnosis.wording.advice = "Keep the primitive: use an array or a collection of primitives. For totals in a map, "
+                               "give each key one holder, such as a long[1], and update it in place.";
     if (allocation.line != Unknown)
         diagnosis.commonCause = fmt::format("boxing in {}:{}", log.name(diagnosis.method).exact(), allocation.line);
 }

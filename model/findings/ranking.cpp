@@ -85,7 +85,8 @@ std::string costText(const Finding& finding)
     const Cost& cost = *finding.cost;
     const std::int64_t samples = std::max(cost.samples, cost.ownSamples);
     if (samples == 0)
-        return fmt::format("None of the run's {} samples is {}.", grouped(cost.base), footprintText(cost.footprint));
+        return fmt::format("None of the run's {} samples. JITLens counts those {}.", grouped(cost.base),
+                           footprintText(cost.footprint));
     return fmt::format("{}, {}.", shareAndCountText(samples, cost.base), footprintText(cost.footprint));
 }
 

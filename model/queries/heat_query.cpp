@@ -80,7 +80,7 @@ std::string heatFiguresText(const RowHeat& whole, std::int64_t base)
         return "No samples";
     auto text = shareAndCountText(whole.samples, base) + " here";
     if (whole.inlined > 0)
-        text += " and in the callees that are inlined here";
+        text += " and in inlined callees";
     if (whole.total > whole.samples)
         text += fmt::format(", {} with its calls", shareText(whole.total, base));
     return text;
@@ -154,7 +154,7 @@ void pointToCodeThatRan(const Run& run, Listing& listing)
     const auto others = framesToOffer(run.log(), *listing.frame);
     const FrameRef hottest = std::ranges::max(others, {}, [&](FrameRef each) { return samplesIn(run, each); });
     const std::int64_t samples = samplesIn(run, hottest);
-    if (samples == 0)
+    if (samples < FewSamples || 2 * samples < run.heat()->of(listing.method).self)
         return;
     const Compilation& code = run.log().compilation(hottest.compilation);
     const auto caller = hottest.frame == FrameId::Root ? "" : ", inlined into " + run.log().name(code.method).brief();

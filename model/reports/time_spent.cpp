@@ -24,7 +24,9 @@ std::string sourceTextAt(const Run& run, const Location& location)
         return {};
     const auto listing = std::make_shared<const Listing>(run.listings().build(location.method));
     const SourceListing source = sourceListing(run.log(), listing, run.sources());
-    const int line = source.lineOf(*location.rowBci);
+    if (source.lines.empty())
+        return {};
+    const int line = *location.rowBci == EntryBci ? source.firstLine : source.lineOf(*location.rowBci);
     return line == Unknown ? "" : shortened(trimmed(source.file->lines[line - 1]), longest);
 }
 

@@ -88,7 +88,7 @@ private slots:
     {
         WindowDriver user;
         user.open(m_folder.path("hot.log"), "HotLine::work");
-        VERIFY_CONTAINS(user.labelsIn("codeHeader"), "here and in the callees that are inlined here");
+        VERIFY_CONTAINS(user.labelsIn("codeHeader"), "here and in inlined callees");
         VERIFY_CONTAINS(user.find<QComboBox>("compilationChooser").currentText(), "samples)");
         user.find<LowerPanes>().showPane(&user.find<QTreeView>("inlineTree"));
         VERIFY_CONTAINS(indexWith(user.find<QTreeView>("inlineTree"), "slow").data(Qt::ToolTipRole).toString(),

@@ -219,6 +219,8 @@ private slots:
         QTest::addColumn<QString>("place");
         QTest::newRow("thrown") << "HotWaste.java:60 in HotWaste.thrown";
         QTest::newRow("refused") << "HotWaste.java:72 in HotWaste.refused";
+        QTest::newRow("checked") << "HotWaste.java:81 in HotWaste$Checked.<init>";
+        QTest::newRow("traced") << "HotWaste.java:91 in HotWaste$Traced.<init>";
     }
 
     void aCostlyExceptionIsAFindingOnTheUsersLineUntilItIsCured()

@@ -1,5 +1,6 @@
 // Samples on listings, from profiles whose every sample is written down here.
 
+#include "model/log/method_history.h"
 #include "model/log/method_pattern.h"
 #include "model/queries/heat_query.h"
 #include "parsers/profile/profile_builder.h"
@@ -165,12 +166,35 @@ private slots:
         WrittenProfile profile;
         addScoreSamples(profile);
         const auto text = q(profile.exported("Tour::score", ListingFormat::Text)).simplified();
-        VERIFY_CONTAINS(text, "62% (62 samples) here and in the callees that are inlined here, 89% with its calls");
+        VERIFY_CONTAINS(text, "62% (62 samples) here and in inlined callees, 89% with its calls");
         VERIFY_CONTAINS(text, "61% 68% 63 double score");
         VERIFY_CONTAINS(text, "3 samples | | 7 dmul");
         const auto html = q(profile.exported("Tour::score", ListingFormat::Html));
         VERIFY_CONTAINS(html, ">61%</span><span class=line>63<");
         VERIFY_CONTAINS(html, ">(20%)</span><span class=line>67<");
+    }
+
+    void aCompilationWithoutSamplesNamesTheCodeThatRan_data()
+    {
+        QTest::addColumn<int>("interpreted");
+        QTest::addColumn<bool>("isNamed");
+        QTest::newRow("most in the copy") << 5 << true;
+        QTest::newRow("most in the interpreter") << 50 << false;
+    }
+
+    void aCompilationWithoutSamplesNamesTheCodeThatRan()
+    {
+        QFETCH(int, interpreted);
+        QFETCH(bool, isNamed);
+        WrittenProfile profile;
+        const JitLog& log = profile.plain->log();
+        const auto caller = bestCompilation(log, matchingMethods(log, "Tour::score").front());
+        QVERIFY(caller);
+        profile.add(20, "Tour::score@1 +Tour::totalArea@27",
+                    {.address = 1, .compilation = caller.value_or(CompilationId::None), .where = Where::C2});
+        profile.add(interpreted, "Tour::totalArea@27", {.where = Where::Interpreter});
+        const auto text = q(profile.exported("Tour::totalArea", ListingFormat::Text)).simplified();
+        QCOMPARE(text.contains("choose #92 C2, inlined into Tour.score: 20 samples"), isNamed);
     }
 
     void aRunWithoutSamplesHasNoFieldsForThem()
