@@ -168,8 +168,10 @@ QString FlamePainter::labelOf(const FlameName& name, int room) const
         return length;
     };
     QString text = displayText(shortened(name.brief, m_width));
-    if (fittingLength(text, room) < text.size() && name.method != SampledMethodId::None)
-        text = text.section(u'.', -1);
+    // The class gives way first, but a lambda's dot is that of its file, and a constructor has only its class.
+    const bool hasOwnName = name.method != SampledMethodId::None && !text.contains(u' ') && !text.endsWith(u'>');
+    if (fittingLength(text, room) < text.size())
+        text = hasOwnName ? text.section(u'.', -1) : text.remove("adapter of ");
     if (fittingLength(text, room) == text.size())
         return text;
     constexpr QChar ellipsis(0x2026);
