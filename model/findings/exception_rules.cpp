@@ -15,7 +15,7 @@ struct StackTraceCost
 };
 
 // Its method is None where the stacks end in the exception's constructor.
-using SampledSite = std::pair<SampledMethodId, int>;
+using MethodAndBci = std::pair<SampledMethodId, int>;
 
 bool fillsInStackTrace(const MethodName& method)
 {
@@ -50,7 +50,7 @@ public:
         }
     }
 
-    const std::map<SampledSite, StackTraceCost>& bySite() const { return m_bySite; }
+    const std::map<MethodAndBci, StackTraceCost>& bySite() const { return m_bySite; }
 
 private:
     const MethodName& nameAt(StackId frame) const { return m_profile.methodAt(frame).name; }
@@ -104,7 +104,7 @@ private:
         for (; frame != StackId::None && constructsException(nameAt(frame), exceptionClass); frame = callerOf(frame))
             exceptionClass = nameAt(frame).holder;
 
-        SampledSite site{SampledMethodId::None, EntryBci};
+        MethodAndBci site{SampledMethodId::None, EntryBci};
         if (const StackId reported = frameToReport(frame); reported != StackId::None)
             site = {m_profile.frame(reported).method, m_profile.frame(reported).bci};
         else if (frame != StackId::None || !m_storms.empty())
@@ -118,7 +118,7 @@ private:
     const Run& m_run;
     const Profile& m_profile;
     std::set<Site> m_storms;
-    std::map<SampledSite, StackTraceCost> m_bySite;
+    std::map<MethodAndBci, StackTraceCost> m_bySite;
 };
 
 Wording stackTraceWording(const Run& run, const std::string& exceptionClass, bool hasPlace)
