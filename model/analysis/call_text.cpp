@@ -64,7 +64,7 @@ std::string linkedCallText(const JitLog& log, const Instruction* invoke)
     switch (invoke->dynamic->kind) {
     case DynamicCall::Kind::Lambda: {
         const auto lambda = lambdaText(log, invoke->dynamic->target);
-        constexpr std::string_view adapter = "adapter of ";
+        constexpr std::string_view adapter = AdapterPrefix;
         return "creation of " + (lambda.starts_with(adapter) ? lambda.substr(adapter.size()) : lambda);
     }
     case DynamicCall::Kind::Concatenation:

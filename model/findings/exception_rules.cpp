@@ -70,12 +70,6 @@ private:
         return !candidates.empty() && candidates.front().file && candidates.front().file->superName == superclass;
     }
 
-    Owner ownerAt(StackId frame) const
-    {
-        const std::string& holder = nameAt(frame).holder;
-        return holder.empty() || isGeneratedClass(holder) ? Owner::Jdk : m_run.ownerOf(holder);
-    }
-
     // The application's innermost frame, or else a library's. None if there is neither, or if a storm explains it.
     StackId frameToReport(StackId frame) const
     {
@@ -84,7 +78,7 @@ private:
         for (int depth = 0; frame != StackId::None && depth < deepestSearch; ++depth, frame = callerOf(frame)) {
             if (m_storms.contains({m_profile.methodAt(frame).logged, m_profile.frame(frame).bci}))
                 return StackId::None;
-            const Owner owner = ownerAt(frame);
+            const auto owner = m_run.ownerOfLines(m_profile.methodAt(frame));
             if (owner == Owner::App)
                 return frame;
             if (owner == Owner::Library && inLibrary == StackId::None)

@@ -53,7 +53,7 @@ std::string lambdaAdapterName(const MethodName& method, const SourceNames* names
         isLambdaClass(method.holder) ? plainClassName(method.holder, names) : lambdaBodyName(method, names);
     if (method.name == "<init>" || method.name == "get$Lambda")
         return "constructor of " + lambda;
-    return lambda.find("::") == npos ? "adapter of " + lambda : lambda;
+    return lambda.find("::") == npos ? AdapterPrefix + lambda : lambda;
 }
 
 } // namespace

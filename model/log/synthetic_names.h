@@ -5,6 +5,9 @@
 // The names that compilers and the JVM make up, and what people call those things.
 namespace jitlens {
 
+// Before the name of a lambda, it names the method that passes its arguments on to it.
+constexpr char AdapterPrefix[] = "adapter of ";
+
 // By the conventions of javac, ecj, Kotlin and Scala.
 bool isLambdaBody(std::string_view methodName);
 // It only passes its arguments on to a lambda's body, or to the target of a method reference.

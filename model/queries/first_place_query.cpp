@@ -22,10 +22,8 @@ std::vector<StackId> innermostFramesIn(const Profile& profile, const std::vector
 std::vector<StackId> innermostOwnFrames(const Run& run, const Profile& profile)
 {
     std::vector<bool> isOwnMethod;
-    for (const SampledMethod& method : profile.methods()) {
-        const std::string& holder = method.name.holder;
-        isOwnMethod.push_back(method.isJava() && !isGeneratedClass(holder) && run.ownerOf(holder) == Owner::App);
-    }
+    for (const SampledMethod& method : profile.methods())
+        isOwnMethod.push_back(run.ownerOfLines(method) == Owner::App);
     return innermostFramesIn(profile, isOwnMethod);
 }
 

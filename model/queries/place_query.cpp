@@ -38,9 +38,7 @@ PlaceInSource queryPlaceInSource(const Run& run, const Location& location)
 PlaceInSource placeOfInstruction(const SourceListing& source, std::optional<int> bci)
 {
     const int instruction = bci.value_or(EntryBci);
-    int line = Unknown;
-    if (!source.lines.empty())
-        line = instruction == EntryBci ? source.firstLine : source.lineOf(instruction);
+    const int line = source.lineToShow(instruction);
     return placeOfLine(source, line == Unknown ? lineInClassFile(*source.listing, instruction) : line);
 }
 

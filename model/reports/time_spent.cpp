@@ -9,14 +9,6 @@
 namespace jitlens {
 namespace {
 
-// Nothing for native code and for generated classes, which have no lines.
-std::optional<Owner> ownerOfLines(const Run& run, const SampledMethod& method)
-{
-    if (!method.isJava() || isGeneratedClass(method.name.holder))
-        return std::nullopt;
-    return run.ownerOf(method.name.holder);
-}
-
 std::string sourceTextAt(const Run& run, const Location& location)
 {
     constexpr std::size_t longest = 200;
@@ -24,9 +16,7 @@ std::string sourceTextAt(const Run& run, const Location& location)
         return {};
     const auto listing = std::make_shared<const Listing>(run.listings().build(location.method));
     const SourceListing source = sourceListing(run.log(), listing, run.sources());
-    if (source.lines.empty())
-        return {};
-    const int line = *location.rowBci == EntryBci ? source.firstLine : source.lineOf(*location.rowBci);
+    const int line = source.lineToShow(*location.rowBci);
     return line == Unknown ? "" : shortened(trimmed(source.file->lines[line - 1]), longest);
 }
 
@@ -39,7 +29,7 @@ public:
         , m_lines(part.probes(), m_code)
     {
         for (const SampledMethod& method : m_code.profile().methods())
-            m_owners.push_back(ownerOfLines(m_run, method));
+            m_owners.push_back(m_run.ownerOfLines(method));
         const std::vector<StackId> nearest = nearestFrames();
         m_code.heat().forEachSpot([&](const Spot& spot, std::int64_t samples) {
             if (!isOnJavaThread(spot.where))

@@ -27,6 +27,13 @@ std::string Run::fileName() const
     return path().substr(path().rfind('/') + 1);
 }
 
+std::optional<Owner> Run::ownerOfLines(const SampledMethod& method) const
+{
+    if (!method.isJava() || isGeneratedClass(method.name.holder))
+        return std::nullopt;
+    return ownerOf(method.name.holder);
+}
+
 const std::shared_ptr<const Heat>& Run::heat() const
 {
     std::call_once(m_counting, [this] {

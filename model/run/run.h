@@ -46,6 +46,8 @@ public:
     const std::shared_ptr<const JitLog>& sharedLog() const { return m_inputs.log; }
     ClassSource& classes() const { return *m_inputs.classes; }
     Owner ownerOf(const std::string& className) const { return classes().ownerOf(className); }
+    // Nothing for native code and for generated classes, which have no lines.
+    std::optional<Owner> ownerOfLines(const SampledMethod& method) const;
     SourceFinder& sources() const { return *m_inputs.sources; }
     Journal journal(CompilationId id) const { return m_inputs.journals->journal(log().compilation(id)); }
     const ListingBuilder& listings() const { return *m_listings; }

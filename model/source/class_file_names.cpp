@@ -45,21 +45,42 @@ SourcePlace placeOfBci(const ClassFile& file, const ClassMethod& method, int bci
     return {file.sourceFile, next == method.lines.begin() ? Unknown : ownLine(file, std::prev(next)->line)};
 }
 
+struct LambdaCreation
+{
+    MethodName target;
+    int bci = 0;
+};
+
+// Of every method, in the order of its code.
+using LambdaCreations = std::map<const ClassMethod*, std::vector<LambdaCreation>>;
+
+LambdaCreations findLambdaCreations(const ClassFile& file)
+{
+    LambdaCreations creations;
+    for (const ClassMethod& method : file.methods) {
+        auto& inMethod = creations[&method];
+        if (method.name == "$deserializeLambda$")
+            continue;
+        for (const Instruction& each : instructionsOrNone(file, method)) {
+            if (each.dynamic && each.dynamic->kind == DynamicCall::Kind::Lambda)
+                inMethod.push_back({each.dynamic->target, each.bci});
+        }
+    }
+    return creations;
+}
+
 // A lambda follows the one that it is written in.
-std::vector<MethodName> findLambdaTargets(const ClassFile& file)
+std::vector<MethodName> findLambdaTargets(const ClassFile& file, const LambdaCreations& creations)
 {
     std::vector<MethodName> targets;
     std::set<MethodName> seen;
     std::vector<MethodName> pending;
     const auto addLambdasOf = [&](const ClassMethod& method) {
-        const auto instructions = instructionsOrNone(file, method);
-        for (const Instruction& each : instructions | std::views::reverse) {
-            if (each.dynamic && each.dynamic->kind == DynamicCall::Kind::Lambda)
-                pending.push_back(each.dynamic->target);
-        }
+        for (const LambdaCreation& each : creations.at(&method) | std::views::reverse)
+            pending.push_back(each.target);
     };
     for (const ClassMethod& method : file.methods) {
-        if (!isLambdaBody(method.name) && method.name != "$deserializeLambda$")
+        if (!isLambdaBody(method.name))
             addLambdasOf(method);
         while (!pending.empty()) {
             const MethodName target = std::move(pending.back());
@@ -80,16 +101,14 @@ std::string referenceText(const MethodName& target)
     return javaClassName(target.holder) + "::" + (target.name == "<init>" ? "new" : target.name);
 }
 
-std::multimap<std::string, ReferenceSite> findReferences(const ClassFile& file)
+std::multimap<std::string, ReferenceSite> findReferences(const ClassFile& file, const LambdaCreations& creations)
 {
     std::multimap<std::string, ReferenceSite> references;
-    for (const ClassMethod& method : file.methods) {
-        for (const Instruction& each : instructionsOrNone(file, method)) {
-            const bool makesLambda = each.dynamic && each.dynamic->kind == DynamicCall::Kind::Lambda;
-            if (makesLambda && !isLambdaBody(each.dynamic->target.name) && method.name != "$deserializeLambda$") {
-                references.emplace(referenceText(each.dynamic->target),
-                                   ReferenceSite{{file.name, method.name, method.descriptor}, each.bci});
-            }
+    for (const auto& [method, inMethod] : creations) {
+        for (const auto& [target, bci] : inMethod) {
+            if (!isLambdaBody(target.name))
+                references.emplace(referenceText(target),
+                                   ReferenceSite{{file.name, method->name, method->descriptor}, bci});
         }
     }
     return references;
@@ -173,9 +192,9 @@ const ClassFileNames::KnownClass& ClassFileNames::classNamed(const std::string& 
     if (known.file) {
         for (const ClassMethod& method : known.file->methods)
             known.methods.emplace(method.name, &method);
-        known.lambdaTargets = findLambdaTargets(*known.file);
-        if (!known.lambdaTargets.empty())
-            known.references = findReferences(*known.file);
+        const LambdaCreations creations = findLambdaCreations(*known.file);
+        known.lambdaTargets = findLambdaTargets(*known.file, creations);
+        known.references = findReferences(*known.file, creations);
     }
     std::map<int, std::vector<std::string>> bodiesByLine;
     for (const MethodName& target : known.lambdaTargets) {
@@ -326,7 +345,7 @@ std::string ClassFileNames::ofPartOfCompiledLambda(const MethodName& method) con
     if (method.name == "<init>")
         return "constructor of " + lambda;
     const ClassMethod* code = classNamed(method.holder).find(method);
-    return code && (code->accessFlags & AccBridge) ? "adapter of " + lambda : lambda;
+    return code && (code->accessFlags & AccBridge) ? AdapterPrefix + lambda : lambda;
 }
 
 std::string ClassFileNames::ofLambdaClass(const std::string& className) const

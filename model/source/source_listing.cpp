@@ -120,6 +120,11 @@ int SourceListing::lineOf(int bci) const
     return Unknown;
 }
 
+int SourceListing::lineToShow(int bci) const
+{
+    return bci == EntryBci && !lines.empty() ? firstLine : lineOf(bci);
+}
+
 SourceListing sourceListing(const JitLog& log, std::shared_ptr<const Listing> listing, SourceFinder& finder)
 {
     SourceListing source{.listing = std::move(listing)};

@@ -24,6 +24,8 @@ struct SourceListing
     int lastLine = 0;
 
     int lineOf(int bci) const;
+    // As lineOf, but the method's head for its entry.
+    int lineToShow(int bci) const;
 };
 
 SourceListing sourceListing(const JitLog& log, std::shared_ptr<const Listing> listing, SourceFinder& finder);

@@ -1,5 +1,6 @@
 #include "views/paint/flame_painter.h"
 
+#include "model/log/synthetic_names.h"
 #include "model/text/wording.h"
 #include "views/paint/where_look.h"
 #include "views/text/display_text.h"
@@ -171,7 +172,7 @@ QString FlamePainter::labelOf(const FlameName& name, int room) const
     // The class gives way first, but a lambda's dot is that of its file, and a constructor has only its class.
     const bool hasOwnName = name.method != SampledMethodId::None && !text.contains(u' ') && !text.endsWith(u'>');
     if (fittingLength(text, room) < text.size())
-        text = hasOwnName ? text.section(u'.', -1) : text.remove("adapter of ");
+        text = hasOwnName ? text.section(u'.', -1) : text.remove(AdapterPrefix);
     if (fittingLength(text, room) == text.size())
         return text;
     constexpr QChar ellipsis(0x2026);
