@@ -12,6 +12,8 @@ struct RunAdditions
     QStringList sourcePaths; // folders, projects or archives
     // A file with samples, in place of the agent's.
     QString profile;
+    // The log of a counted run of the same program.
+    QString counts;
     // The classes that are the application's, in place of the guess.
     QStringList appPatterns;
 

@@ -3,6 +3,7 @@
 #include "app/agent/allocation_samples.h"
 #include "app/agent/classes.h"
 #include "app/agent/cpu_samples.h"
+#include "app/agent/exceptions.h"
 #include "app/agent/libc.h"
 #include "app/agent/machine_code.h"
 #include "app/agent/options.h"
@@ -144,6 +145,7 @@ void JNICALL onVmReady(jvmtiEnv* jvmti, JNIEnv* jni, jthread /*thread*/)
 void JNICALL onVmExit(jvmtiEnv* /*jvmti*/, JNIEnv* /*jni*/)
 {
     awaitQueuedCode();
+    writeExceptions();
     endRecording();
 }
 
@@ -185,6 +187,7 @@ bool connect(JavaVM* vm)
     listenForMachineCode(callbacks);
     listenForThreads(callbacks);
     listenForAllocations(callbacks);
+    listenForExceptions(callbacks);
     return jvm.jvmti->AddCapabilities(&capabilities) == JVMTI_ERROR_NONE
            && jvm.jvmti->SetEventCallbacks(&callbacks, sizeof callbacks) == JVMTI_ERROR_NONE;
 }
@@ -234,6 +237,8 @@ void load(JavaVM* vm, const char* optionText)
     // From now on, the compilers note a position for every instruction.
     jvm.jvmti->SetEventNotificationMode(JVMTI_ENABLE, JVMTI_EVENT_COMPILED_METHOD_LOAD, nullptr);
     jvm.jvmti->SetEventNotificationMode(JVMTI_ENABLE, JVMTI_EVENT_VM_INIT, nullptr);
+    if (options.exceptions != 0)
+        startWatchingExceptions();
 }
 
 // All on the JVM's attach thread, so that nothing stays behind if the one who asked goes away.

@@ -54,6 +54,8 @@ bool Options::parse(const char* text)
             number = &limitMegabytes;
         else if (skip(text, "seconds="))
             number = &seconds;
+        else if (skip(text, "exceptions="))
+            number = &exceptions;
         if (!number || !readNumber(text, *number) || limitMegabytes == 0)
             return false;
     }

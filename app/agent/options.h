@@ -10,6 +10,7 @@ struct Options
     int intervalMillis = 8;
     int limitMegabytes = 1024;
     int seconds = 10;
+    int exceptions = 0; // 1 watches them, for a counted run
     char file[PATH_MAX] = "";
 
     // False if it does not understand them.

@@ -87,6 +87,11 @@ Invocation::Invocation(const QCommandLineParser& arguments, const Command& comma
         if (m_logPath.isEmpty() || wantsAllJvms())
             refuse("--profile adds samples to one log. Give that LOG, or pick its JVM with --jvm.");
     }
+    if (!m_additions.counts.isEmpty()) {
+        refuseToReplace(m_additions.counts);
+        if (m_logPath.isEmpty() || wantsAllJvms())
+            refuse("--counts adds counts to one log. Give that LOG, or pick its JVM with --jvm.");
+    }
     if (!m_logPath.isEmpty() && !(command.readsAllJvms && wantsAllJvms())) {
         m_logPath = logOfChosenJvm(m_logPath);
         refuseToReplace(m_logPath);
@@ -180,7 +185,7 @@ const SharedRun& Invocation::sharedRun()
     if (!m_run) {
         m_run = openWithProgress(m_logPath, m_additions);
         warn(m_run->log().warnings());
-        tellOfProfile(*m_run);
+        tellOfMeasurements(*m_run);
     }
     return m_run;
 }
@@ -195,6 +200,7 @@ SharedRun Invocation::openOther(const QString& path)
     refuseToReplace(path);
     RunAdditions additions = m_additions;
     additions.profile.clear();
+    additions.counts.clear();
     SharedRun other = openWithProgress(path, additions);
     for (const auto& warning : other->log().warnings())
         warn({path.toStdString() + ": " + warning});
@@ -227,8 +233,10 @@ void Invocation::warn(const std::vector<std::string>& warnings) const
     }
 }
 
-void Invocation::tellOfProfile(const Run& run) const
+void Invocation::tellOfMeasurements(const Run& run) const
 {
+    for (const Notice& notice : run.inputs().countNotices)
+        say((notice.kind == Notice::Kind::Info ? "note: " : "warning: ") + notice.text);
     if (!run.inputs().hasProfileFile)
         return;
     warn(run.profile()->info().warnings);
@@ -302,9 +310,10 @@ QCommandLineOption jvmOption(bool takesAll)
     return {"jvm", takesAll ? help + " \"all\" takes each." : help, "PATTERN"};
 }
 
-QCommandLineOption profileOption()
+QList<QCommandLineOption> measurementOptions()
 {
-    return {"profile", "Samples for the log: a JFR file, the text of perf script, or collapsed stacks.", "FILE"};
+    return {{"profile", "Samples for the log: a JFR file, the text of perf script, or collapsed stacks.", "FILE"},
+            {"counts", "Counts for the log: that of a \"record --count\" run of the same program.", "LOG"}};
 }
 
 QList<QCommandLineOption> classPathOptions()
@@ -336,6 +345,12 @@ RunAdditions runAdditions(const QCommandLineParser& arguments)
         const auto path = arguments.value("profile");
         checkProfileFile(path);
         additions.profile = path;
+    }
+    if (arguments.optionNames().contains(u"counts")) {
+        if (arguments.values("counts").size() > 1 || arguments.value("counts") == u"-"
+            || arguments.value("counts").isEmpty())
+            refuse("--counts takes one file: the log of a \"jitlens record --count\" run.");
+        additions.counts = QFileInfo(logOfJvm(arguments.value("counts"), arguments.values("jvm"))).absoluteFilePath();
     }
     additions.paths = pathsOf("classpath");
     additions.sourcePaths = pathsOf("sourcepath");

@@ -67,7 +67,7 @@ public:
     // Each only once.
     void warn(const std::vector<std::string>& warnings) const;
     // What is to be known of a profile from another tool.
-    void tellOfProfile(const Run& run) const;
+    void tellOfMeasurements(const Run& run) const;
     // Names the recording's other JVMs that have the method, or else the nearest methods.
     ExitStatus reportUnknownMethod(const std::string& pattern);
     // Names them if the log is open, and its JVM compiled no such method. It does so once.
@@ -125,7 +125,7 @@ Command checkCommand();
 
 QList<QCommandLineOption> filterOptions();
 QCommandLineOption jvmOption(bool takesAll);
-QCommandLineOption profileOption();
+QList<QCommandLineOption> measurementOptions();
 // The options that say where classes and sources are. The window takes them too.
 QList<QCommandLineOption> classPathOptions();
 // Throws InputError for a JDK, a class-load log or a profile that is none.

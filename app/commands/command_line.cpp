@@ -75,7 +75,7 @@ ExitStatus execute(const Command& command, const QStringList& arguments, Console
     if (command.takesCommonOptions) {
         options += {{"o", "output"}, "Write to this file, whole or not at all.", "FILE"};
         if (command.logPosition() >= 0)
-            options << jvmOption(command.readsAllJvms) << profileOption();
+            options << jvmOption(command.readsAllJvms) << measurementOptions();
         options += classPathOptions();
     }
     options += helpOption();
@@ -126,7 +126,7 @@ void writeHelp(std::ostream& out, const QList<QCommandLineOption>& options)
 
 std::variant<ExitStatus, WindowRequest> requestWindow(const QStringList& arguments, Console& console)
 {
-    const auto options = classPathOptions() << jvmOption(false) << profileOption()
+    const auto options = classPathOptions() << jvmOption(false) << measurementOptions()
                                             << QCommandLineOption("version", "Show the version.") << helpOption();
     QCommandLineParser parser;
     const auto first = arguments.value(1);
@@ -150,6 +150,8 @@ std::variant<ExitStatus, WindowRequest> requestWindow(const QStringList& argumen
         throw InputError("--jvm picks a JVM of a recording. Give the recording's LOG too.");
     if (given.isEmpty() && parser.isSet("profile"))
         throw InputError("--profile adds samples to a log. Give the LOG too; a JFR file can be the LOG itself.");
+    if (given.isEmpty() && parser.isSet("counts"))
+        throw InputError("--counts adds counts to a log. Give the LOG too; a counted run can be the LOG itself.");
     return WindowRequest{logOfJvm(given.value(0), parser.values("jvm")), given.value(1), runAdditions(parser)};
 }
 

@@ -62,7 +62,7 @@ ExitStatus runAnnotate(Invocation& call)
     if (choices.empty() && !compileId && otherJvmsWithMethod(run, call.pattern()).empty())
         choices = chooseFromClassFiles(run, call.pattern());
     if (!compileId)
-        choices = withSampledMethods(run, call.pattern(), std::move(choices));
+        choices = withMethodsThatRan(run, call.pattern(), std::move(choices));
     if (choices.empty())
         return reportNoListing(call);
     run.classes().open();

@@ -33,7 +33,8 @@ ExitStatus runRecord(Invocation& call)
                        .assemblyPatterns = arguments.values("asm"),
                        .overwrites = arguments.isSet("force"),
                        .loadsAgent = !arguments.isSet("no-agent"),
-                       .intervalMillis = interval});
+                       .intervalMillis = interval,
+                       .counts = arguments.isSet("count")});
     warn(call, recorder.warnings());
 
     QProcess process;
@@ -75,6 +76,8 @@ Command recordCommand()
         .options = {{{"o", "output"}, "The first JVM's log; by default jit-1.log, jit-2.log and so on.", "LOG"},
                     {"asm", "Have the JVM print matching methods' code, with its comments. Can be repeated.", "METHOD"},
                     {"interval", "Milliseconds of CPU time between samples; 8 by default, and 0 for none.", "MS"},
+                    {"count",
+                     "Count how often each instruction runs. Such a run has no C2, and is several times slower."},
                     {"no-agent", "Do not load the agent, which keeps machine code, classes and samples."},
                     {"force", "Replace an earlier recording of that name."}},
         .run = runRecord,

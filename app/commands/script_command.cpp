@@ -18,14 +18,14 @@ void follow(Invocation& call, RunReader& reader, SharedRun run, ScriptRun& scrip
             const std::ostream& out)
 {
     constexpr int pollMilliseconds = 200;
-    script.catchUp(run->sharedLog());
+    script.catchUp(run);
     while (out && !run->log().isClosed() && !isAskedToEnd()) {
         const auto change = reader.change();
         if (change == LogReader::Change::Replaced)
             return call.warn({"A new run has overwritten the log, so the script ends here."});
         if (change == LogReader::Change::Grown) {
             watch.whileReadingLog([&] { run = reader.readOn(*run, call.additions()); });
-            script.catchUp(run->sharedLog());
+            script.catchUp(run);
         } else {
             QThread::msleep(pollMilliseconds);
         }
@@ -46,7 +46,7 @@ ExitStatus runInThisProcess(Invocation& call)
     SharedRun run;
     watch.whileReadingLog([&] { run = reader ? reader->read(call.additions()) : call.sharedRun(); });
     if (reader)
-        call.tellOfProfile(*run);
+        call.tellOfMeasurements(*run);
     // A terminal's Ctrl+C comes twice: directly, and through the parent.
     if (reader)
         listenForEndRequests(SecondRequest::IsIgnored);
@@ -71,7 +71,7 @@ ExitStatus runInThisProcess(Invocation& call)
             writeTable(out, DataFormat::Text, table, rowsContaining(table, {}));
             send();
         };
-        scriptRun.emplace(*run, scope, ScriptOutput{print, printTable, warn});
+        scriptRun.emplace(run, scope, ScriptOutput{print, printTable, warn});
         scriptRun->onStep([&] { watch.noteStep(); });
         scriptRun->start(script);
         if (reader)

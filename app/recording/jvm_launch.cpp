@@ -2,6 +2,7 @@
 
 #include "app/recording/agent_library.h"
 #include "model/base/input_error.h"
+#include "model/log/counting.h"
 #include "model/log/method_pattern.h"
 
 #include <QDir>
@@ -95,7 +96,7 @@ QStringList JvmLaunch::foreseenJavas() const
     return javas;
 }
 
-void JvmLaunch::loadAgent(const RecordingFolder& folder, std::optional<int> intervalMillis)
+void JvmLaunch::loadAgent(const RecordingFolder& folder, std::optional<int> intervalMillis, bool watchesExceptions)
 {
     auto library = agentLibrary();
     // For the JVM, the path ends at the first one.
@@ -112,7 +113,8 @@ void JvmLaunch::loadAgent(const RecordingFolder& folder, std::optional<int> inte
     for (const auto& java : foreseenJavas())
         tryAgentIn(java, library, folder.path);
     const QString interval = intervalMillis ? QStringLiteral("interval=%1,").arg(*intervalMillis) : QString();
-    m_agentFlag = "-agentpath:" + library + u'=' + interval + agentFileOption(folder.path, "%p.agent");
+    m_agentFlag = "-agentpath:" + library + u'=' + interval + (watchesExceptions ? "exceptions=1," : "")
+                  + agentFileOption(folder.path, "%p.agent");
 }
 
 void JvmLaunch::recordInto(const RecordingFolder& folder)
@@ -176,6 +178,28 @@ void JvmLaunch::addLastOptions(const QStringList& options)
     // A JVM reads this variable after its command line.
     if (!options.isEmpty())
         addToVariable("_JAVA_OPTIONS", options);
+}
+
+QStringList JvmLaunch::flagsToCount() const
+{
+    const auto likeliest = foreseenJavas().value(0);
+    const auto jdk = likeliest.isEmpty() ? std::nullopt : jdkAt(QFileInfo(likeliest).path() + "/..");
+    const int feature = jdk && jdk->feature() > 0 ? jdk->feature() : FirstJdkThatCountsInC1;
+    if (feature < FirstJdkThatCounts) {
+        throw InputError(
+            QStringLiteral(
+                "%1 is JDK %2, which cannot print its counters. For --count, run the program on JDK 11 or later.")
+                .arg(likeliest)
+                .arg(feature)
+                .toStdString());
+    }
+    QStringList flags;
+    // A launcher can start another JDK after all, which must not die of them.
+    if (!m_jdk)
+        flags += "-XX:+IgnoreUnrecognizedVMOptions";
+    for (const auto& flag : countingFlags(feature))
+        flags += QString::fromStdString(flag);
+    return flags;
 }
 
 bool JvmLaunch::agentKeepsLambdas() const

@@ -19,7 +19,7 @@ public:
     JvmLaunch(const QStringList& command, const QString& workingFolder);
 
     // Before the others. Throws InputError, and changes nothing, if a JVM would die of it.
-    void loadAgent(const RecordingFolder& folder, std::optional<int> intervalMillis);
+    void loadAgent(const RecordingFolder& folder, std::optional<int> intervalMillis, bool watchesExceptions);
     bool loadsAgent() const { return !m_agentFlag.isEmpty(); }
     void recordInto(const RecordingFolder& folder);
     void printMachineCode(const QStringList& methodPatterns);
@@ -27,6 +27,8 @@ public:
     QStringList passFlagsOn();
     // They win over the command's own.
     void addLastOptions(const QStringList& options);
+    // Throws InputError for a JDK that cannot count.
+    QStringList flagsToCount() const;
     // From JDK 21 on, a JVM dumps its lambdas only into its working folder. We know that folder only for a JVM that we
     // start ourselves. False if the agent keeps them.
     bool shouldDumpLambdasHere() const;

@@ -20,6 +20,8 @@ struct RecordRequest
     QStringList addedOptions;
     // Between the agent's samples, in place of its default.
     std::optional<int> intervalMillis;
+    // How often each instruction runs.
+    bool counts = false;
 };
 
 struct RecordedJvm

@@ -8,6 +8,7 @@
 #include "app/recording/source_launch.h"
 #include "model/assembly/assembly_builder.h"
 #include "model/base/input_error.h"
+#include "model/log/counting.h"
 #include "parsers/classpath/class_load_log.h"
 #include "parsers/log/log_reader.h"
 
@@ -22,7 +23,7 @@
 namespace jitlens {
 namespace {
 
-// Keeping machine code off the terminal also keeps off what a JVM says as it dies.
+// Keeping machine code or counters off the terminal also keeps off what a JVM says as it dies.
 QString lastWordsOf(VmTextCursor& text)
 {
     constexpr int mostLines = 4;
@@ -47,6 +48,7 @@ bool compiledOwnLambda(const JitLog& log)
 
 Recorder::Recorder(const RecordRequest& request)
     : m_launch(request.command, request.workingFolder)
+    , m_countingFlags(request.counts ? m_launch.flagsToCount() : QStringList())
     , m_places(request)
     , m_wantsMachineCode(!request.assemblyPatterns.isEmpty())
     , m_shouldExplainNoCode(m_wantsMachineCode)
@@ -59,12 +61,12 @@ Recorder::Recorder(const RecordRequest& request)
     m_folder.create();
 
     if (request.loadsAgent)
-        loadAgent(request.intervalMillis);
+        loadAgent(request);
     m_launch.recordInto(m_folder);
     if (m_wantsMachineCode)
         m_launch.printMachineCode(request.assemblyPatterns);
     m_warnings += m_launch.passFlagsOn();
-    m_launch.addLastOptions(request.addedOptions);
+    m_launch.addLastOptions(m_countingFlags + request.addedOptions);
     if (!m_launch.shouldDumpLambdasHere())
         return;
     if (m_lambdas.emplace(m_folder.workingFolder).isWritable()) {
@@ -78,9 +80,11 @@ Recorder::Recorder(const RecordRequest& request)
     }
 }
 
-void Recorder::loadAgent(std::optional<int> intervalMillis)
+void Recorder::loadAgent(const RecordRequest& request)
 try {
-    m_launch.loadAgent(m_folder, intervalMillis);
+    // Samples would show where the counters are, and not where the program's time goes.
+    const auto interval = request.counts ? std::optional(request.intervalMillis.value_or(0)) : request.intervalMillis;
+    m_launch.loadAgent(m_folder, interval, request.counts);
 } catch (const InputError& error) {
     m_warnings += QString::fromUtf8(error.what()) + " The command runs without the agent, as with --no-agent.";
 }
@@ -104,7 +108,8 @@ RecordedJvm Recorder::keepWhatRan(const QString& path, QStringList& warnings)
         const QFileInfo source(launchedSource(log.vm(), m_folder.workingFolder));
         jvm.mainClass = mainClassOf(log.vm(), m_folder.workingFolder);
         jvm.jdk = log.vm().feature();
-        const auto lastWords = m_wantsMachineCode ? lastWordsOf(*loaded.openText()) : QString();
+        const bool hidesVmOutput = m_wantsMachineCode || !m_countingFlags.isEmpty();
+        const auto lastWords = hidesVmOutput ? lastWordsOf(*loaded.openText()) : QString();
         m_shouldExplainNoCode &= lastWords.isEmpty() && !hasMachineCode(log);
         if (!lastWords.isEmpty()) {
             warnings += "The JVM said: " + lastWords;
@@ -112,6 +117,12 @@ RecordedJvm Recorder::keepWhatRan(const QString& path, QStringList& warnings)
             warnings +=
                 QStringLiteral("%1 is not complete: its JVM was killed or still runs. It can be opened all the same.")
                     .arg(QFileInfo(path).fileName());
+        }
+        if (!m_countingFlags.isEmpty() && !isCountedRun(log.vm())) {
+            warnings += QStringLiteral("%1 has no counts: it is of JDK %2. The flags were chosen for the JDK in "
+                                       "JAVA_HOME, or else on PATH, and none make JDK 8 count.")
+                            .arg(QFileInfo(path).fileName())
+                            .arg(jvm.jdk);
         }
         const AgentFile agent = agentContents(agentFileIn(m_folder.path, log.vm().process));
         if (m_launch.loadsAgent() && !agent.start && log.isClosed() && lastWords.isEmpty()) {

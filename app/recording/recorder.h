@@ -23,11 +23,13 @@ public:
     RecordResult finish(const QString& processFolder = "/proc");
 
 private:
-    void loadAgent(std::optional<int> intervalMillis);
+    void loadAgent(const RecordRequest& request);
     void collectLambdas();
     RecordedJvm keepWhatRan(const QString& log, QStringList& warnings);
 
     JvmLaunch m_launch;
+    // Empty unless the run counts.
+    QStringList m_countingFlags;
     LogPlaces m_places;
     RecordingFolder m_folder;
     std::optional<LambdaDump> m_lambdas;

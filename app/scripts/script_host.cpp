@@ -1,5 +1,8 @@
 #include "app/scripts/script_host.h"
 
+#include "model/reports/report.h"
+#include "views/export/table_output.h"
+
 #include <QJSEngine>
 
 #include <algorithm>
@@ -26,16 +29,9 @@ Filter filterOf(const QString& terms)
     return filter;
 }
 
-// A C++ exception, such as bad_alloc, leaves the engine broken. It must end the process, not just detach a listener.
-QJSValue callEngine(const QJSValue& function, const QJSValueList& arguments) noexcept
-{
-    return function.call(arguments);
-}
-
 // api.js catches what a callback throws, and gives it back as a message.
-QJSValue callOrThrow(const QJSValue& function, const QJSValueList& arguments)
+QJSValue throwIfFailed(QJSValue result)
 {
-    QJSValue result = callEngine(function, arguments);
     if (result.isString() || result.isError())
         throw std::runtime_error(result.toString().toStdString());
     return result;
@@ -48,23 +44,46 @@ ScriptHost::ScriptHost(QJSEngine& engine, Probes& probes, Replay& replay, Script
     , m_probes(probes)
     , m_replay(replay)
     , m_output(std::move(output))
+    , m_objects(engine, probes)
 {
 }
 
-std::shared_ptr<const Listener> ScriptHost::listenerOf(const QJSValue& wrapped) const
+void ScriptHost::forgetLog()
+{
+    m_methods.reset();
+    m_lastProbed.reset();
+    m_objects.forgetLog();
+}
+
+std::shared_ptr<const Listener> ScriptHost::listenerOf(const QJSValue& wrapped)
 {
     const auto listener = std::make_shared<Listener>();
     const auto hear = [&](const char* name, auto& callback, auto describe) {
         if (const QJSValue function = wrapped.property(name); function.isCallable()) {
             callback = [this, function, describe](const auto&... what) {
-                callOrThrow(function, {text(describe(m_probes.log(), what...))});
+                throwIfFailed(callEngine(function, {text(describe(m_probes.log(), what...))}));
             };
         }
     };
     const auto asJson = [](const JitLog& log, const auto& what) { return toJson(log, what); };
-    hear("event", listener->event, asJson);
-    hear("enter", listener->enter, asJson);
-    hear("leave", listener->leave, [](const JitLog& /*log*/, const FrameView& /*frame*/) { return Json(); });
+    const auto hearObject = [&](const char* name, auto& callback, auto write) {
+        if (const QJSValue function = wrapped.property(name); function.isCallable()) {
+            callback = [this, function, write](const auto&... what) {
+                m_objects.begin(function);
+                write(what...);
+                throwIfFailed(m_objects.finish());
+            };
+        }
+    };
+    hearObject("event", listener->event,
+               [this](const EventView& event) { writeEvent(m_objects, m_probes.log(), event); });
+    hearObject("enter", listener->enter, [this](const FrameView& frame) { writeFrame(m_objects, frame); });
+    hearObject("leave", listener->leave, [](const FrameView& /*frame*/) {});
+    hearObject("allocation", listener->allocation,
+               [this](const AllocationSite& site) { writeAllocation(m_objects, site); });
+    hearObject("sample", listener->sample, [this](const Profile& profile, const Sample& sample) {
+        writeSample(m_objects, m_probes.log(), profile, sample);
+    });
     hear("fail", listener->fail,
          [](const JitLog& /*log*/, const FrameView& /*frame*/, std::string_view reason) { return Json(reason); });
     hear("newClass", listener->newClass, [](const JitLog& /*log*/, std::string_view name) { return Json(name); });
@@ -73,7 +92,6 @@ std::shared_ptr<const Listener> ScriptHost::listenerOf(const QJSValue& wrapped) 
     hear("installed", listener->installed, asJson);
     hear("retired", listener->retired, asJson);
     hear("thread", listener->thread, asJson);
-    hear("allocation", listener->allocation, asJson);
     hear("output", listener->output, [](const JitLog& /*log*/, const VmTextLine& line) { return toJson(line); });
     return listener;
 }
@@ -94,7 +112,7 @@ int ScriptHost::attachFactory(const QString& terms, const QJSValue& factory)
 {
     return keep(m_replay.attachFactory(filterOf(terms), [this, factory](Site probe) {
         const auto method = QString::fromStdString(m_probes.log().name(probe.method).exact());
-        const QJSValue listener = callOrThrow(factory, {method, probe.bci});
+        const QJSValue listener = throwIfFailed(callEngine(factory, {method, probe.bci}));
         return listener.isObject() ? listenerOf(listener) : nullptr;
     }));
 }
@@ -119,7 +137,10 @@ try {
 
 QString ScriptHost::probes(const QString& terms)
 {
-    return text(toJson(m_probes.log(), m_replay.probes(filterOf(terms))));
+    Json all = Json::array();
+    for (const auto& [method, bcis] : m_replay.probesByMethod(filterOf(terms)))
+        all.push_back({{"method", method.exact()}, {"bcis", bcis}});
+    return text(all);
 }
 
 const MethodsByName& ScriptHost::methods()
@@ -129,31 +150,68 @@ const MethodsByName& ScriptHost::methods()
     return *m_methods;
 }
 
-QString ScriptHost::tagsAt(const QString& method, int bci)
+const ProbedMethod& ScriptHost::probed(const QString& method)
 {
-    Json json{{"tags", Json::array()}};
-    if (const auto id = methods().find(method.toStdString())) {
-        const Tags tags = m_probes.tags({*id, bci});
-        for (std::size_t tag = 0; tag < tags.size(); ++tag) {
-            if (tags[tag])
-                json["tags"].push_back(TagNames[tag]);
-        }
-        if (const OpcodeInfo* info = opcodeInfo(m_probes.opcode({*id, bci})))
-            json["opcode"] = info->mnemonic;
+    if (!m_lastProbed || m_lastProbed->first != method) {
+        const auto name = method.toStdString();
+        // A profile without descriptors names a method without one.
+        const auto colons = std::min(name.find("::"), name.size());
+        m_lastProbed.emplace(method, methods().find(name).value_or(ProbedMethod{
+                                         {name.substr(0, colons), name.substr(std::min(colons + 2, name.size()))}}));
     }
-    return text(json);
+    return m_lastProbed->second;
+}
+
+QString ScriptHost::instructionAt(const QString& method, int bci)
+{
+    return text(instructionJson(m_probes, probed(method), bci));
 }
 
 QString ScriptHost::sourceAt(const QString& method, int bci)
 {
-    Json json = Json::object();
-    const auto id = methods().find(method.toStdString());
-    const SourcePlace place = id ? m_probes.source({*id, bci}) : SourcePlace();
-    if (!place.file.empty())
-        json["file"] = place.file;
-    if (place.line != Unknown)
-        json["line"] = place.line;
-    return text(json);
+    return text(sourceJson(m_probes, probed(method), bci));
+}
+
+QString ScriptHost::countsAt(const QString& method, int bci)
+{
+    return text(countsJson(m_probes, probed(method).name, bci));
+}
+
+QString ScriptHost::calleesAt(const QString& method, int bci)
+{
+    return text(calleesJson(m_probes, probed(method).name, bci));
+}
+
+QString ScriptHost::samplesAt(const QString& method, int bci)
+{
+    return text(samplesJson(m_probes, probed(method).name, bci));
+}
+
+QString ScriptHost::stackFrame(int stack)
+{
+    return text(stackFrameJson(*run().profile(), toId<StackId>(stack)));
+}
+
+QString ScriptHost::report(const QString& name, const QString& terms)
+{
+    RunPart part(run(), filterOf(terms), m_replay.scope());
+    const Table table = findReport(name.toStdString())->figures(part).table;
+    for (const auto& warning : table.warnings)
+        m_output.warn(warning);
+    Json rows = Json::array();
+    for (std::size_t row = 0; row < table.rowCount; ++row)
+        rows.push_back(toJson(table, row));
+    return text(rows);
+}
+
+bool ScriptHost::hasCounts()
+{
+    return run().counts() != nullptr;
+}
+
+double ScriptHost::javaSamples()
+{
+    return run().heat() ? static_cast<double>(run().heat()->javaSamples()) : 0;
 }
 
 QString ScriptHost::jvm() const

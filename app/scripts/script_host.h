@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/scripts/script_json.h"
+#include "app/scripts/script_objects.h"
 #include "model/instrument/replay.h"
 
 #include <QJSValue>
@@ -18,7 +19,8 @@ struct ScriptOutput
     std::function<void(const std::string& message)> warn;
 };
 
-// The native half of the jit object. Only resources/script-host/api.js sees it, and they speak JSON.
+// The native half of the jit object. Only resources/script-host/api.js sees it. They speak JSON, but for
+// what listeners hear most of.
 class ScriptHost : public QObject
 {
     Q_OBJECT
@@ -26,7 +28,7 @@ class ScriptHost : public QObject
 public:
     ScriptHost(QJSEngine& engine, Probes& probes, Replay& replay, ScriptOutput output);
 
-    void forgetLog() { m_methods.reset(); }
+    void forgetLog();
 
     // Each gives the binding's number. A listener is an object of callbacks.
     Q_INVOKABLE int attach(const QString& terms, const QJSValue& listener, bool startsWithKnown);
@@ -36,14 +38,24 @@ public:
     // Empty for terms that make a filter.
     Q_INVOKABLE QString objection(const QString& terms) const;
     Q_INVOKABLE QString probes(const QString& terms);
-    Q_INVOKABLE QString tagsAt(const QString& method, int bci);
+    Q_INVOKABLE QString instructionAt(const QString& method, int bci);
     Q_INVOKABLE QString sourceAt(const QString& method, int bci);
+    Q_INVOKABLE QString countsAt(const QString& method, int bci);
+    Q_INVOKABLE QString calleesAt(const QString& method, int bci);
+    Q_INVOKABLE QString samplesAt(const QString& method, int bci);
+    Q_INVOKABLE QString stackFrame(int stack);
+    // The rows of the report "loops" or "allocations".
+    Q_INVOKABLE QString report(const QString& name, const QString& terms);
+    Q_INVOKABLE bool hasCounts();
+    Q_INVOKABLE double javaSamples();
     Q_INVOKABLE QString jvm() const;
     Q_INVOKABLE void print(const QString& line) const;
     Q_INVOKABLE void table(const QString& title, const QString& note, const QString& rows);
 
 private:
-    std::shared_ptr<const Listener> listenerOf(const QJSValue& wrapped) const;
+    std::shared_ptr<const Listener> listenerOf(const QJSValue& wrapped);
+    const Run& run() { return m_probes.measurements()->run(); }
+    const ProbedMethod& probed(const QString& method);
     const MethodsByName& methods();
     int keep(std::shared_ptr<Binding> binding);
 
@@ -52,7 +64,10 @@ private:
     Replay& m_replay;
     ScriptOutput m_output;
     std::vector<std::shared_ptr<Binding>> m_bindings;
+    ScriptObjects m_objects;
     std::optional<MethodsByName> m_methods;
+    // A script asks about one method many times in a row.
+    std::optional<std::pair<QString, ProbedMethod>> m_lastProbed;
 };
 
 } // namespace jitlens

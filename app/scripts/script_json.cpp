@@ -1,5 +1,6 @@
 #include "app/scripts/script_json.h"
 
+#include "model/base/npos.h"
 #include "model/log/method_history.h"
 
 #include <algorithm>
@@ -7,16 +8,9 @@
 namespace jitlens {
 namespace {
 
-Json identify(const JitLog& log, const Compilation& compilation, MethodId method)
-{
-    Json json{{"method", log.name(method).exact()}};
-    addCompilation(json, compilation);
-    return json;
-}
-
 std::optional<FrameRef> frameOf(const JitLog& log, MethodId method, const Json& row)
 {
-    if (!row.contains("compile_id") || !row["compile_id"].is_number_integer())
+    if (method == MethodId::None || !row.contains("compile_id") || !row["compile_id"].is_number_integer())
         return std::nullopt;
     const int compileId = row["compile_id"];
     for (const FrameRef copy : row.contains("path") ? log.framesOf(method) : std::span<const FrameRef>()) {
@@ -27,10 +21,10 @@ std::optional<FrameRef> frameOf(const JitLog& log, MethodId method, const Json& 
     return frameInCompilation(log, method, compileId);
 }
 
-Value valueOf(const JitLog& log, const MethodsByName& methods, const Json& json)
+Value valueOf(const MethodsByName& methods, const Json& json)
 {
     if (const auto method = methods.find(json))
-        return log.name(*method);
+        return method->name;
     if (json.is_number_integer())
         return json.get<std::int64_t>();
     if (json.is_number())
@@ -42,18 +36,43 @@ Value valueOf(const JitLog& log, const MethodsByName& methods, const Json& json)
 
 } // namespace
 
-Json toJson(const JitLog& log, const FrameView& frame)
+void writeFrame(FieldWriter& out, const FrameView& frame)
 {
-    Json json = identify(log, *frame.compilation, frame.frame().method);
-    json["path"] = toJson(log, frame.path());
+    out.method("method", frame.frame().method);
+    out.integer("compile_id", frame.compilation->compileId);
+    if (frame.compilation->compiler != Compiler::None)
+        out.text("compiler", CompilerNames[toIndex(frame.compilation->compiler)]);
+    out.integer("tier", frame.compilation->tier);
+    writePath(out, frame.path());
     if (frame.deopt)
-        json["deopt"] = true;
-    return json;
+        out.boolean("deopt", true);
+}
+
+void writeAllocation(FieldWriter& out, const AllocationSite& site)
+{
+    writeFrame(out, site.frame);
+    out.integer("bci", site.bci);
+    out.text("class", site.className);
+    out.boolean("array", site.isArray);
+    out.text("state", AllocationStateNames[toIndex(site.state)]);
+}
+
+void writeSample(FieldWriter& out, const JitLog& log, const Profile& profile, const Sample& sample)
+{
+    const Spot& spot = profile.spot(sample.spot);
+    writeTime(out, "time", profile.info().hasTimes ? sample.time : NoTime);
+    out.text("thread", profile.threads()[toIndex(sample.thread)]);
+    out.integer("count", sample.count);
+    out.text("where", WhereNames[toIndex(spot.where)]);
+    if (spot.compilation != CompilationId::None)
+        out.integer("compile_id", log.compilation(spot.compilation).compileId);
+    out.integer("stack", spot.stack == StackId::None ? Unknown : static_cast<std::int64_t>(spot.stack));
 }
 
 Json toJson(const JitLog& log, const Compilation& compilation)
 {
-    Json json = identify(log, compilation, compilation.method);
+    Json json{{"method", log.name(compilation.method).exact()}};
+    addCompilation(json, compilation);
     json["bytes"] = compilation.bytes;
     if (compilation.osrBci != Unknown)
         json["osr_bci"] = compilation.osrBci;
@@ -77,16 +96,6 @@ Json toJson(const JitLog& log, const CompilerThread& thread)
     return json;
 }
 
-Json toJson(const JitLog& log, const AllocationSite& site)
-{
-    Json json = toJson(log, site.frame);
-    json["bci"] = site.bci;
-    json["class"] = site.className;
-    json["array"] = site.isArray;
-    json["state"] = AllocationStateNames[toIndex(site.state)];
-    return json;
-}
-
 Json toJson(const VmTextLine& line)
 {
     Json json{{"text", line.text}, {"thread", line.thread}};
@@ -95,15 +104,26 @@ Json toJson(const VmTextLine& line)
 }
 
 MethodsByName::MethodsByName(const JitLog& log)
+    : m_log(log)
 {
     for (std::size_t i = 0; i < log.methodCount(); ++i)
         m_ids.emplace(log.name(toId<MethodId>(i)).exact(), toId<MethodId>(i));
 }
 
-std::optional<MethodId> MethodsByName::find(const Json& name) const
+std::optional<ProbedMethod> MethodsByName::find(const Json& name) const
 {
-    const auto found = name.is_string() ? m_ids.find(name.get_ref<const std::string&>()) : m_ids.end();
-    return found == m_ids.end() ? std::nullopt : std::optional(found->second);
+    if (!name.is_string())
+        return std::nullopt;
+    const auto& text = name.get_ref<const std::string&>();
+    if (const auto found = m_ids.find(text); found != m_ids.end())
+        return ProbedMethod{m_log.name(found->second), found->second};
+    // Samples and counts name methods that the log does not.
+    const auto colons = text.find("::");
+    const auto descriptor = text.rfind('(');
+    if (colons == npos || descriptor == npos || descriptor < colons + 2 || !isMethodDescriptor(text.substr(descriptor)))
+        return std::nullopt;
+    return ProbedMethod{m_log.named(
+        {text.substr(0, colons), text.substr(colons + 2, descriptor - colons - 2), text.substr(descriptor)})};
 }
 
 Table tableOf(const JitLog& log, const MethodsByName& methods, const Json& rows)
@@ -124,10 +144,10 @@ Table tableOf(const JitLog& log, const MethodsByName& methods, const Json& rows)
             if (column == keys.size())
                 keys.push_back(key);
             record.cells.resize(keys.size());
-            record.cells[column] = valueOf(log, methods, cell);
+            record.cells[column] = valueOf(methods, cell);
         }
         if (const auto method = methods.find(row.value("method", Json()))) {
-            record.location = {.method = log.name(*method), .frame = frameOf(log, *method, row)};
+            record.location = {.method = method->name, .frame = frameOf(log, method->logged, row)};
             if (const Json bci = row.value("bci", Json()); bci.is_number_integer())
                 record.location->rowBci = bci.get<int>();
         }

@@ -1,7 +1,9 @@
 #pragma once
 
+#include "app/scripts/probe_json.h"
 #include "model/instrument/listener.h"
 #include "model/table/table.h"
+#include "views/export/event_fields.h"
 #include "views/export/json_output.h"
 
 #include <unordered_map>
@@ -9,10 +11,12 @@
 // What passes between scripts and the model. resources/scripts/jit.d.ts describes each object.
 namespace jitlens {
 
-Json toJson(const JitLog& log, const FrameView& frame);
+void writeFrame(FieldWriter& out, const FrameView& frame);
+void writeAllocation(FieldWriter& out, const AllocationSite& site);
+// Its stack is a number, which api.js turns into frames.
+void writeSample(FieldWriter& out, const JitLog& log, const Profile& profile, const Sample& sample);
 Json toJson(const JitLog& log, const Compilation& compilation);
 Json toJson(const JitLog& log, const CompilerThread& thread);
-Json toJson(const JitLog& log, const AllocationSite& site);
 Json toJson(const VmTextLine& line);
 
 // Scripts name methods by their exact spelling.
@@ -21,9 +25,10 @@ class MethodsByName
 public:
     explicit MethodsByName(const JitLog& log);
 
-    std::optional<MethodId> find(const Json& name) const;
+    std::optional<ProbedMethod> find(const Json& name) const;
 
 private:
+    const JitLog& m_log;
     std::unordered_map<std::string, MethodId> m_ids;
 };
 

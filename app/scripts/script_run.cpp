@@ -39,9 +39,10 @@ Script readScript(const QString& path)
     return script;
 }
 
-ScriptRun::ScriptRun(const Run& run, Filter scope, const ScriptOutput& output)
-    : m_probes(run.sharedLog(), run.inputs().classes)
-    , m_replay(m_probes, std::move(scope), run.inputs().openText)
+ScriptRun::ScriptRun(SharedRun run, Filter scope, const ScriptOutput& output)
+    : m_run(std::move(run))
+    , m_probes(*m_run)
+    , m_replay(m_probes, std::move(scope), m_run->inputs().openText)
     , m_host(m_engine, m_probes, m_replay, output)
     , m_output(output)
 {
@@ -76,10 +77,12 @@ void ScriptRun::start(const Script& script)
                     : QJSValue());
 }
 
-void ScriptRun::catchUp(std::shared_ptr<const JitLog> log)
+void ScriptRun::catchUp(SharedRun run)
 {
     m_host.forgetLog();
-    m_replay.follow(std::move(log));
+    m_replay.follow(run->sharedLog());
+    m_probes.measure(*run);
+    m_run = std::move(run);
     m_replay.catchUp();
 }
 

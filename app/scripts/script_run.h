@@ -22,11 +22,11 @@ QStringList exampleScripts();
 class ScriptRun
 {
 public:
-    ScriptRun(const Run& run, Filter scope, const ScriptOutput& output);
+    ScriptRun(SharedRun run, Filter scope, const ScriptOutput& output);
 
     void start(const Script& script);
     // Delivers what a log that still grows has so far, or what is new in a later snapshot.
-    void catchUp(std::shared_ptr<const JitLog> log);
+    void catchUp(SharedRun run);
     // Delivers the rest, and calls the functions given to jit.onEnd.
     void finish();
     // It is called before each step of the replay.
@@ -39,6 +39,7 @@ private:
 
     // First, since the bindings hold its values.
     QJSEngine m_engine;
+    SharedRun m_run;
     Probes m_probes;
     Replay m_replay;
     ScriptHost m_host;

@@ -32,6 +32,7 @@ ScriptRequest requestIn(const std::string& line)
             .additions = {.paths = list("paths"),
                           .classLoadLogs = list("classLoadLogs"),
                           .profile = json["profile"].toString(),
+                          .counts = json["counts"].toString(),
                           .appPatterns = list("appPatterns")},
             .follows = json["follows"].toBool(),
             .jvmProcess = json["jvmProcess"].toInteger(),
@@ -89,7 +90,7 @@ public:
     void run()
     {
         m_watch.whileReadingLog([this] { openLog(); });
-        ScriptRun script(*m_run, parseFilter(m_request.filter.toStdString()),
+        ScriptRun script(m_run, parseFilter(m_request.filter.toStdString()),
                          {.print = [](const std::string& text) { tellWindow({"print", fitForWindow(text)}); },
                           .table = [this](const Table& table, const Json& rows) { sendTable(table, rows); },
                           .warn = [](const std::string& text) { tellWindow({"problem", fitForWindow(text)}); }});
@@ -122,7 +123,7 @@ private:
     void follow(ScriptRun& script)
     {
         for (std::string line;;) {
-            script.catchUp(m_run->sharedLog());
+            script.catchUp(m_run);
             tellWindow(Json::array({"waiting"}));
             if (!std::getline(std::cin, line))
                 return;
@@ -172,6 +173,7 @@ QByteArray lineOf(const ScriptRequest& request)
         {"classLoadLogs", QJsonArray::fromStringList(request.additions.classLoadLogs)},
         // A pipe has been read already.
         {"profile", QFileInfo(request.additions.profile).isFile() ? request.additions.profile : QString()},
+        {"counts", request.additions.counts},
         {"appPatterns", QJsonArray::fromStringList(request.additions.appPatterns)},
         {"follows", request.follows},
         {"jvmProcess", qint64{request.jvmProcess}},

@@ -129,6 +129,7 @@ void MainWindow::connectActions()
     const auto& actions = m_menus.actions();
     connect(actions.open, &QAction::triggered, &m_opening, &OpeningController::chooseLog);
     connect(actions.addProfile, &QAction::triggered, &m_opening, &OpeningController::chooseProfile);
+    connect(actions.addCounts, &QAction::triggered, &m_opening, &OpeningController::chooseCounts);
     connect(actions.reload, &QAction::triggered, &m_opening, &OpeningController::reload);
     connect(actions.editClassPath, &QAction::triggered, &m_opening, &OpeningController::editClassPath);
     connect(actions.follow, &QAction::toggled, &m_opening.loader(), &RunLoader::setFollowing);

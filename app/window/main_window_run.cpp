@@ -145,6 +145,9 @@ void MainWindow::showWarnings()
     m_banners->clear();
     for (const auto& warning : m_run->log().warnings())
         m_banners->add({.text = displayText(warning), .warns = true, .isDismissible = true});
+    for (const Notice& notice : m_run->inputs().countNotices)
+        m_banners->add(
+            {.text = displayText(notice.text), .warns = notice.kind != Notice::Kind::Info, .isDismissible = true});
     if (m_run->inputs().hasProfileFile) {
         const ProfileInfo& info = m_run->profile()->info();
         for (const auto& warning : info.warnings)
@@ -184,7 +187,7 @@ bool MainWindow::goToMatch(const std::string& pattern)
         m_navigation.go({.method = log.name(matches.front())});
         return true;
     }
-    if (const auto uncompiled = withSampledMethods(*m_run, pattern, chooseFromClassFiles(*m_run, pattern));
+    if (const auto uncompiled = withMethodsThatRan(*m_run, pattern, chooseFromClassFiles(*m_run, pattern));
         !uncompiled.empty()) {
         m_navigation.go({.method = uncompiled.front().method});
         return true;

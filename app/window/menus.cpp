@@ -21,6 +21,7 @@ Menus::Menus(QMainWindow& window, Settings& settings)
     , m_actions{
           .open = namedAction(&window, "open", tr("&Open Log…"), {QKeySequence::Open}),
           .addProfile = namedAction(&window, "addProfile", tr("A&dd Profile…"), {}),
+          .addCounts = namedAction(&window, "addCounts", tr("Add Cou&nts…"), {}),
           .reload = namedAction(&window, "reload", tr("Re&load"), {tr("F5")}),
           .follow = namedAction(&window, "follow", tr("&Follow a Running JVM"), {}),
           .record = namedAction(&window, "record", tr("R&un and Record…"), {tr("Ctrl+Shift+R")}),
@@ -57,7 +58,8 @@ void Menus::fill(const Pages& pages, const std::function<void(const QString& pat
     }));
 
     m_needLog += page.panes;
-    m_needLog += {m_actions.addProfile, m_actions.reload, m_actions.searchMethods, m_actions.editClassPath};
+    m_needLog +=
+        {m_actions.addProfile, m_actions.addCounts, m_actions.reload, m_actions.searchMethods, m_actions.editClassPath};
     m_needLog += {page.copy, page.find, page.findNext, page.findPrevious};
     m_needLog += {page.chooseCompilation, page.expandAll, page.collapseAll};
 }
@@ -88,7 +90,7 @@ void Menus::addFileMenu(const std::function<void(const QString& path)>& openRece
                               [openRecent, path] { openRecent(path); });
         recent->setEnabled(!recent->isEmpty());
     });
-    file->addActions({m_actions.addProfile, m_actions.reload, m_actions.follow});
+    file->addActions({m_actions.addProfile, m_actions.addCounts, m_actions.reload, m_actions.follow});
     file->addSeparator();
     file->addActions({m_actions.record, m_actions.attach, m_actions.showSandbox, m_actions.compareWithPrevious});
     file->addSeparator();

@@ -24,6 +24,7 @@ public:
     {
         QAction* open = nullptr;
         QAction* addProfile = nullptr;
+        QAction* addCounts = nullptr;
         QAction* reload = nullptr;
         QAction* follow = nullptr;
         QAction* record = nullptr;

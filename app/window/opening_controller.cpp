@@ -45,6 +45,7 @@ void OpeningController::open(const QString& path, const QString& methodPattern, 
                    .classLoadLogs = withoutDuplicates(stored.classLoadLogs + additions.classLoadLogs),
                    .sourcePaths = withoutDuplicates(additions.sourcePaths + stored.sourcePaths),
                    .profile = additions.profile,
+                   .counts = additions.counts,
                    .appPatterns = additions.appPatterns.isEmpty() ? stored.appPatterns : additions.appPatterns});
 }
 
@@ -74,6 +75,27 @@ void OpeningController::addProfile(const QString& path)
     // The same file may have other samples by now.
     if (std::exchange(additions.profile, path) == path)
         return open(m_loader.newest().path, {}, additions);
+    readAdded(path, additions);
+}
+
+void OpeningController::chooseCounts()
+{
+    const auto path = QFileDialog::getOpenFileName(&m_window, tr("Add the Log of a Counted Run"),
+                                                   folderOfLog(m_loader.newest().path));
+    if (!path.isEmpty())
+        addCounts(path);
+}
+
+void OpeningController::addCounts(const QString& path)
+{
+    RunAdditions additions = m_loader.newest().additions;
+    if (std::exchange(additions.counts, path) == path)
+        return open(m_loader.newest().path, {}, additions);
+    readAdded(path, additions);
+}
+
+void OpeningController::readAdded(const QString& path, const RunAdditions& additions)
+{
     if (!m_loader.isLoading()) {
         m_methodPattern.clear();
         m_progress->setText(tr("Reading %1").arg(displayLines(QFileInfo(path).fileName())));
@@ -121,9 +143,10 @@ void OpeningController::correctOwner(const QString& pattern, bool isApp)
 
 void OpeningController::useClassPath(const QString& log, const RunAdditions& additions)
 {
-    // A profile is one log's, and the rest is remembered for the whole folder.
+    // A profile and counts are one log's, and the rest is remembered for the whole folder.
     RunAdditions used = additions;
     used.profile.clear();
+    used.counts.clear();
     m_settings.setClassPath(folderOfLog(log), used);
     // Another log can be on its way, or have opened behind the dialog.
     if (!hasOrAwaitsLog() || folderOfLog(log) != folderOfLog(m_loader.newest().path))
@@ -133,6 +156,7 @@ void OpeningController::useClassPath(const QString& log, const RunAdditions& add
         m_progress->setText(tr("Opening the class path"));
     }
     used.profile = m_loader.newest().additions.profile;
+    used.counts = m_loader.newest().additions.counts;
     m_loader.changeClassPath(used);
 }
 

@@ -139,12 +139,23 @@ void wordPlantedTraps(const JitLog& log, Annotation& annotation)
 
 Annotation wordRemark(const Remark& remark, int bci)
 {
-    constexpr std::array marks{Mark::Vectorised, Mark::Loop, Mark::Allocated, Mark::Eliminated};
+    constexpr std::array marks{Mark::Vectorised, Mark::Loop,   Mark::Allocated, Mark::Eliminated,
+                               Mark::Branch,     Mark::Branch, Mark::Branch};
     return {.mark = marks[toIndex(remark.kind)],
             .headline = remark.headline,
             .detail = remark.detail,
             .remark = &remark,
             .remarkBci = bci};
+}
+
+Annotation wordCounts(const ListingLine& line)
+{
+    Annotation annotation = wordRemark(*line.countRemark, line.instruction.bci);
+    if (const auto& sides = line.counts->sides; line.countRemark->kind == Remark::Kind::CountedBranch) {
+        annotation.takenShare = static_cast<double>(sides.front().count.least)
+                                / static_cast<double>(sides.front().count.least + sides.back().count.least);
+    }
+    return annotation;
 }
 
 // Says how many events an annotation stands for.
@@ -222,6 +233,8 @@ std::vector<Annotation> annotate(const JitLog& log, const ListingLine& line, boo
     summariseCalls(log, line, annotations);
     for (const Remark* remark : line.remarks)
         annotations.push_back(wordRemark(*remark, line.instruction.bci));
+    if (line.countRemark)
+        annotations.push_back(wordCounts(line));
     // Otherwise it would read as a call that remains.
     const auto isCall = [](const EventView& each) { return each.event->call() != nullptr; };
     const auto removed = std::ranges::find_if(line.overruled, [](const EventView& each) {

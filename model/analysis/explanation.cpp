@@ -225,8 +225,7 @@ std::string_view overruledText(Overruled cause)
 
 std::string silenceText(const JitLog& log, const Listing& listing, const ListingLine& line)
 {
-    const OpcodeInfo* info = opcodeInfo(line.instruction.opcode);
-    const bool isBranch = info && info->operands == Operands::Branch && info->mnemonic.starts_with("if");
+    const bool isBranch = jitlens::isBranch(line.instruction.opcode);
     if (!listing.frame || !line.events.empty() || !line.overruled.empty()
         || (!isBranch && !isInvoke(line.instruction.opcode)))
         return {};

@@ -47,6 +47,29 @@ std::optional<std::string> declaringClass(ClassSource& classes, const MethodName
     return std::nullopt;
 }
 
+std::optional<std::string> selectingClass(ClassSource& classes, const MethodName& invoked)
+{
+    if (auto declaring = declaringClass(classes, invoked))
+        return declaring;
+    std::optional<std::string> selected;
+    std::set<std::string> seen{""};
+    for (std::vector pending{invoked.holder}; !pending.empty();) {
+        const auto name = pending.back();
+        pending.pop_back();
+        if (!seen.insert(name).second)
+            continue;
+        const ClassFile* file = fileOf(classes, name);
+        if (!file)
+            return std::nullopt;
+        const ClassMethod* method = file->findMethod(invoked.name, invoked.descriptor);
+        if (method && !method->code.empty() && (!selected || mayExtend(classes, name, *selected)))
+            selected = name;
+        pending.push_back(file->superName);
+        pending.insert(pending.end(), file->interfaces.begin(), file->interfaces.end());
+    }
+    return selected;
+}
+
 bool mayShareAnInstance(ClassSource& classes, const std::string& first, const std::string& second)
 {
     const ClassFile* one = fileOf(classes, first);

@@ -139,6 +139,7 @@ private:
         std::string cases;
         for (std::int64_t i = 0; i < count; ++i) {
             const std::int64_t key = isTable ? first + i : m_code.s4();
+            m_instruction.caseKeys.push_back(static_cast<int>(key));
             cases += fmt::format("{}: {}, ", key, addJump(m_code.s4()));
         }
         setOperands(fmt::format("{}default: {}", cases, addJump(defaultOffset)));

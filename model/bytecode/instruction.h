@@ -15,7 +15,8 @@ struct Instruction
     int line = Unknown;
     Spelling operands;
     std::string localName;
-    std::vector<int> jumpTargets;
+    std::vector<int> jumpTargets; // a switch's default is the last
+    std::vector<int> caseKeys;
     std::optional<MethodName> callee;
     std::shared_ptr<const DynamicCall> dynamic; // only of an invokedynamic in a class file
 

@@ -1,5 +1,7 @@
 #include "model/bytecode/listing.h"
 
+#include "model/bytecode/count_text.h"
+
 namespace jitlens {
 
 void Listing::addRemarks(std::shared_ptr<const Remarks> ofCompilation)
@@ -20,6 +22,36 @@ void Listing::addRemarks(std::shared_ptr<const Remarks> ofCompilation)
                 line.checks.insert(*fate);
         }
     }
+}
+
+void Listing::addCounts(const CountSource& source)
+{
+    if (lines.empty())
+        return;
+    auto found = source.countsOf(method);
+    const auto isCounted = [&](const ListingLine& line) { return found->holds(line.instruction); };
+    if (!found) {
+        notices.push_back({Notice::Kind::Info,
+                           "No counts are shown: the counted run has no class of this name, or several that differ."});
+        return;
+    }
+    if ((isFromClassFile() && lines.size() != found->instructions.size()) || !std::ranges::all_of(lines, isCounted)) {
+        notices.push_back(
+            {Notice::Kind::Doubt,
+             "No counts are shown: this method had other bytecode in the counted run. Count the same build."});
+        return;
+    }
+    counts = std::move(found);
+    Inexact why = Inexact::No;
+    for (ListingLine& line : lines) {
+        line.counts = counts->at(line.instruction.bci);
+        why = std::max(why, line.counts->executions.why);
+        if (auto remark = remarkOnCounts(*line.counts))
+            line.countRemark = std::make_shared<const Remark>(std::move(*remark));
+    }
+    if (why != Inexact::No)
+        notices.push_back(
+            {Notice::Kind::Info, "Counts marked ≥, ≤ or ? are not exact. " + std::string(whyInexact(why))});
 }
 
 } // namespace jitlens

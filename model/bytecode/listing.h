@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/bytecode/counts.h"
 #include "model/bytecode/inlined_call.h"
 #include "model/bytecode/instruction.h"
 #include "model/bytecode/remark.h"
@@ -22,6 +23,9 @@ struct ListingLine
     // Both only after addRemarks.
     std::vector<const Remark*> remarks;
     std::map<const Event*, CheckFate> checks;
+    // Both only after addCounts.
+    const InstructionCounts* counts = nullptr;
+    std::shared_ptr<const Remark> countRemark;
 };
 
 // One method's instructions joined with the events of one inline frame. Every view and export renders this.
@@ -40,10 +44,14 @@ struct Listing
     std::vector<ExceptionHandler> handlers;
     // Those of the whole compilation, which the lines point into. Null unless they were added.
     std::shared_ptr<const Remarks> remarks;
+    // The method's in a counted run, which the lines point into.
+    std::shared_ptr<const MethodCounts> counts;
 
     bool isFromClassFile() const { return !origin.empty(); }
     // Puts those of this frame on its lines. They can be null.
     void addRemarks(std::shared_ptr<const Remarks> ofCompilation);
+    // Puts them on its lines, or adds a notice of why it cannot.
+    void addCounts(const CountSource& source);
 };
 
 } // namespace jitlens

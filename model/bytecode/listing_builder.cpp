@@ -5,6 +5,7 @@
 
 #include "model/bytecode/access_flags.h"
 #include "model/bytecode/sampled_inlining.h"
+#include "model/log/counting.h"
 #include "model/log/method_history.h"
 #include "model/text/wording.h"
 
@@ -62,6 +63,8 @@ std::string remarkOn(const Compilation& compilation, const JitLog& log)
 
 std::string whyNeverCompiled(const JitLog& log, std::optional<MethodId> method, int bytes)
 {
+    if (isCountedRun(log.vm()))
+        return "This is a counted run, and no compiler saw this method.";
     if (log.vm().isTooHuge(bytes))
         return fmt::format("This method has {} bytes, and HotSpot compiles none over {}. Split it, or run with "
                            "-XX:-DontCompileHugeMethods.",
@@ -161,9 +164,12 @@ void place(const std::vector<EventView>& events, Listing& listing, const JitLog&
 
 } // namespace
 
-ListingBuilder::ListingBuilder(std::shared_ptr<const JitLog> log, std::shared_ptr<ClassSource> classes)
+ListingBuilder::ListingBuilder(std::shared_ptr<const JitLog> log, std::shared_ptr<ClassSource> classes,
+                               std::shared_ptr<const CountSource> counts)
     : m_log(std::move(log))
     , m_classes(std::move(classes))
+    , m_counts(std::move(counts))
+    , m_isCountedRun(isCountedRun(m_log->vm()))
     , m_finder(*m_log, *m_classes)
 {
 }
@@ -197,9 +203,14 @@ Listing ListingBuilder::build(FrameRef frame) const
     fillFromClassFile(listing, m_finder.find(frame));
     if (!listing.isFromClassFile())
         fillFromLog(listing, events);
-    place(events, listing, *m_log);
-    placeDeoptsInside(listing, *m_log);
-    describeCalls(listing, *m_log);
+    // A counted run's refusals and deoptimisations come from the counting, and tell nothing of the program.
+    if (!m_isCountedRun) {
+        place(events, listing, *m_log);
+        placeDeoptsInside(listing, *m_log);
+        describeCalls(listing, *m_log);
+    }
+    if (m_counts)
+        listing.addCounts(*m_counts);
     return listing;
 }
 
@@ -270,6 +281,8 @@ Listing ListingBuilder::buildUncompiled(const MethodName& name, std::optional<Me
     listing.notices.insert(listing.notices.begin(), {Notice::Kind::Info, reason});
     if (method)
         addSampledInlining(listing.notices, *m_log, *method);
+    if (m_counts)
+        listing.addCounts(*m_counts);
     return listing;
 }
 

@@ -8,7 +8,8 @@ namespace jitlens {
 class ListingBuilder
 {
 public:
-    ListingBuilder(std::shared_ptr<const JitLog> log, std::shared_ptr<ClassSource> classes);
+    ListingBuilder(std::shared_ptr<const JitLog> log, std::shared_ptr<ClassSource> classes,
+                   std::shared_ptr<const CountSource> counts = {});
 
     const JitLog& log() const { return *m_log; }
 
@@ -29,6 +30,8 @@ private:
 
     std::shared_ptr<const JitLog> m_log;
     std::shared_ptr<ClassSource> m_classes;
+    std::shared_ptr<const CountSource> m_counts;
+    bool m_isCountedRun;
     CodeFinder m_finder;
 };
 

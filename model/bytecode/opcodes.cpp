@@ -223,4 +223,34 @@ const OpcodeInfo* opcodeInfo(int opcode)
     return opcode >= 0 && opcode < static_cast<int>(Opcodes.size()) ? &Opcodes[opcode] : nullptr;
 }
 
+bool isBranch(int opcode)
+{
+    const OpcodeInfo* info = opcodeInfo(opcode);
+    return info && info->operands == Operands::Branch;
+}
+
+bool isSwitch(int opcode)
+{
+    const OpcodeInfo* info = opcodeInfo(opcode);
+    return info && (info->operands == Operands::TableSwitch || info->operands == Operands::LookupSwitch);
+}
+
+bool fallsThrough(int opcode)
+{
+    const std::string_view mnemonic = opcodeInfo(opcode)->mnemonic;
+    return !(mnemonic.starts_with("goto") || isSwitch(opcode) || mnemonic.ends_with("return") || mnemonic == "athrow"
+             || mnemonic == "ret");
+}
+
+bool canThrow(int opcode)
+{
+    constexpr int getStatic = 178;
+    const std::string_view mnemonic = opcodeInfo(opcode)->mnemonic;
+    const bool accessesElement = mnemonic.substr(1) == "aload" || mnemonic.substr(1) == "astore";
+    const bool dividesIntegers = mnemonic == "idiv" || mnemonic == "ldiv" || mnemonic == "irem" || mnemonic == "lrem";
+    // Fields, calls, allocations, casts and monitors have the opcodes in between.
+    return accessesElement || dividesIntegers || mnemonic == "ldc" || mnemonic == "ldc_w"
+           || (opcode >= getStatic && opcode <= Opcode::MultiANewArray);
+}
+
 } // namespace jitlens

@@ -41,6 +41,9 @@ struct OpcodeInfo
 const OpcodeInfo* opcodeInfo(int opcode);
 
 namespace Opcode {
+constexpr int AConstNull = 1;
+constexpr int Ldc = 18;
+constexpr int Ldc2W = 20;
 constexpr int AAStore = 83;
 constexpr int IAdd = 96;
 constexpr int IInc = 132;
@@ -66,5 +69,13 @@ constexpr bool allocatesArray(int opcode)
 {
     return opcode == Opcode::NewArray || opcode == Opcode::ANewArray || opcode == Opcode::MultiANewArray;
 }
+
+// A conditional jump.
+bool isBranch(int opcode);
+bool isSwitch(int opcode);
+// The next instruction can follow it.
+bool fallsThrough(int opcode);
+// Also by failing to link, or to initialise a class.
+bool canThrow(int opcode);
 
 } // namespace jitlens

@@ -7,10 +7,19 @@
 
 namespace jitlens {
 
-// What JITLens itself has read from the machine code or the bytecode, in words. The log has no event for it.
+// What JITLens itself has read from the machine code, the bytecode or a counted run, in words. The log has no event for
+// it.
 struct Remark
 {
-    enum class Kind : std::uint8_t { VectorisedLoop, OtherLoop, Allocated, Eliminated };
+    enum class Kind : std::uint8_t {
+        VectorisedLoop,
+        OtherLoop,
+        Allocated,
+        Eliminated,
+        CountedBranch,
+        CountedSwitch,
+        CountedCall
+    };
 
     // A sentence that can lead to code of the same compilation: to the address if it has one, else to the site.
     struct Fact

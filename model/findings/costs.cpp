@@ -242,7 +242,7 @@ std::optional<std::int64_t> Costs::samplesIn(const Footprint& footprint) const
     const bool tellsTiers = m_heat.in(Where::Java) == 0;
     if (!footprint.spells.empty() && !tellsTiers)
         return std::nullopt;
-    if (footprint.kind == Kind::Loop || footprint.kind == Kind::StackTraces)
+    if (footprint.kind == Kind::Loop || footprint.kind == Kind::StackTraces || footprint.kind == Kind::Method)
         return footprint.countedSamples;
     if (footprint.kind == Kind::VectorFallback)
         return inVectorFallbacksOf(footprint.sites.front().method);
@@ -282,7 +282,8 @@ std::string_view footprintText(Footprint::Kind kind)
                                "in the JVM's search for a handler",
                                "in the loop; vectorising would save only part of that",
                                "in allocating; the collector's work comes on top",
-                               "in filling in stack traces; any throwing and catching come on top"};
+                               "in filling in stack traces; any throwing and catching come on top",
+                               "in the method; a truer profile would save only part of that"};
     return texts[toIndex(kind)];
 }
 

@@ -3,6 +3,7 @@
 #include "model/findings/costs.h"
 #include "model/findings/ranking.h"
 #include "model/instrument/inspected_code.h"
+#include "model/log/counting.h"
 #include "model/log/source_names.h"
 #include "model/source/source_listing.h"
 #include "model/text/wording.h"
@@ -79,8 +80,8 @@ Finding findingOf(const Run& run, const Rule& rule, Diagnosis diagnosis)
 
 std::vector<Finding> findingsOf(RunPart& part, std::span<const Rule> rules)
 {
-    // Every rule rests on decisions, traps or tasks.
-    if (!part.log().format().tellsTasks())
+    // Every rule rests on decisions, traps or tasks, and those of a counted run are not the program's.
+    if (!part.log().format().tellsTasks() || isCountedRun(part.log().vm()))
         return {};
     Observations seen(part);
     const Heat* heat = part.heat().get();
@@ -109,6 +110,8 @@ std::vector<Finding> findingsOf(RunPart& part, std::span<const Rule> rules)
 
 std::string whyNoFinding(const RunPart& part)
 {
+    if (isCountedRun(part.log().vm()))
+        return std::string(CountedRunHasNoC2);
     if (const auto why = part.whySilentOn("refusal or trap to judge", Needs::TasksWithProfiles))
         return part.log().format().tellsTasks() ? "No findings. " + *why : *why;
     return part.isNarrowed() ? "The filter leaves no finding."

@@ -29,6 +29,7 @@ struct Footprint
         Loop,           // its own machine code, which the rule counts
         Allocation,     // the instructions and the runtime at the site
         StackTraces,    // filling them in for new exceptions, which the rule counts
+        Method,         // its own instructions, which the rule counts
     };
 
     Kind kind = Kind::SlowCode;

@@ -136,6 +136,16 @@ Observations::Observations(RunPart& part)
         m_hotSites[*obstacleAt(log(), site.outermost)].push_back(site);
 }
 
+const InstructionCounts* Observations::countsAt(Site site)
+{
+    if (!m_part.run().counts())
+        return nullptr;
+    const auto [counts, isNew] = m_counts.try_emplace(site.method);
+    if (isNew)
+        counts->second = m_part.run().listings().build(site.method).counts;
+    return counts->second ? counts->second->at(site.bci) : nullptr;
+}
+
 std::span<const SiteGroup> Observations::hotSites(Obstacle obstacle) const
 {
     const auto found = m_hotSites.find(obstacle);

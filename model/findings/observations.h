@@ -51,6 +51,8 @@ public:
     const std::vector<EventView>& forcedDeopts() const { return m_forcedDeopts; }
     // In the best compilations, in the order of time.
     const std::vector<EventView>& compiledThrows() const { return m_compiledThrows; }
+    // Null unless a counted run had the same bytecode there.
+    const InstructionCounts* countsAt(Site site);
 
 private:
     RunPart& m_part;
@@ -59,6 +61,7 @@ private:
     std::vector<EventView> m_firedTraps;
     std::vector<EventView> m_forcedDeopts;
     std::vector<EventView> m_compiledThrows;
+    std::map<MethodId, std::shared_ptr<const MethodCounts>> m_counts;
 };
 
 } // namespace jitlens

@@ -61,6 +61,7 @@ const std::vector<Rule>& findingRules();
 std::vector<Rule> compilerRules();
 std::vector<Rule> failureRules();
 std::vector<Rule> siteRules();
+std::vector<Rule> countRules();
 std::vector<Rule> inspectionRules();
 std::vector<Rule> apiRules();
 std::vector<Rule> trapRules();

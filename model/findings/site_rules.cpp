@@ -6,6 +6,8 @@
 #include "model/analysis/compilation_text.h"
 #include "model/analysis/refusal.h"
 #include "model/analysis/vm_flags.h"
+#include "model/bytecode/count_text.h"
+#include "model/findings/count_rules.h"
 #include "model/log/jvm_options.h"
 #include "model/text/wording.h"
 
@@ -164,20 +166,31 @@ constexpr std::string_view OwnCallSitesForLambdas =
     "f == ADD ? ADD.apply(x) : f.apply(x). If the call is in a helper that unrelated callers share, give each caller "
     "its own copy.";
 
+// What a counted run tells of the call's receivers, in place of what the log does not.
+std::string wholeRunReceivers(Observations& seen, const SiteGroup& site, std::string_view otherwise)
+{
+    const InstructionCounts* counts = seen.countsAt(site.outermost.site());
+    if (!counts || counts->receivers.empty())
+        return std::string(otherwise);
+    return fmt::format("In the counted run, the calls went to {}.", receiverShares(*counts));
+}
+
 Diagnoses megamorphicCall(Observations& seen)
 {
     constexpr int leastUsefulShare = 40;
     const JitLog& log = seen.log();
     Diagnoses found;
     for (const SiteGroup& site : seen.hotSites(Obstacle::ManyReceivers)) {
+        if (hiddenReceiverAt(seen, site.outermost))
+            continue;
         const ReceiverProfile& profile = *site.outermost.profile();
         const bool isOfLambdas = isLambdaClass(log.text(profile.receivers[0].className));
         found.push_back(diagnosisAtSite(
             log, site,
             {.title = fmt::format("A hot call to {} is megamorphic", calleeAt(log, site).brief()),
              .evidence = fmt::format(
-                 "It has three or more receiver classes ({}), so C2 inlines none. The log names only two of them. {}",
-                 receiversText(log, profile), profileText(log, site)),
+                 "It has three or more receiver classes ({}), so C2 inlines none. {} {}", receiversText(log, profile),
+                 wholeRunReceivers(seen, site, "The log names only two of them."), profileText(log, site)),
              .advice =
                  fmt::format("If this takes much time, {}", isOfLambdas ? OwnCallSitesForLambdas : OwnCallSites)}));
         // With a margin, as the share differs a little from run to run.
@@ -192,15 +205,18 @@ Diagnoses missedReceiver(Observations& seen)
     const JitLog& log = seen.log();
     Diagnoses found;
     for (const SiteGroup& site : seen.hotSites(Obstacle::UnnamedReceivers)) {
+        if (hiddenReceiverAt(seen, site.outermost))
+            continue;
         found.push_back(diagnosisAtSite(
             log, site,
             {.title = fmt::format("The profile of a hot call to {} may have missed its commonest class",
                                   calleeAt(log, site).brief()),
-             .evidence =
-                 fmt::format("The JVM records the first classes that a call meets, not the commonest. Those had "
-                             "few of the calls ({}), so C2 inlines none. The log does not tell whether the "
-                             "others are one class or many. {}",
-                             receiversText(log, *site.outermost.profile()), profileText(log, site)),
+             .evidence = fmt::format(
+                 "The JVM records the first classes that a call meets, not the commonest. Those had "
+                 "few of the calls ({}), so C2 inlines none. {} {}",
+                 receiversText(log, *site.outermost.profile()),
+                 wholeRunReceivers(seen, site, "The log does not tell whether the others are one class or many."),
+                 profileText(log, site)),
              .advice = fmt::format("Let the profile hold more classes. If one then dominates, C2 inlines it. Or {}",
                                    OwnCallSites)}));
         found.back().flags = {fmt::format("-XX:TypeProfileWidth={}", WidestTypeProfile)};

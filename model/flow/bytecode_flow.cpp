@@ -3,16 +3,6 @@
 #include "model/bytecode/opcodes.h"
 
 namespace jitlens {
-namespace {
-
-bool fallsThrough(int opcode)
-{
-    const OpcodeInfo& info = *opcodeInfo(opcode);
-    return !(info.mnemonic.starts_with("goto") || info.mnemonic.ends_with("switch") || info.mnemonic.ends_with("return")
-             || info.mnemonic == "athrow" || info.mnemonic == "ret");
-}
-
-} // namespace
 
 FlowGraph bytecodeFlow(const std::vector<Instruction>& instructions, const std::vector<ExceptionHandler>& handlers,
                        const std::function<bool(const Instruction& from, EdgeKind kind)>& hasEdge)

@@ -27,6 +27,8 @@ constexpr FilterTerm Terms[]{
     {"compile-id", "IDS", "Only these compilations."},
     {"time", "FROM-TO", "Only these seconds of the run: 1.5-20, or 30- for all after."},
     {"thread", "NAME", "Only samples of the threads with this name; * is any text."},
+    {"heat", "SHARE", "Only instructions with at least this share of the samples, with their callees': 1%."},
+    {"executions", "N", "Only instructions that ran at least this often in the counted run."},
 };
 
 std::vector<std::string_view> commaSeparated(std::string_view text)
@@ -91,6 +93,16 @@ Range rangeOf(std::string_view term, std::string_view text, double scale)
     return range;
 }
 
+double heatShareOf(std::string_view text)
+{
+    const bool isPercent = text.ends_with('%');
+    const double share =
+        numberOf<double>("heat", text.substr(0, text.size() - (isPercent ? 1 : 0))) / (isPercent ? 100 : 1);
+    if (share > 1)
+        throw OptionError(fmt::format("heat takes a share, such as 5% or 0.05, not \"{}\".", text));
+    return share;
+}
+
 std::string_view termNamed(std::string_view given)
 {
     const auto wanted = canonical(given);
@@ -151,6 +163,10 @@ void Filter::add(std::string_view term, std::string_view value)
         choose(owners, OwnerNames, name, value);
     } else if (name == "thread") {
         threads.emplace_back(value);
+    } else if (name == "heat") {
+        leastHeat = std::min(leastHeat.value_or(1), heatShareOf(value));
+    } else if (name == "executions") {
+        leastExecutions = std::min<std::int64_t>(leastExecutions.value_or(INT64_MAX), numberOf<int>(term, value));
     } else if (name == "file") {
         files.emplace_back(value);
     } else if (name == "lines") {

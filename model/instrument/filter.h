@@ -5,6 +5,7 @@
 #include "model/log/compilation.h"
 #include "model/log/owner.h"
 
+#include <optional>
 #include <string>
 
 namespace jitlens {
@@ -48,6 +49,9 @@ struct Filter
     std::vector<Range> times;
     // Only samples have them.
     std::vector<std::string> threads;
+    // Of the Java threads' samples, from 0 to 1.
+    std::optional<double> leastHeat;
+    std::optional<std::int64_t> leastExecutions;
 
     // Throws OptionError.
     void add(std::string_view term, std::string_view value);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/log/vm_events.h"
+#include "model/profile/profile.h"
 
 #include <functional>
 #include <memory>
@@ -52,6 +53,7 @@ struct Listener
     std::function<void(const CompilerThread&)> thread;
     std::function<void(const AllocationSite&)> allocation;
     std::function<void(const VmTextLine&)> output;
+    std::function<void(const Profile&, const Sample&)> sample;
 
     bool hearsFrames() const { return enter || leave || fail; }
 };

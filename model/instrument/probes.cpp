@@ -32,12 +32,23 @@ SourcePlace sourcePlaceIn(const MethodCode& code, int bci)
     return {code.sourceFile, at ? at->line : Unknown};
 }
 
+bool hasTargetBehind(const Instruction& jump)
+{
+    return std::ranges::any_of(jump.jumpTargets, [&](int target) { return target <= jump.bci; });
+}
+
 } // namespace
 
 Probes::Probes(std::shared_ptr<const JitLog> log, std::shared_ptr<ClassSource> classes)
     : m_log(std::move(log))
     , m_classes(std::move(classes))
 {
+}
+
+Probes::Probes(const Run& run)
+    : Probes(run.sharedLog(), run.inputs().classes)
+{
+    measure(run);
 }
 
 void Probes::follow(std::shared_ptr<const JitLog> log)
@@ -132,7 +143,7 @@ bool Probes::jumpsBack(Site site)
     if (const Logged entry = logged(site); entry.isBackward || entry.isForward)
         return entry.isBackward;
     const Instruction* jump = instruction(site);
-    return jump && std::ranges::any_of(jump->jumpTargets, [&](int target) { return target <= site.bci; });
+    return jump && hasTargetBehind(*jump);
 }
 
 Tags Probes::tags(Site site)
@@ -155,13 +166,40 @@ SourcePlace Probes::source(Site site)
     return found ? sourcePlaceIn(*found, site.bci) : SourcePlace();
 }
 
-SourcePlace Probes::source(const MethodName& method, int bci)
+const MethodCode* Probes::code(const MethodName& method)
 {
     const auto [entry, isNew] = m_unloggedCode.try_emplace(method);
     std::optional<MethodCode>& code = entry->second;
     if (isNew)
         code = methodCodeOf(finder().find(method));
-    return code ? sourcePlaceIn(*code, bci) : SourcePlace();
+    return code ? &*code : nullptr;
+}
+
+SourcePlace Probes::source(const MethodName& method, int bci)
+{
+    const MethodCode* found = code(method);
+    return found ? sourcePlaceIn(*found, bci) : SourcePlace();
+}
+
+int Probes::opcode(const MethodName& method, int bci)
+{
+    if (const MethodCode* found = code(method)) {
+        const Instruction* at = instructionAt(found->instructions, bci);
+        return at ? at->opcode : Unknown;
+    }
+    const MethodCounts* counts = m_measurements ? m_measurements->counts(method) : nullptr;
+    const InstructionCounts* at = counts ? counts->at(bci) : nullptr;
+    return at ? at->opcode : Unknown;
+}
+
+Tags Probes::tags(const MethodName& method, int bci)
+{
+    if (bci == EntryBci)
+        return only(Tag::Root);
+    const MethodCode* found = code(method);
+    const Instruction* at = found ? instructionAt(found->instructions, bci) : nullptr;
+    return tagsOfOpcode(opcode(method, bci))
+           | (at && isJump(at->opcode) && hasTargetBehind(*at) ? only(Tag::Loop) : Tags());
 }
 
 std::vector<int> Probes::bcis(MethodId method)
@@ -182,14 +220,17 @@ std::vector<int> Probes::bcis(MethodId method)
 
 std::vector<std::string> Probes::warnings() const
 {
+    std::vector all(m_filterWarnings.begin(), m_filterWarnings.end());
     if (m_missing.empty())
-        return {};
+        return all;
     const auto example = std::ranges::min_element(m_missing, [](const auto& left, const auto& right) {
         return std::pair(isJdkClass(left.holder), left) < std::pair(isJdkClass(right.holder), right);
     });
-    return {fmt::format("No class file agrees with the log for {}, such as {}. Source lines are unknown there, and so "
-                        "are the instructions that the log does not name. Add the classes that ran to the class path.",
-                        counted(std::ssize(m_missing), "method"), example->java())};
+    all.push_back(
+        fmt::format("No class file agrees with the log for {}, such as {}. Source lines are unknown there, and so "
+                    "are the instructions that the log does not name. Add the classes that ran to the class path.",
+                    counted(std::ssize(m_missing), "method"), example->java()));
+    return all;
 }
 
 } // namespace jitlens

@@ -2,6 +2,7 @@
 
 #include "model/bytecode/code_finder.h"
 #include "model/bytecode/opcodes.h"
+#include "model/instrument/probe_measurements.h"
 #include "model/instrument/tags.h"
 #include "model/log/source_names.h"
 
@@ -24,23 +25,33 @@ class Probes
 {
 public:
     Probes(std::shared_ptr<const JitLog> log, std::shared_ptr<ClassSource> classes);
+    // With its samples and counts. The run has to outlive this.
+    explicit Probes(const Run& run);
 
     const JitLog& log() const { return *m_log; }
     // A later snapshot of the same run.
     void follow(std::shared_ptr<const JitLog> log);
+    void measure(const Run& run) { m_measurements.emplace(run); }
+    // Null without a run.
+    ProbeMeasurements* measurements() { return m_measurements ? &*m_measurements : nullptr; }
 
     int opcode(Site site);
     Tags tags(Site site);
     bool hasAnyTag(Site site, Tags wanted);
     SourcePlace source(Site site);
-    // Of a method that the log does not name.
+    // These four are for a method that the log does not name.
+    int opcode(const MethodName& method, int bci);
+    Tags tags(const MethodName& method, int bci);
     SourcePlace source(const MethodName& method, int bci);
+    const MethodCode* code(const MethodName& method);
+    // For a filter that no probe can pass, since the run lacks what it asks about.
+    void warn(std::string warning) { m_filterWarnings.insert(std::move(warning)); }
     Owner ownerOf(const std::string& className) const { return m_classes->ownerOf(className); }
     // Null if no class file agrees with the log.
     const MethodCode* code(MethodId method);
     // The entry and each instruction; without a class file, those that the log names.
     std::vector<int> bcis(MethodId method);
-    // Says how many of the methods whose class files were needed have none.
+    // With those, how many of the methods whose class files were needed have none.
     std::vector<std::string> warnings() const;
 
 private:
@@ -66,6 +77,8 @@ private:
     std::unordered_map<MethodId, std::optional<MethodCode>> m_code;
     std::map<MethodName, std::optional<MethodCode>> m_unloggedCode;
     std::set<MethodName> m_missing;
+    std::set<std::string> m_filterWarnings;
+    std::optional<ProbeMeasurements> m_measurements;
     // One entry for each byte of each method.
     std::vector<Logged> m_logged;
     std::vector<std::size_t> m_starts;

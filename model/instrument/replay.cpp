@@ -19,6 +19,12 @@ Selector Replay::selector(Filter filter)
     return {std::move(filter), m_probes, m_scope.filter() == Filter() ? nullptr : &m_scope};
 }
 
+std::vector<MethodProbes> Replay::probesByMethod(Filter filter)
+{
+    Selector chosen = selector(std::move(filter));
+    return jitlens::probesByMethod(chosen, m_probes);
+}
+
 std::shared_ptr<Binding> Replay::add(Filter filter, std::shared_ptr<const Listener> listener, ListenerFactory factory)
 {
     return m_newBindings.emplace_back(
@@ -105,11 +111,33 @@ void Replay::play(bool isLast)
     m_isMethodKnown.resize(m_probes.log().methodCount());
     for (const Step& step : takeSteps(isLast)) {
         deliverTextBefore(step.time);
+        if (isLast)
+            deliverSamplesBefore(step.time);
         if (m_isStopped())
             return;
         perform(step);
     }
     deliverTextBefore(INT64_MAX);
+    if (isLast)
+        deliverSamplesBefore(INT64_MAX);
+}
+
+void Replay::deliverSamplesBefore(Millis time)
+{
+    const auto hearsSamples = [](const auto& binding) { return binding->listener().sample != nullptr; };
+    for (takeNewBindings(); std::ranges::any_of(m_bindings, hearsSamples); takeNewBindings()) {
+        if (!m_samples) {
+            auto profile = m_probes.measurements() ? m_probes.measurements()->run().profile() : nullptr;
+            if (!profile)
+                return;
+            m_samples.emplace(std::move(profile), m_scope, m_probes);
+        }
+        m_samples->skipTo(m_samplesFrom);
+        if (m_isStopped() || !m_samples->deliverNextBefore(time, m_bindings))
+            return;
+    }
+    // As for text, a binding that comes later is not told of the past.
+    m_samplesFrom = time;
 }
 
 void Replay::deliverTextBefore(Millis time)

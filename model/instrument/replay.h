@@ -1,6 +1,8 @@
 #pragma once
 
 #include "model/instrument/frame_walk.h"
+#include "model/instrument/named_probes.h"
+#include "model/instrument/sample_feed.h"
 
 namespace jitlens {
 
@@ -14,6 +16,8 @@ public:
     explicit Replay(Probes& probes, Filter scope = {}, TextOpener openText = {});
 
     std::vector<Site> probes(Filter filter) { return selector(std::move(filter)).probes(); }
+    std::vector<MethodProbes> probesByMethod(Filter filter);
+    const Filter& scope() const { return m_scope.filter(); }
 
     // From a callback, a binding begins with the next step. WithKnown first gives it the classes and methods so far.
     std::shared_ptr<Binding> attach(Filter filter, std::shared_ptr<const Listener> listener,
@@ -28,7 +32,7 @@ public:
 
     // Delivers all that has not been delivered.
     void finish() { play(true); }
-    // The same for a log that still grows, but for the compilations whose tasks are not whole yet.
+    // The same for a log that still grows, but for samples and the compilations whose tasks are not whole yet.
     void catchUp() { play(false); }
     // A later snapshot of the same run.
     void follow(std::shared_ptr<const JitLog> log);
@@ -63,6 +67,7 @@ private:
     void introduce(const Compilation& compilation);
     void introduce(MethodId method, bool isClassNew, Binding& binding);
     void deliverTextBefore(Millis time);
+    void deliverSamplesBefore(Millis time);
     void takeNewBindings();
 
     Probes& m_probes;
@@ -72,6 +77,8 @@ private:
     std::unique_ptr<VmTextCursor> m_text;
     std::optional<VmTextLine> m_nextLine;
     Millis m_textFrom = NoTime;
+    std::optional<SampleFeed> m_samples;
+    Millis m_samplesFrom = NoTime;
     Binding::FailureHandler m_onFailure;
     std::function<bool()> m_isStopped;
 

@@ -6,11 +6,12 @@
 
 namespace jitlens {
 
-RunPart::RunPart(const Run& run, const Filter& filter)
+RunPart::RunPart(const Run& run, const Filter& filter, const Filter& scope)
     : m_run(run)
     , m_log(run.sharedLog())
-    , m_probes(m_log, run.inputs().classes)
-    , m_selector(filter, m_probes)
+    , m_probes(run)
+    , m_scope(scope, m_probes)
+    , m_selector(filter, m_probes, scope == Filter() ? nullptr : &m_scope)
 {
 }
 

@@ -13,7 +13,8 @@ enum class Needs : std::uint8_t { Tasks, TasksWithProfiles };
 class RunPart
 {
 public:
-    RunPart(const Run& run, const Filter& filter);
+    // A scope narrows only what asks the selector: its compilations and sites.
+    RunPart(const Run& run, const Filter& filter, const Filter& scope = {});
     RunPart(const RunPart&) = delete;
     RunPart& operator=(const RunPart&) = delete;
 
@@ -48,6 +49,7 @@ private:
     const Run& m_run;
     std::shared_ptr<const JitLog> m_log;
     Probes m_probes;
+    Selector m_scope;
     Selector m_selector;
     std::optional<std::vector<const Compilation*>> m_compilations;
     std::optional<SampleSelection> m_sampleSelection;

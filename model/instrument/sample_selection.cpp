@@ -43,6 +43,12 @@ bool SampleSelection::admits(ThreadId thread, std::uint32_t time) const
     return m_threadVerdicts[toIndex(thread)] && (!m_profile->info().hasTimes || m_selector.admitsTime(time));
 }
 
+bool SampleSelection::admits(const Sample& sample)
+{
+    const Spot& spot = m_profile->spot(sample.spot);
+    return admits(sample.thread, sample.time) && admitsCodeOf(spot) && admitsSomeFrameOf(spot.stack);
+}
+
 bool SampleSelection::admitsCodeOf(const Spot& spot) const
 {
     if (spot.compilation != CompilationId::None)

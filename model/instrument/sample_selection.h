@@ -9,8 +9,8 @@ namespace jitlens {
 SourcePlace sourceOf(Probes& probes, const Profile& profile, const StackFrame& frame);
 
 // A filter applied to a profile. Threads and times choose the samples that shares are of. Of those, a sample counts if
-// its code passes the terms about compilations, and some frame of its stack those about sites. Tags, and terms about
-// events, do not apply.
+// its code passes the terms about compilations, and some frame of its stack those about sites. Tags, heat, executions
+// and terms about events do not apply.
 class SampleSelection
 {
 public:
@@ -20,6 +20,7 @@ public:
     // The frame itself passes the terms about sites, so it can have a row.
     bool admits(StackId frame);
     bool admits(ThreadId thread, std::uint32_t time) const;
+    bool admits(const Sample& sample);
     bool admitsSomeFrameOf(StackId stack);
 
 private:

@@ -99,7 +99,38 @@ bool Selector::admits(Site site)
 {
     return admits(site.method) && (m_filter.tags.none() || m_probes.hasAnyTag(site, m_filter.tags))
            && (m_filter.files.empty() || admitsFile(site.method))
-           && (m_filter.lines.empty() || admitsLine(m_probes.source(site).line)) && (!m_scope || m_scope->admits(site));
+           && (m_filter.lines.empty() || admitsLine(m_probes.source(site).line))
+           && (!asksAboutMeasurements() || admitsMeasurementsOf(m_probes.log().name(site.method), site.bci))
+           && (!m_scope || m_scope->admits(site));
+}
+
+bool Selector::admits(const MethodName& name, int bci)
+{
+    return (m_filter.tags.none() || (m_probes.tags(name, bci) & m_filter.tags).any())
+           && (!asksAboutSource() || admits(name.holder, m_probes.source(name, bci))) && admitsMeasurementsOf(name, bci)
+           && (!m_scope || m_scope->admits(name, bci));
+}
+
+bool Selector::admitsMeasurementsOf(const MethodName& name, int bci)
+{
+    ProbeMeasurements* measured = m_probes.measurements();
+    if (m_filter.leastHeat) {
+        const auto samples = measured ? measured->samples(name, bci) : std::nullopt;
+        if (!samples)
+            m_probes.warn("The filter asks for heat, and no sample of this run names an instruction. \"jitlens "
+                          "record\" takes such samples.");
+        // With a margin, since 7% is not exact in binary.
+        if (!samples || samples->total == 0
+            || measured->run().heat()->shareOf(samples->total) < *m_filter.leastHeat - 1e-12)
+            return false;
+    }
+    if (!m_filter.leastExecutions)
+        return true;
+    if (!measured || !measured->run().counts())
+        m_probes.warn("The filter asks for executions, and this run has no counts. Add those of \"jitlens record "
+                      "--count\" with --counts.");
+    const auto executions = measured ? measured->executions(name, bci) : std::nullopt;
+    return executions && executions->least >= *m_filter.leastExecutions;
 }
 
 bool Selector::admitsFile(MethodId method)

@@ -31,6 +31,17 @@ public:
     // These two are for sampled frames, which the log need not have. They do not ask the scope.
     bool admits(const MethodName& name) const;
     bool admits(std::string_view className, const SourcePlace& place) const;
+    // These three are for counted methods, which the log need not have either. They do.
+    bool admitsOwnerOfClass(std::string_view className) const
+    {
+        return admitsOwnerOf(className) && (!m_scope || m_scope->admitsOwnerOfClass(className));
+    }
+    bool admitsWithScope(const MethodName& name) const
+    {
+        return admits(name) && (!m_scope || m_scope->admitsWithScope(name));
+    }
+    // For an admitted method.
+    bool admits(const MethodName& name, int bci);
     bool admitsWithFile(MethodId method);
     bool admits(Site site);
     // The event's own terms and its site's, for a compilation and time that are admitted.
@@ -52,6 +63,11 @@ public:
     {
         return m_filter.kinds.any() || !m_filter.reasons.empty() || (m_scope && m_scope->asksAboutEvents());
     }
+    bool asksAboutCompilations() const
+    {
+        return m_filter.compilers.any() || m_filter.tiers.any() || !m_filter.compileIds.empty()
+               || !m_filter.times.empty() || (m_scope && m_scope->asksAboutCompilations());
+    }
     // After the probes have moved on to a later snapshot.
     void forget();
 
@@ -62,6 +78,8 @@ private:
                && (m_filter.reasons.empty() || admitsReason(event.reason)) && (!m_scope || m_scope->admits(event));
     }
     bool admitsOwnerOf(std::string_view className) const;
+    bool asksAboutMeasurements() const { return m_filter.leastHeat || m_filter.leastExecutions; }
+    bool admitsMeasurementsOf(const MethodName& name, int bci);
     bool admitsReason(StringId reason);
     bool admitsFile(MethodId method);
     bool admitsFile(std::string_view className, const std::string& file) const;

@@ -29,7 +29,9 @@ HeatColumn::HeatColumn(std::vector<RowHeat> heatOfRows, std::int64_t baseOfShare
         fullBar = std::max(fullBar, row.total);
 }
 
-HeatColumn heatColumn(const ListingHeat* heat, std::span<const ListingRow> rows)
+namespace {
+
+HeatColumn sampleColumn(const ListingHeat* heat, std::span<const ListingRow> rows)
 {
     if (!heat)
         return {};
@@ -45,7 +47,7 @@ HeatColumn heatColumn(const ListingHeat* heat, std::span<const ListingRow> rows)
     return {std::move(column), heat->base()};
 }
 
-HeatColumn heatColumn(const ListingHeat* heat, const SourceListing& source)
+HeatColumn sampleColumn(const ListingHeat* heat, const SourceListing& source)
 {
     if (!heat || source.lines.empty())
         return {};
@@ -60,6 +62,35 @@ HeatColumn heatColumn(const ListingHeat* heat, const SourceListing& source)
             column[number - 1] = sum;
     }
     return {std::move(column), heat->base()};
+}
+
+} // namespace
+
+HeatColumn heatColumn(const ListingHeat* heat, std::span<const ListingRow> rows)
+{
+    HeatColumn column = sampleColumn(heat, rows);
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+        if (rows[i].line && rows[i].line->counts) {
+            column.executions.resize(rows.size());
+            column.executions[i] = rows[i].line->counts->executions;
+        }
+    }
+    return column;
+}
+
+HeatColumn heatColumn(const ListingHeat* heat, const SourceListing& source)
+{
+    HeatColumn column = sampleColumn(heat, source);
+    if (source.lines.empty() || !source.listing->counts)
+        return column;
+    column.executions.resize(source.lines.rbegin()->first);
+    for (const auto& [number, line] : source.lines) {
+        Count busiest;
+        for (const int bci : line.bcis)
+            busiest = larger(busiest, source.listing->counts->at(bci)->executions);
+        column.executions[number - 1] = busiest;
+    }
+    return column;
 }
 
 HeatColumn heatColumn(const CodeHeat* heat, std::span<const AssemblyRow> rows)

@@ -18,13 +18,18 @@ struct CodeHeat
     bool hasAddresses = false;
 };
 
-// The gutter of one pane, in the window or an export. In a run without samples it is not shown.
+// The gutter of one pane, in the window or an export. In a run without samples their column is not shown.
 struct HeatColumn
 {
     HeatColumn() = default;
     HeatColumn(std::vector<RowHeat> heatOfRows, std::int64_t baseOfShares);
 
     bool isShown() const { return base > 0; }
+    bool isCounted() const { return !executions.empty(); }
+    std::optional<Count> executionsAt(int row) const
+    {
+        return row >= 0 && row < std::ssize(executions) ? executions[row] : std::nullopt;
+    }
     RowHeat at(int row) const { return row >= 0 && row < std::ssize(rows) ? rows[row] : RowHeat(); }
 
     std::vector<RowHeat> rows;
@@ -33,6 +38,8 @@ struct HeatColumn
     std::int64_t fullBar = FewSamples;
     // Its samples are by address, and so tell nothing of callees.
     bool isMachineCode = false;
+    // A second column, for a run with counts. A source line has those of its busiest instruction.
+    std::vector<std::optional<Count>> executions;
 };
 
 // In all three, the heat is null in a run without samples.

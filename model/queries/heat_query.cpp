@@ -287,22 +287,29 @@ std::vector<HotPlace> hottestLines(const Run& run, const SampledListing& sampled
     return withoutRanks(lines);
 }
 
-std::vector<MethodName> sampledButNotCompiled(const Run& run)
+std::vector<MethodName> ranButNotCompiled(const Run& run)
 {
-    if (!run.heat())
+    if (!run.heat() && !run.counts())
         return {};
     std::vector<bool> isCompiled(run.log().methodCount());
     for (const MethodIndex::Entry& entry : run.methods().entries())
         isCompiled[toIndex(entry.method)] = true;
     std::vector<MethodName> names;
-    const auto methods = run.heat()->profile().methods();
+    const auto methods = run.heat() ? run.heat()->profile().methods() : std::span<const SampledMethod>();
     for (std::size_t i = 0; i < methods.size(); ++i) {
         const SampledMethod& method = methods[i];
         const bool hasSamples = run.heat()->of(toId<SampledMethodId>(i)).total > 0;
         if (method.isJava() && hasSamples && (method.logged == MethodId::None || !isCompiled[toIndex(method.logged)]))
             names.push_back(method.name);
     }
+    for (const MethodName& name : run.counts() ? run.counts()->methodsThatRan() : std::vector<MethodName>()) {
+        // Only a compiler's work keeps a generated class's bytecode.
+        const auto logged = run.log().findMethod(name);
+        if (!isGeneratedClass(name.holder) && (!logged || !isCompiled[toIndex(*logged)]))
+            names.push_back(name);
+    }
     std::ranges::sort(names);
+    names.erase(std::unique(names.begin(), names.end()), names.end());
     return names;
 }
 

@@ -52,8 +52,8 @@ std::vector<HotPlace> hottestInstructions(const Run& run, const SampledListing& 
 // The same by source line, each as its hottest instruction. A callee without source counts for its call's line.
 std::vector<HotPlace> hottestLines(const Run& run, const SampledListing& sampled);
 
-// The Java methods on some stack that the JVM neither compiled nor inlined, by name.
-std::vector<MethodName> sampledButNotCompiled(const Run& run);
+// The Java methods that were sampled or counted, but that the JVM neither compiled nor inlined. By name.
+std::vector<MethodName> ranButNotCompiled(const Run& run);
 // A profile can lack descriptors. This adds one where the class file has only one method of the name.
 MethodName withDescriptor(const Run& run, MethodName sampled);
 

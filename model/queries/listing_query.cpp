@@ -105,14 +105,14 @@ std::vector<ListingChoice> chooseFromClassFiles(const Run& run, std::string_view
     return choices;
 }
 
-std::vector<ListingChoice> withSampledMethods(const Run& run, std::string_view pattern,
+std::vector<ListingChoice> withMethodsThatRan(const Run& run, std::string_view pattern,
                                               std::vector<ListingChoice> choices)
 {
     const MethodPattern wanted(pattern);
     std::set<MethodName> chosen;
     for (const ListingChoice& choice : choices)
         chosen.insert(choice.method);
-    for (const MethodName& sampled : sampledButNotCompiled(run)) {
+    for (const MethodName& sampled : ranButNotCompiled(run)) {
         if (!wanted.matches(sampled))
             continue;
         if (MethodName name = withDescriptor(run, sampled); chosen.insert(name).second)

@@ -21,8 +21,8 @@ std::vector<ListingChoice> chooseListings(const JitLog& log, std::string_view pa
                                           std::optional<int> compileId = {});
 // For a pattern that the log does not match: the matching methods of the class files that it names.
 std::vector<ListingChoice> chooseFromClassFiles(const Run& run, std::string_view pattern);
-// The choices, and after them the matching methods that only the profile knows.
-std::vector<ListingChoice> withSampledMethods(const Run& run, std::string_view pattern,
+// The choices, and after them the matching methods that only the samples or the counts know.
+std::vector<ListingChoice> withMethodsThatRan(const Run& run, std::string_view pattern,
                                               std::vector<ListingChoice> choices);
 // What a chooser offers beside a frame: its method's compilations, then copies in its callers' top-tier code.
 std::vector<FrameRef> framesToOffer(const JitLog& log, FrameRef shown);

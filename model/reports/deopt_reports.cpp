@@ -1,3 +1,4 @@
+#include "model/analysis/annotation.h"
 #include "model/analysis/compilation_text.h"
 #include "model/analysis/reasons.h"
 #include "model/base/hash_mix.h"

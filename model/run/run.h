@@ -3,6 +3,7 @@
 #include "model/analysis/method_index.h"
 #include "model/assembly/assembly_builder.h"
 #include "model/bytecode/listing_builder.h"
+#include "model/counts/run_counts.h"
 #include "model/inspection/inspector.h"
 #include "model/log/journal.h"
 #include "model/profile/heat.h"
@@ -34,6 +35,11 @@ public:
         std::shared_ptr<const ProfileSource> profile;
         // The profile is not the agent's, and has been read already.
         bool hasProfileFile = false;
+        // Its own, if it is a counted run, or those of another.
+        std::shared_ptr<const RunCounts> counts;
+        std::string countsPath; // empty for its own
+        // What a reader of the counts has to know, or why a counted run has none.
+        std::vector<Notice> countNotices;
     };
 
     explicit Run(Inputs inputs);
@@ -59,6 +65,8 @@ public:
     std::shared_ptr<const Profile> profile() const { return m_inputs.profile ? m_inputs.profile->profile() : nullptr; }
     // All its samples, counted on first use. Null if there are none.
     const std::shared_ptr<const Heat>& heat() const;
+    // Null if there are none.
+    const RunCounts* counts() const { return m_inputs.counts.get(); }
     // Made on first use.
     const MethodIndex& methods() const;
 

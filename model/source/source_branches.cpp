@@ -1,5 +1,6 @@
 #include "model/source/source_branches.h"
 
+#include "model/bytecode/count_text.h"
 #include "model/flow/bytecode_flow.h"
 #include "model/source/condition.h"
 #include "model/text/wording.h"
@@ -184,7 +185,28 @@ void SourceBranches::reword(Annotation& branch) const
         const auto each = roughly(static_cast<double>(iterations) / static_cast<double>(exits));
         branch.headline = fmt::format("about {} iteration{}", each, each == "1" ? "" : "s");
         branch.detail = fmt::format("on average; the loop ran {}", counted(exits, "time"));
-    } else if (const auto operand = m_operands.find(branch.bci()); operand != m_operands.end()) {
+    } else {
+        rewordAsCondition(branch, {counts.target, counts.taken, counts.notTaken});
+    }
+}
+
+void SourceBranches::rewordCounted(Annotation& branch, const InstructionCounts& counts) const
+{
+    const CountedSide& taken = counts.sides.front();
+    const CountedSide& notTaken = counts.sides.back();
+    Count all = taken.count;
+    all += notTaken.count;
+    const auto ofWholeRun = branch.headline;
+    rewordAsCondition(branch, {taken.target, taken.count.least, notTaken.count.least});
+    branch.detail =
+        fmt::format("{}{} of {}", branch.headline, all.isExact() ? "," : " as far as counted,", countText(all));
+    branch.headline = ofWholeRun;
+}
+
+void SourceBranches::rewordAsCondition(Annotation& branch, const Sides& counts) const
+{
+    const std::int64_t total = counts.taken + counts.notTaken;
+    if (const auto operand = m_operands.find(branch.bci()); operand != m_operands.end()) {
         constexpr std::size_t longestOperand = 40;
         const std::int64_t held = operand->second.isTrueIfTaken ? counts.taken : counts.notTaken;
         const bool isMixed = held > 0 && held < total;
@@ -199,7 +221,7 @@ void SourceBranches::reword(Annotation& branch) const
     }
 }
 
-void SourceBranches::rewordAsWays(Annotation& branch, const BranchDetail& counts) const
+void SourceBranches::rewordAsWays(Annotation& branch, const Sides& counts) const
 {
     const auto lineOf = [&](int bci) {
         const auto line = m_lines.find(bci);
@@ -210,8 +232,8 @@ void SourceBranches::rewordAsWays(Annotation& branch, const BranchDetail& counts
     const int otherwise = next == m_lines.end() ? Unknown : next->second;
     const bool isMostlyTaken = counts.taken > counts.notTaken;
     const int usual = isMostlyTaken ? ifTaken : otherwise;
-    const double total = static_cast<double>(counts.taken) + counts.notTaken;
-    const double usualCount = std::max(counts.taken, counts.notTaken);
+    const double total = static_cast<double>(counts.taken + counts.notTaken);
+    const auto usualCount = static_cast<double>(std::max(counts.taken, counts.notTaken));
     const auto way = ifTaken != otherwise && usual != Unknown && usual != lineOf(branch.bci())
                          ? fmt::format("to line {}", usual)
                          : std::string("one way");

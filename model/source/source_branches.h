@@ -14,6 +14,8 @@ public:
 
     // To "true 78%" or "about 1,000 iterations" where that is certain, and else to where the ways lead.
     void reword(Annotation& branch) const;
+    // The same for the sides that a counted run saw.
+    void rewordCounted(Annotation& branch, const InstructionCounts& counts) const;
 
 private:
     struct LoopTest
@@ -28,10 +30,18 @@ private:
         bool isTrueIfTaken = false;
     };
 
+    struct Sides
+    {
+        int target = 0;
+        std::int64_t taken = 0;
+        std::int64_t notTaken = 0;
+    };
+
     void findLoopTests();
     bool mayEndByThrowing(const Loop& loop, std::int64_t exits) const;
     void findConditionOn(int line, const std::vector<int>& bcis);
-    void rewordAsWays(Annotation& branch, const BranchDetail& counts) const;
+    void rewordAsCondition(Annotation& branch, const Sides& counts) const;
+    void rewordAsWays(Annotation& branch, const Sides& counts) const;
 
     const SourceListing& m_source;
     int m_invocations = 0; // known only for the compiled method itself

@@ -74,8 +74,10 @@ void summarise(const JitLog& log, const ListingLine& line, int number, const Sou
         annotations.push_back(annotateDeoptsInside(log, line));
     for (Annotation& annotation : annotations) {
         annotation.aside.clear();
-        if (annotation.mark == Mark::Branch)
+        if (annotation.mark == Mark::Branch && !annotation.remark)
             branches.reword(annotation);
+        else if (annotation.remark && annotation.remark->kind == Remark::Kind::CountedBranch)
+            branches.rewordCounted(annotation, *line.counts);
         // The call has counted its allocations already.
         const bool isMinor = annotation.remark && annotation.remark->isMinor;
         if (annotation.mark != Mark::Trap && !isMinor)
@@ -156,8 +158,8 @@ SourceListing sourceListing(const JitLog& log, std::shared_ptr<const Listing> li
     findExtent(source);
     const SourceBranches branches(log, source);
     const auto addSummary = [&](const ListingLine& line) {
-        const bool hasNews =
-            !line.events.empty() || !line.overruled.empty() || !line.deoptsInside.empty() || !line.remarks.empty();
+        const bool hasNews = !line.events.empty() || !line.overruled.empty() || !line.deoptsInside.empty()
+                             || !line.remarks.empty() || line.countRemark;
         if (const int number = hasNews ? source.lineOf(line.instruction.bci) : Unknown; number != Unknown)
             summarise(log, line, number, branches, source);
     };

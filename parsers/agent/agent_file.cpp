@@ -140,6 +140,9 @@ private:
             m_file.lostSamples = in.u32();
             m_file.hasEnd = true;
             break;
+        case Kind::Exceptions:
+            takeExceptions(in);
+            break;
         default:
             break;
         }
@@ -222,6 +225,14 @@ private:
         }
         if (!isSound)
             throw FormatError("a frame comes before its caller");
+    }
+
+    void takeExceptions(RecordFields& in)
+    {
+        std::vector<AgentExits> exits;
+        for (auto count = in.u32(); count > 0; --count)
+            exits.push_back({in.u64(), in.u16(), in.u64(), in.u64(), in.u64()});
+        m_file.exits = std::move(exits);
     }
 
     void takeNote(const std::string& text)

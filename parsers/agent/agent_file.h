@@ -90,6 +90,15 @@ struct AgentFrame
     std::int32_t bci = 0;
 };
 
+struct AgentExits
+{
+    MethodKey method = 0;
+    std::uint16_t bci = 0;
+    std::uint64_t left = 0;
+    std::uint64_t mayHaveLeft = 0;
+    std::uint64_t caught = 0;
+};
+
 // An index of what the agent wrote. Code and classes stay in the file until they are asked for.
 struct AgentFile
 {
@@ -116,6 +125,8 @@ struct AgentFile
     std::vector<std::uint64_t> someSampledAddresses;
     std::int64_t lostSamples = 0;
     std::int64_t allocations = 0;
+    // Only of a counted run that ended.
+    std::optional<std::vector<AgentExits>> exits;
     // The agent's notes, and damage.
     std::vector<std::string> warnings;
 

@@ -26,6 +26,7 @@ enum class Record : std::uint8_t {
     Allocation,
     Note,
     End,
+    Exceptions,
 };
 
 // How a sample got its Java stack.

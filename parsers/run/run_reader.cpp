@@ -1,10 +1,12 @@
 #include "parsers/run/run_reader.h"
 
 #include "model/base/input_error.h"
+#include "model/log/counting.h"
 #include "parsers/assembly/agent_code_reader.h"
 #include "parsers/assembly/machine_code_reader.h"
 #include "parsers/profile/agent_profile.h"
 #include "parsers/profile/profile_file.h"
+#include "parsers/run/counted_run.h"
 #include "parsers/source/source_path.h"
 
 #include <QDateTime>
@@ -113,6 +115,30 @@ bool mayHaveNewPlaces(const JitLog& earlier, const JitLog& later, const RunAddit
            || earlier.classOrigins().size() != later.classOrigins().size();
 }
 
+// A counted run's own counts need its classes, and the run's names for them.
+SharedRun withOwnCounts(SharedRun run, const LoadedLog& loaded, const ReadOptions& options)
+{
+    if (!isCountedRun(run->log().vm()) || run->counts())
+        return run;
+    return std::make_shared<const Run>(withCountsRead(run->inputs(), loaded.file, options));
+}
+
+Run::Inputs withCountsOf(Run::Inputs inputs, const RunAdditions& additions, const ReadOptions& options)
+{
+    if (additions.counts.isEmpty() || additions.counts.toStdString() == inputs.countsPath)
+        return inputs;
+    RunAdditions ofCounted = additions;
+    ofCounted.profile.clear();
+    ofCounted.counts.clear();
+    return withCountsFrom(std::move(inputs), *openRun(additions.counts, ofCounted, options));
+}
+
+SharedRun runOf(Run::Inputs inputs, const LoadedLog& loaded, const RunAdditions& additions, const ReadOptions& options)
+{
+    return withOwnCounts(runWithClasses(withCountsOf(std::move(inputs), additions, options), additions), loaded,
+                         options);
+}
+
 } // namespace
 
 SharedRun openRun(const QString& path, const RunAdditions& additions, const ReadOptions& options)
@@ -120,15 +146,16 @@ SharedRun openRun(const QString& path, const RunAdditions& additions, const Read
     // First, so that a wrong file is refused before a long log is read.
     const ProfileInput profile = profileInputOf(additions, options);
     const LoadedLog loaded = logReaderOf(path, options).readLast(options);
-    return runWithClasses(inputsOf(path, loaded, profile, options), additions);
+    return runOf(inputsOf(path, loaded, profile, options), loaded, additions, options);
 }
 
 SharedRun withClassPath(const Run& run, const RunAdditions& additions, const ReadOptions& options)
 {
     const ProfileInput current = profileInputOf(run);
+    Run::Inputs inputs = withCountsOf(run.inputs(), additions, options);
     if (current && current->path == additions.profile)
-        return runWithClasses(run.inputs(), additions);
-    return runWithClasses(withProfile(run.inputs(), profileInputOf(additions, options), options), additions);
+        return runWithClasses(std::move(inputs), additions);
+    return runWithClasses(withProfile(std::move(inputs), profileInputOf(additions, options), options), additions);
 }
 
 RunReader::RunReader(const QString& path, const ReadOptions& options)
@@ -140,17 +167,22 @@ RunReader::RunReader(const QString& path, const ReadOptions& options)
 SharedRun RunReader::read(const RunAdditions& additions, const ReadOptions& options)
 {
     const ProfileInput profile = profileInputOf(additions, options);
-    return runWithClasses(inputsOf(m_path, m_reader.read(options), profile, options), additions);
+    const LoadedLog loaded = m_reader.read(options);
+    return runOf(inputsOf(m_path, loaded, profile, options), loaded, additions, options);
 }
 
 SharedRun RunReader::readOn(const Run& earlier, const RunAdditions& additions)
 {
-    Run::Inputs inputs = inputsOf(m_path, m_reader.read(), profileInputOf(earlier), {});
+    const LoadedLog loaded = m_reader.read();
+    Run::Inputs inputs = inputsOf(m_path, loaded, profileInputOf(earlier), {});
     inputs.classes = earlier.inputs().classes;
     if (mayHaveNewPlaces(earlier.log(), *inputs.log, additions))
         inputs.classes = classPathOf(inputs, additions);
     inputs.sources = earlier.inputs().sources;
-    return std::make_shared<const Run>(std::move(inputs));
+    inputs.counts = earlier.inputs().counts;
+    inputs.countsPath = earlier.inputs().countsPath;
+    inputs.countNotices = earlier.inputs().countNotices;
+    return withOwnCounts(std::make_shared<const Run>(std::move(inputs)), loaded, {});
 }
 
 } // namespace jitlens

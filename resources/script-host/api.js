@@ -4,7 +4,9 @@
 
     // Taken now, since a script can replace them.
     const { parse, stringify } = JSON;
-    const callbacks = ["event", "newClass", "newMethod", "installed", "retired", "thread", "allocation", "output"];
+    const { freeze } = Object;
+    const jsonCallbacks = ["newClass", "newMethod", "installed", "retired", "thread", "output"];
+    const objectCallbacks = ["event", "allocation"];
     const frameCallbacks = ["enter", "leave", "fail"];
     /** @type {Array<() => string | undefined>} */
     const endings = [];
@@ -41,13 +43,34 @@
         };
     }
 
+    // Samples share their frames, which are fetched once.
+    /** @type {Map<number, {frame: StackFrame, caller: number}>} */
+    const stackFrames = new Map();
+
+    /** @param {any} sample */
+    function withStack(sample) {
+        const stack = [];
+        for (let id = sample.stack; id >= 0;) {
+            const node = stackFrames.get(id) || parse(host.stackFrame(id));
+            stackFrames.set(id, node);
+            stack.push(freeze(node.frame));
+            id = node.caller;
+        }
+        sample.stack = stack;
+        return sample;
+    }
+
     /** @param {any} listener @param {number=} line */
     function wrap(listener, line) {
         const has = (/** @type {string} */ name) => typeof listener[name] === "function";
         /** @type {Record<string, Function>} */
         const wrapped = {};
-        for (const name of callbacks.filter(has))
+        for (const name of jsonCallbacks.filter(has))
             wrapped[name] = guarded(json => void listener[name](parse(json)), line);
+        for (const name of objectCallbacks.filter(has))
+            wrapped[name] = guarded(object => void listener[name](object), line);
+        if (has("sample"))
+            wrapped.sample = guarded(sample => void listener.sample(withStack(sample)), line);
         if (frameCallbacks.some(has)) {
             // A frame ends as the same object that began.
             /** @type {object[]} */
@@ -56,7 +79,7 @@
                 if (has(name))
                     listener[name](...all);
             };
-            wrapped.enter = guarded(json => tell("enter", open[open.push(parse(json)) - 1]), line);
+            wrapped.enter = guarded(frame => tell("enter", open[open.push(frame) - 1]), line);
             wrapped.leave = guarded(() => tell("leave", open.pop()), line);
             wrapped.fail = guarded(json => tell("fail", open.pop(), parse(json)), line);
         }
@@ -85,20 +108,46 @@
         return stringify(terms);
     }
 
-    // What can take a class file is fetched only when it is read.
+    // An exact count is its own bounds, so that a script can sum those without asking which it has.
+    /** @param {any} object @param {string} key */
+    function withBounds(object, key = "count") {
+        if (object && object[key] !== undefined)
+            object[`${key}_at_least`] = object[`${key}_at_most`] = object[key];
+        return object;
+    }
+
+    /** @param {any[] | undefined | null} list */
+    const eachWithBounds = list => list ? list.map(each => withBounds(each)) : undefined;
+    /** @param {Site} site */
+    const countsAt = site => withBounds(parse(host.countsAt(site.method, site.bci)), "executions");
+
+    // What can take a class file, counts or samples is fetched only when it is read.
     class Probe {
         /** @param {string} method @param {number} bci */
         constructor(method, bci) {
             this.method = method;
             this.bci = bci;
         }
-        get tags() { return parse(host.tagsAt(this.method, this.bci)).tags; }
-        get opcode() { return parse(host.tagsAt(this.method, this.bci)).opcode; }
+        get tags() { return parse(host.instructionAt(this.method, this.bci)).tags; }
+        get opcode() { return parse(host.instructionAt(this.method, this.bci)).opcode; }
+        get class() { return parse(host.instructionAt(this.method, this.bci)).class; }
         get file() { return parse(host.sourceAt(this.method, this.bci)).file; }
         get line() { return parse(host.sourceAt(this.method, this.bci)).line; }
+        get executions() { return countsAt(this).executions; }
+        get executions_at_least() { return countsAt(this).executions_at_least; }
+        get executions_at_most() { return countsAt(this).executions_at_most; }
+        get inexact() { return countsAt(this).inexact; }
+        get completions() { return withBounds(countsAt(this).completions); }
+        get sides() { return eachWithBounds(countsAt(this).sides); }
+        get receivers() { return eachWithBounds(countsAt(this).receivers); }
+        get other_receivers() { return countsAt(this).other_receivers; }
+        get callees() { return eachWithBounds(parse(host.calleesAt(this.method, this.bci))); }
+        get samples() { return parse(host.samplesAt(this.method, this.bci)).samples; }
+        get total_samples() { return parse(host.samplesAt(this.method, this.bci)).total_samples; }
+        get allocated_bytes() { return parse(host.samplesAt(this.method, this.bci)).allocated_bytes; }
         toJSON() {
-            const { method, bci, tags, opcode, file, line } = this;
-            return { method, bci, tags, opcode, file, line };
+            const { method, bci, tags, opcode, file, line, executions } = this;
+            return { method, bci, tags, opcode, file, line, executions };
         }
     }
 
@@ -119,7 +168,7 @@
         } else if (listener && Object.keys(wrap(listener)).length > 0) {
             number = host.attach(terms, wrap(listener, line), Boolean(options.known));
         } else {
-            const names = callbacks.concat(frameCallbacks).join(", ");
+            const names = objectCallbacks.concat("sample", jsonCallbacks, frameCallbacks).join(", ");
             throw new TypeError(`jit.attach takes a filter, then a factory or an object with some of ${names}.`);
         }
         return { dispose: () => void host.dispose(number), get disposed() { return host.isDisposed(number); } };
@@ -137,7 +186,18 @@
         jvm: parse(host.jvm()),
         attach,
         probe: (/** @type {Site} */ site) => new Probe(String(site.method), Number(site.bci)),
-        probes: (/** @type {any} */ filter) => parse(host.probes(termsOf(filter))).map(globals.jit.probe),
+        probes(/** @type {any} */ filter) {
+            const all = [];
+            for (const { method, bcis } of parse(host.probes(termsOf(filter)))) {
+                for (const bci of bcis)
+                    all.push(new Probe(method, bci));
+            }
+            return all;
+        },
+        loops: (/** @type {any} */ filter) => parse(host.report("loops", termsOf(filter))),
+        allocations: (/** @type {any} */ filter) => parse(host.report("allocations", termsOf(filter))),
+        get has_counts() { return host.hasCounts(); },
+        get java_samples() { return host.javaSamples(); },
         table(/** @type {any} */ title, /** @type {any} */ rows, note = "") {
             // A missing cell keeps its column's place.
             const json = stringify(rows, (_, cell) => cell === undefined ? null : cell);

@@ -1,4 +1,4 @@
-// For each branch that C2 compiled: which sides had the profile seen?
+// Which sides of each branch ran? Without counts: for each branch that C2 compiled, which had the profile seen?
 
 /** @type {{method: string, bci: number, line?: number, seen: string, taken: number, not_taken: number}[]} */
 const branches = [];
@@ -16,7 +16,27 @@ jit.attach({ kinds: "branch" }, probe => {
     };
 });
 
+// The cases of a switch that lead to the same code are one side.
+function showCounted() {
+    const rows = jit.probes({ tags: "branch" }).map(probe => {
+        const sides = probe.sides || [];
+        const targetsOf = (/** @type {Side[]} */ some) => new Set(some.map(side => side.target)).size;
+        const isSwitch = sides.length > 0 && sides[0].side === "default";
+        return { method: probe.method, bci: probe.bci, line: probe.line, sides: targetsOf(sides),
+            ran: targetsOf(sides.filter(side => side.count_at_least > 0)), executions: probe.executions_at_least,
+            taken: isSwitch || sides.length === 0 ? undefined : sides[0].count_at_least,
+            exact: sides.every(side => side.count !== undefined) ? "yes" : "no" };
+    }).filter(row => row.sides > 1);
+    const ran = rows.reduce((sum, row) => sum + row.ran, 0);
+    const all = rows.reduce((sum, row) => sum + row.sides, 0);
+    jit.table(`Branch coverage: ${ran} of ${all} sides ran`,
+        rows.sort((a, b) => a.method.localeCompare(b.method) || a.bci - b.bci),
+        "A count that is not exact is a lower bound. Classes that never ran are left out.");
+}
+
 jit.onEnd(() => {
+    if (jit.has_counts)
+        return showCounted();
     const covered = branches.filter(row => row.seen === "both").length;
     jit.table(`Branch coverage: both sides seen at ${covered} of ${branches.length} branches`,
         branches.sort((a, b) => a.method.localeCompare(b.method) || a.bci - b.bci),

@@ -30,6 +30,12 @@ interface Filter {
     compile_id?: OneOrMore<number>;
     /** Seconds since the JVM started. The end can be Infinity. */
     time?: [number, number];
+    /** Of samples; * is any text. */
+    thread?: OneOrMore<string>;
+    /** The least share of the Java threads' samples, with those of callees: 0.01 or "1%". */
+    heat?: number | string;
+    /** The least number of executions in the counted run. */
+    executions?: number;
 }
 
 interface Site {
@@ -39,12 +45,102 @@ interface Site {
     bci: number;
 }
 
+type Inexact = "exceptions" | "unwatched_exceptions" | "disagreement" | "may_have_raced" | "saturated" | "no_counters"
+    | "unprofiled_calls";
+
+/** From a counted run. */
+interface Counted {
+    /** Only if it is exact. */
+    count?: number;
+    count_at_least: number;
+    count_at_most?: number;
+    inexact?: Inexact;
+}
+
+interface Side extends Counted {
+    side: "taken" | "not_taken" | "default" | "case";
+    /** Of a case. */
+    key?: number;
+    target: number;
+}
+
 /** One site, however many compilations and inline paths copy it. */
 interface Probe extends Site {
     readonly tags: Tag[];
     readonly opcode?: string;
     readonly file?: string;
     readonly line?: number;
+    /** What an allocation makes: "acme.Point", "int[]". */
+    readonly class?: string;
+
+    /** From here on, only with counts. How often it started, if that is exact; at a method's entry, its calls. */
+    readonly executions?: number;
+    readonly executions_at_least?: number;
+    readonly executions_at_most?: number;
+    readonly inexact?: Inexact;
+    /** The executions that no exception ended. */
+    readonly completions?: Counted;
+    /** Of a branch or a switch. */
+    readonly sides?: Side[];
+    /** Of a virtual call, the commonest first. The JVM names the first eight that it meets. */
+    readonly receivers?: (Counted & { class: string })[];
+    /** The calls on further classes. */
+    readonly other_receivers?: number;
+    /** The methods that a call reached, as far as they are known. */
+    readonly callees?: (Counted & { method: string })[];
+
+    /** From here on, only with samples. At a method's entry, those of the whole method. */
+    readonly samples?: number;
+    /** With those of the methods that it called, inlined or not. */
+    readonly total_samples?: number;
+    /** Estimated from allocation samples. */
+    readonly allocated_bytes?: number;
+}
+
+interface StackFrame extends Site {
+    /** It is no Java code, and its method is a symbol. */
+    native?: true;
+}
+
+interface Sample {
+    /** In seconds, if the profile has times. */
+    time?: number;
+    thread: string;
+    /** How many samples it stands for. */
+    count: number;
+    /** As in the report time-split: "interpreter", "c1", "c2", "gc" and so on. */
+    where: string;
+    compile_id?: number;
+    /** The innermost first. Samples share their frames, which are frozen. */
+    stack: StackFrame[];
+}
+
+/** What the rows of the reports loops and allocations share. */
+interface Inspected extends Site {
+    line?: number;
+    compile_id: number;
+    compiled_method: string;
+    state: string;
+    why?: string;
+    /** In words. */
+    verdict: string;
+}
+
+interface Loop extends Inspected {
+    /** 0 for scalar code. */
+    vector_bits?: number;
+    elements_per_pass?: number;
+    /** These three count what stays inside the loop. */
+    range_checks?: number;
+    calls?: number;
+    allocations?: number;
+    samples?: number;
+}
+
+interface InspectedAllocation extends Inspected {
+    class: string;
+    escapes_at?: Site;
+    bytes?: number;
 }
 
 /** One copy of a method. */
@@ -128,6 +224,7 @@ interface Listener extends ProbeListener {
     retired?(compilation: Compilation): void;
     thread?(thread: { name: string; thread: number; compiler?: Compiler; time?: number }): void;
     allocation?(site: Allocation): void;
+    sample?(sample: Sample): void;
     /** A line of the JVM's own output. */
     output?(line: { text: string; thread: number; time: number }): void;
 }
@@ -144,7 +241,15 @@ declare const jit: {
     attach(filter: Filter, listener: Listener, options?: { known?: boolean }): Binding;
     /** The factory is called on each probe's first event. */
     attach(filter: Filter, factory: (probe: Probe) => ProbeListener | void): Binding;
+    /** With counts, also those of the methods that were never compiled, in each class that ran. */
     probes(filter?: Filter): Probe[];
+    /** Those in C2's best compilations, as the reports of these names list them. */
+    loops(filter?: Filter): Loop[];
+    allocations(filter?: Filter): InspectedAllocation[];
+    /** It is a counted run, or has the counts of one. */
+    readonly has_counts: boolean;
+    /** What shares of heat are of; 0 without samples. */
+    readonly java_samples: number;
     /** The probe of an event or another site. */
     probe(site: Site): Probe;
     /** Each key becomes a column. A row with a method leads to its code, by bci, compile_id and path if it has them. */

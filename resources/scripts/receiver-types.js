@@ -1,4 +1,5 @@
-// Virtual calls by how many receiver classes their profile had seen. The JVM records two, and counts the rest.
+// Virtual calls by their receiver classes. Without counts: by those that C2's profile had seen, of which the JVM records
+// two.
 
 /** @type {{probe: Probe, calls: number, receivers: {class: string, count: number}[]}[]} */
 const sites = [];
@@ -17,7 +18,21 @@ jit.attach({ tags: "call", compiler: "c2" }, probe => {
     };
 });
 
+function showCounted() {
+    const rows = jit.probes({ tags: "call", executions: 1 }).filter(probe => probe.receivers).map(probe => {
+        const receivers = probe.receivers || [];
+        return { method: probe.method, bci: probe.bci, line: probe.line,
+            types: probe.other_receivers ? `${receivers.length + 1} or more` : String(receivers.length),
+            calls: probe.executions_at_least || 0, exact: receivers.every(each => each.count !== undefined) ? "yes" : "no",
+            classes: receivers.map(each => `${each.class} ${each.count_at_least}`).join(", ") };
+    });
+    jit.table("Receivers by call site", rows.sort((a, b) => b.types.localeCompare(a.types) || b.calls - a.calls),
+        "The counts are of the whole counted run. One that is not exact is a lower bound.");
+}
+
 jit.onEnd(() => {
+    if (jit.has_counts)
+        return showCounted();
     const rows = sites.filter(site => site.receivers.length > 0).map(({ probe, calls, receivers }) => {
         const others = calls - receivers.reduce((sum, receiver) => sum + receiver.count, 0);
         const types = receivers.length === 2 && others > 0 ? "3 or more" : String(receivers.length);

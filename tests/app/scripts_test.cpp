@@ -89,6 +89,52 @@ private slots:
         QCOMPARE(rows("events-by-tag", "Probed::branches"), QStringList({"branch 3 5"}));
     }
 
+    void samplesAreThoseOfTheReports()
+    {
+        const Jdk jdk = jdksFrom(17).front();
+        const Workspace folder;
+        folder.compile(jdk, "Profiled", javaFixture("Profiled.java"));
+        folder.jitlens({"record", "--interval", "4", "-o", "run.log", "--", jdk.home + "/bin/java", "-cp", "classes",
+                        "Profiled", "1500"});
+        const auto rowsOf = [&](const QString& report) {
+            return Json::parse(
+                folder.jitlens({"report", report, "run.log", "--mine", "--format", "json"}).out.toStdString())["rows"];
+        };
+        const Json hottest = rowsOf("hot-methods").at(0);
+        const auto finished = folder.jitlens(
+            {"run", folder.write("my.js", "const method = " + QByteArray::fromStdString(hottest["method"].dump()) + R"(;
+            const sum = (list, key) => list.reduce((all, each) => all + each[key], 0);
+            let heard = 0, onTop = 0, elsewhere = 0, last = 0, isInOrder = true;
+            const note = time => { isInOrder = isInOrder && time >= last; last = time; };
+            jit.attach({ method, thread: "main" }, { sample(s) {
+                heard += s.count;
+                onTop += s.stack[0].method === method ? s.count : 0;
+                note(s.time);
+            } });
+            jit.attach({ kinds: "deopt" }, { event(e) { note(e.time); } });
+            jit.attach({ method, thread: "none" }, { sample() { elsewhere++; } });
+            jit.onEnd(() => {
+                const probes = jit.probes({ method }), entry = probes.shift();
+                const hot = probes.filter(p => p.total_samples >= 0.02 * jit.java_samples);
+                print(JSON.stringify({ heard, onTop, elsewhere, isInOrder, entry: [entry.samples, entry.total_samples],
+                    placed: sum(probes, "samples"), hot: hot.map(p => p.bci),
+                    filtered: jit.probes({ method, heat: "2%" }).map(p => p.bci).filter(bci => bci >= 0),
+                    loops: jit.loops({ mine: true }), allocations: jit.allocations({ mine: true }) }));
+            });)"),
+             "run.log"});
+        QCOMPARE(finished.err, "");
+        const Json told = Json::parse(finished.out.toStdString());
+        QVERIFY(hottest["self_samples"] >= 10);
+        QVERIFY(told["entry"] == Json::array({hottest["self_samples"], hottest["total_samples"]}));
+        QVERIFY(told["heard"] == hottest["total_samples"] && told["onTop"] == hottest["self_samples"]);
+        QVERIFY(told["placed"] > 0 && told["placed"] <= hottest["self_samples"]);
+        QVERIFY(told["elsewhere"] == 0 && told["isInOrder"] == true);
+        QVERIFY(!told["hot"].empty() && told["hot"] == told["filtered"]);
+        QVERIFY(!told["loops"].empty() && told["loops"] == rowsOf("loops"));
+        QVERIFY(told["allocations"] == rowsOf("allocations"));
+        VERIFY_CONTAINS(runScript("jit.probes({ heat: 0.01 })").err, "asks for heat, and no sample");
+    }
+
     void eventsAreThoseOfTheEventsCommand()
     {
         auto heard = runScript("jit.attach({}, { event(e) { print(JSON.stringify(e)); } });").out.split(u'\n');
@@ -249,3 +295,4 @@ private slots:
 
 JITLENS_TEST(ScriptsTest)
 #include "scripts_test.moc"
+#include "views/export/json_output.h"

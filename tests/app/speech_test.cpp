@@ -109,7 +109,8 @@ private slots:
     void showsNoPlumbingUnlessAsked()
     {
         QFETCH(QString, log);
-        static const QRegularExpression madeUp(R"(LambdaForm\$\w*MH|\$Holder|\$\$Lambda|/0x0|linkTo|invokeBasic)");
+        static const QRegularExpression madeUp(
+            R"(LambdaForm\$\w*MH|\$Holder|\$\$Lambda|/0x0|(?<!Invokers\.)linkTo|invokeBasic)");
         for (const QStringList& command : {QStringList{"annotate", log, "Speech*", "--source", "--asm"},
                                            {"annotate", log, "Speech*", "--format", "html"},
                                            {"methods", log},

@@ -58,7 +58,7 @@ std::int64_t replayTenInstruments(const Run& run, const char* lastFilter)
     return heard;
 }
 
-void timeScript(const Run& run, const QString& filter)
+void timeScript(const SharedRun& run, const QString& filter)
 {
     const auto text = "let n = 0; jit.attach(" + filter + ", { event() { n++; } }); jit.onEnd(() => print(n));";
     std::string heard;
@@ -89,7 +89,7 @@ try {
     const double withClasses = medianMilliseconds([&] { replayTenInstruments(*run, "tag:allocation"); });
     fmt::print("{:<42} {:6.2f}\n", "the same if one must read class files", withClasses / load);
     for (const char* filter : {"{ reason: 'none such' }", "{ kinds: 'deopt' }", "{ kinds: 'intrinsic' }", "{}"})
-        timeScript(*run, filter);
+        timeScript(run, filter);
 } catch (const std::exception& error) {
     std::fputs(error.what(), stderr);
     return 2;

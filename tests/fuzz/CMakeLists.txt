@@ -1,5 +1,5 @@
 # Without JITLENS_FUZZ they cannot be linked, and are there for the lint.
-foreach(name IN ITEMS log class_file jdk_image agent_file profile)
+foreach(name IN ITEMS log class_file jdk_image agent_file profile counters)
     if(JITLENS_FUZZ)
         add_executable(fuzz_${name} ${name}.cpp)
         target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)

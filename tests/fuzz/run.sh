@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Runs one fuzzer. Its corpus and what it finds stay in the build folder.
-# Usage: run.sh BUILD_FOLDER log|class_file|jdk_image|agent_file|profile SECONDS
+# Usage: run.sh BUILD_FOLDER log|class_file|jdk_image|agent_file|profile|counters SECONDS
 set -euo pipefail
 
 samples=$(cd "$(dirname "$0")/../../sample-logs" && pwd)
@@ -55,6 +55,15 @@ seed_profile() {
     java "-XX:StartFlightRecording=filename=run.jfr,settings=none,$events" -cp .. Profiled 200
     # JFR's description of its types alone takes 100 KB.
     longest=262144
+}
+
+seed_counters() {
+    head -n 60 "$samples/jdk17.log" >../counted-head.log
+    java -XX:+UnlockDiagnosticVMOptions -XX:+PrintMethodData -XX:-DisplayVMOutput -XX:+LogVMOutput -XX:LogFile=../counters.txt \
+        -XX:TieredStopAtLevel=3 -XX:Tier0ProfilingStartPercentage=0 -XX:Tier0InvokeNotifyFreqLog=0 -cp "$samples/classes" demo.Tour
+    # Each of the sample's own methods as a whole list.
+    awk '/^-------/ { if (file) { print $0 "\nTotal MDO size: 1" >file; close(file) } file = ""; line = $0; getline
+        if (/demo\./) { file = "method-" ++count; print line >file } } file { print >file }' ../counters.txt
 }
 
 longest=12288

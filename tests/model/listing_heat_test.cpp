@@ -64,7 +64,7 @@ public:
     {
         std::ostringstream out;
         exportListings(out, format, run(),
-                       withSampledMethods(run(), pattern, chooseListings(run().log(), pattern, compileId)),
+                       withMethodsThatRan(run(), pattern, chooseListings(run().log(), pattern, compileId)),
                        {.source = true, .assembly = true, .onlyCompilationsSamples = compileId.has_value()});
         return out.str();
     }

@@ -146,12 +146,14 @@ void LinkedView::copySelection() const
 
 int LinkedView::heatWidth() const
 {
-    return m_heat.isShown() ? heatGutterWidth(font()) : 0;
+    return (m_heat.isShown() ? heatGutterWidth(font()) : 0) + (m_heat.isCounted() ? executionsGutterWidth(font()) : 0);
 }
 
 std::vector<std::string> LinkedView::heatSentencesOf(int row) const
 {
-    return heatSentences(m_heat, row, m_heatCompilation);
+    auto sentences = heatSentences(m_heat, row, m_heatCompilation);
+    std::ranges::copy(executionSentences(m_heat, row), std::back_inserter(sentences));
+    return sentences;
 }
 
 void LinkedView::paintBackground(QPainter& painter, const QStyleOptionViewItem& option, int row) const
@@ -169,9 +171,12 @@ void LinkedView::paintBackground(QPainter& painter, const QStyleOptionViewItem& 
     if (option.state & QStyle::State_HasFocus)
         painter.fillRect(0, option.rect.top(), 2, option.rect.height(), colorOf(Ink::Accent));
     if (const RowHeat counts = m_heat.at(row); counts.total > 0) {
-        paintHeat(painter, {0, option.rect.top(), heatWidth(), CodeMetrics(*this).lineHeight}, font(),
+        paintHeat(painter, {0, option.rect.top(), heatGutterWidth(font()), CodeMetrics(*this).lineHeight}, font(),
                   {counts, m_heat.base, m_heat.fullBar});
     }
+    if (const auto executions = m_heat.executionsAt(row))
+        paintExecutions(painter, {0, option.rect.top(), heatWidth(), CodeMetrics(*this).lineHeight}, font(),
+                        *executions);
 }
 
 void LinkedView::reset()

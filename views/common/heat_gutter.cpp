@@ -1,5 +1,6 @@
 #include "views/common/heat_gutter.h"
 
+#include "model/bytecode/count_text.h"
 #include "views/common/theme.h"
 #include "views/text/heat_text.h"
 
@@ -39,6 +40,22 @@ void paintHeat(QPainter& painter, const QRect& room, const QFont& rowFont, const
     painter.setPen(colorOf(bar.heat.samples < FewSamples ? Ink::Dim : Ink::Text));
     painter.drawText(box.adjusted(0, 0, -HeatMargin, 0), Qt::AlignRight | Qt::AlignVCenter,
                      QString::fromStdString(gutterText(bar.heat, bar.base)));
+    painter.restore();
+}
+
+int executionsGutterWidth(const QFont& rowFont)
+{
+    const auto widest = QString::fromStdString(shortCountCell(Count::atLeast(88'888, Inexact::Saturated)));
+    return QFontMetrics(heatFont(rowFont)).horizontalAdvance(widest) + 2 * HeatMargin;
+}
+
+void paintExecutions(QPainter& painter, const QRect& room, const QFont& rowFont, const Count& executions)
+{
+    painter.save();
+    painter.setFont(heatFont(rowFont));
+    painter.setPen(colorOf(executions.most == 0 ? Ink::Dim : Ink::Text));
+    painter.drawText(room.adjusted(0, 0, -HeatMargin, 0), Qt::AlignRight | Qt::AlignVCenter,
+                     QString::fromStdString(shortCountCell(executions)));
     painter.restore();
 }
 

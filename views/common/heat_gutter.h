@@ -20,5 +20,7 @@ struct HeatBar
 int heatGutterWidth(const QFont& rowFont);
 // A bar for the samples, a paler one for those with calls, and the share on top.
 void paintHeat(QPainter& painter, const QRect& room, const QFont& rowFont, const HeatBar& bar);
+int executionsGutterWidth(const QFont& rowFont);
+void paintExecutions(QPainter& painter, const QRect& room, const QFont& rowFont, const Count& executions);
 
 } // namespace jitlens

@@ -1,6 +1,7 @@
 #include "views/export/html_listing.h"
 
 #include "model/assembly/machine_help.h"
+#include "model/bytecode/count_text.h"
 #include "model/bytecode/opcodes.h"
 #include "views/export/html_page.h"
 #include "views/text/assembly_text.h"
@@ -16,11 +17,18 @@ void openHtmlRows(std::ostream& out, std::string classes, int lanes, const HeatC
 {
     if (heat.isShown())
         classes += " sampled";
+    if (heat.isCounted())
+        classes += " counted";
     fmt::print(out, "<div class=\"{}\" style=\"--lanes:{}\">\n", classes, lanes);
 }
 
 void writeHtmlGutter(std::ostream& out, const HeatColumn& heat, int row)
 {
+    if (const auto executions = heat.executionsAt(row)) {
+        fmt::print(out, "<span class=\"executions{}\" title=\"{}\">{}</span>", executions->most == 0 ? " dim" : "",
+                   htmlText(fmt::format("{}", fmt::join(executionSentences(heat, row), " "))),
+                   shortCountCell(*executions));
+    }
     const RowHeat counts = heat.at(row);
     if (counts.total == 0)
         return;

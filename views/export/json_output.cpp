@@ -1,9 +1,38 @@
 #include "views/export/json_output.h"
 
 #include "model/text/wording.h"
+#include "views/export/counts_json.h"
+#include "views/export/event_fields.h"
 
 namespace jitlens {
 namespace {
+
+class JsonFields : public FieldWriter
+{
+public:
+    explicit JsonFields(const JitLog& log)
+        : m_log(log)
+    {
+    }
+
+    void text(const char* key, std::string_view value) override { field(key) = value; }
+    void method(const char* key, MethodId value) override { field(key) = m_log.name(value).exact(); }
+    void integer(const char* key, std::int64_t value) override { field(key) = value; }
+    void real(const char* key, double value) override { field(key) = value; }
+    void boolean(const char* key, bool value) override { field(key) = value; }
+    void beginList(const char* key) override { m_list = &(m_object[key] = Json::array()); }
+    void beginItem() override { m_list->push_back(Json::object()); }
+    void endList() override { m_list = nullptr; }
+
+    Json take() { return std::move(m_object); }
+
+private:
+    Json& field(const char* key) { return (m_list ? m_list->back() : m_object)[key]; }
+
+    const JitLog& m_log;
+    Json m_object;
+    Json* m_list = nullptr;
+};
 
 Json toJson(const JitLog& log, const std::vector<EventView>& events)
 {
@@ -11,29 +40,6 @@ Json toJson(const JitLog& log, const std::vector<EventView>& events)
     for (const EventView& event : events)
         list.push_back(toJson(log, event));
     return list;
-}
-
-void addCall(const JitLog& log, const EventView& view, Json& json)
-{
-    const CallDetail& call = *view.event->call();
-    json["callee"] = log.name(call.callee).exact();
-    if (call.calleeBytes > 0)
-        json["callee_bytes"] = call.calleeBytes;
-    if (call.count >= 0)
-        json["count"] = call.count;
-    if (call.isOnlyImplementation)
-        json["only_implementation"] = true;
-    const ReceiverProfile* profile = view.profile();
-    if (!profile)
-        return;
-    if (profile->guard != StringId::Empty)
-        json["receiver"] = log.text(profile->guard);
-    if (profile->calls >= 0)
-        json["site_count"] = profile->calls;
-    for (const Receiver& receiver : profile->receivers) {
-        if (receiver.className != StringId::Empty)
-            json["receivers"].push_back({{"class", log.text(receiver.className)}, {"count", receiver.count}});
-    }
 }
 
 Json toJson(const JitLog& log, const ListingLine& line)
@@ -54,6 +60,8 @@ Json toJson(const JitLog& log, const ListingLine& line)
     }
     for (const Remark* remark : line.remarks)
         json["remarks"].push_back(remark->headline + ' ' + remark->detail);
+    if (line.counts)
+        addCounts(json, *line.counts);
     return json;
 }
 
@@ -81,47 +89,11 @@ void addTime(Json& json, const char* key, Millis time)
         json[key] = static_cast<double>(time) / 1000;
 }
 
-Json toJson(const JitLog& log, const EventView& view)
+Json toJson(const JitLog& log, const EventView& event)
 {
-    const Event& event = *view.event;
-    Json json{{"kind", EventKindNames[toIndex(event.kind)]},
-              {"compile_id", view.compilation->compileId},
-              {"compiler", CompilerNames[toIndex(view.compilation->compiler)]},
-              {"tier", view.compilation->tier},
-              {"method", log.name(view.site().method).exact()},
-              {"bci", event.bci},
-              {"path", toJson(log, view.path())}};
-    if (view.compilation->run > 0)
-        json["jvm"] = view.compilation->run + 1;
-    if (event.call())
-        addCall(log, view, json);
-    if (const auto reason = log.text(event.reason); !reason.empty())
-        json[event.kind == EventKind::Intrinsic && reason != "intrinsic" ? "intrinsic" : "reason"] = reason;
-
-    if (const auto* branch = std::get_if<BranchDetail>(&event.detail)) {
-        json["target"] = branch->target;
-        json["taken"] = branch->taken;
-        json["not_taken"] = branch->notTaken;
-    } else if (const auto* trap = std::get_if<TrapDetail>(&event.detail)) {
-        json["action"] = log.text(trap->action);
-        if (trap->className != StringId::Empty)
-            json["class"] = log.text(trap->className);
-    } else if (const auto* hotThrow = std::get_if<ThrowDetail>(&event.detail)) {
-        json["preallocated"] = hotThrow->preallocated;
-    } else if (const auto* allocation = std::get_if<AllocationDetail>(&event.detail)) {
-        json["class"] = log.text(allocation->className);
-    } else if (const auto* concat = std::get_if<ConcatDetail>(&event.detail)) {
-        json["arguments"] = concat->arguments;
-    }
-    if (view.deopt)
-        addTime(json, "time", view.deopt->time);
-    if (view.deopt && !view.deopt->counts())
-        json[view.deopt->followsLoss ? "follows_loss" : "loop_upgrade"] = true;
-    if (!event.isFinal()) {
-        json["overruled"] = true;
-        json["overruled_by"] = OverruledNames[toIndex(event.overruled)];
-    }
-    return json;
+    JsonFields fields(log);
+    writeEvent(fields, log, event);
+    return fields.take();
 }
 
 Json toJson(const JitLog& log, const Listing& listing)
@@ -140,6 +112,8 @@ Json toJson(const JitLog& log, const Listing& listing)
     if (listing.isFromClassFile())
         json["class_file"] = listing.origin;
     json["notes"] = toJson(listing.notices);
+    if (listing.counts)
+        addCount(json, "executions", listing.counts->entries);
     json["entry_events"] = toJson(log, listing.entry.events);
     json["instructions"] = Json::array();
     for (const ListingLine& line : listing.lines)

@@ -8,6 +8,7 @@
 #include "model/queries/inspection_query.h"
 #include "model/text/wording.h"
 #include "views/export/assembly_json.h"
+#include "views/export/counts_json.h"
 #include "views/export/heat_json.h"
 #include "views/export/html_listing.h"
 #include "views/export/html_page.h"
@@ -120,6 +121,7 @@ Json listingJson(const Run& run, const SampledListing& sampled, const PaneChoice
     if (panes.source) {
         const SourceListing source = sourceListing(log, listing, run.sources());
         json["source"] = toJson(source);
+        addCounts(json["source"], source);
         if (sampled.heat)
             addSamples(json["source"], source, *sampled.heat);
     }

@@ -1,5 +1,6 @@
 #include "views/export/text_listing.h"
 
+#include "model/bytecode/count_text.h"
 #include "model/log/synthetic_names.h"
 #include "model/text/wording.h"
 #include "views/export/terminal_text.h"
@@ -24,6 +25,11 @@ void writeNotices(std::ostream& out, const std::vector<Notice>& notices, bool us
         out << "  " << painted("Note: " + printable(notice.text), Ansi::Yellow, useColor) << '\n';
 }
 
+std::string executionsCell(const HeatColumn& heat, std::string_view text)
+{
+    return heat.isCounted() ? fmt::format("{:>14} ", text) : "";
+}
+
 std::string heatCells(const HeatColumn& heat, std::string_view samples, std::string_view total)
 {
     if (!heat.isShown())
@@ -33,7 +39,12 @@ std::string heatCells(const HeatColumn& heat, std::string_view samples, std::str
 
 std::string heatHeading(const HeatColumn& heat)
 {
-    return heatCells(heat, "samples", "with calls");
+    return heatCells(heat, "samples", "with calls") + executionsCell(heat, "executions");
+}
+
+std::string blankMargin(const HeatColumn& heat)
+{
+    return heatCells(heat, "", "") + executionsCell(heat, "");
 }
 
 std::string heatMargin(const HeatColumn& heat, int row, bool useColor)
@@ -41,7 +52,9 @@ std::string heatMargin(const HeatColumn& heat, int row, bool useColor)
     const RowHeat counts = heat.at(row);
     const auto cells = heatCells(heat, shareText(counts.samples, heat.base),
                                  counts.total > counts.samples ? shareText(counts.total, heat.base) : "");
-    return painted(cells, counts.samples < FewSamples ? Ansi::Faint : Ansi::Bold, useColor && counts.total > 0);
+    const auto executions = heat.executionsAt(row);
+    return painted(cells, counts.samples < FewSamples ? Ansi::Faint : Ansi::Bold, useColor && counts.total > 0)
+           + executionsCell(heat, executions ? countCell(*executions) : "");
 }
 
 std::string marginOf(const ListingRow& row)
@@ -85,7 +98,7 @@ void writeTextPaneHead(std::ostream& out, std::string_view title, std::string_vi
 
 void writeTextSource(std::ostream& out, const SourceListing& source, bool useColor, const HeatColumn& heat)
 {
-    if (heat.isShown())
+    if (heat.isShown() || heat.isCounted())
         out << painted(heatHeading(heat) + " line", Ansi::Faint, useColor) << '\n';
     for (int number = source.firstLine; number <= source.lastLine; ++number) {
         const auto text = joined(sourceRuns(*source.file, number));
@@ -96,7 +109,7 @@ void writeTextSource(std::ostream& out, const SourceListing& source, bool useCol
             continue;
         const std::string indent(std::min(text.find_first_not_of(' '), text.size()) + 9, ' ');
         for (const Annotation& annotation : line->second.annotations)
-            out << heatCells(heat, "", "") << indent << paintedText(annotation, useColor) << '\n';
+            out << blankMargin(heat) << indent << paintedText(annotation, useColor) << '\n';
     }
 }
 
@@ -152,7 +165,7 @@ void writeTextRows(std::ostream& out, std::span<const ListingRow> rows, bool use
         for (const Annotation& annotation : row.annotations) {
             if (used + 2 > column) {
                 const auto bars = marginOf({.depth = row.depth});
-                out << '\n' << heatCells(heat, "", "") << painted(bars, Ansi::Faint, useColor);
+                out << '\n' << blankMargin(heat) << painted(bars, Ansi::Faint, useColor);
                 used = bars.size();
             }
             out << std::string(column > used ? column - used : 0, ' ') << paintedText(annotation, useColor);

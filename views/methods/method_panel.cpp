@@ -64,7 +64,8 @@ MethodPanel::MethodPanel(Navigation& navigation)
 void MethodPanel::setRun(const SharedRun& run)
 {
     m_run = run;
-    m_sampled = run ? sampledButNotCompiled(*run) : std::vector<MethodName>();
+    m_sampled = run ? ranButNotCompiled(*run) : std::vector<MethodName>();
+    std::ranges::stable_partition(m_sampled, [](const MethodName& each) { return !isJdkClass(each.holder); });
     m_hottestFirst->setVisible(run && run->heat());
     applyFilter();
 }

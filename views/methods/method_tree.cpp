@@ -240,7 +240,8 @@ Cell MethodTree::cellOf(const Node& node) const
 Cell MethodTree::cellWithHeat(const Node& node) const
 {
     if (node.kind == Node::Kind::SampledGroup) {
-        Cell group{.runs = {{"Sampled, not compiled"}}, .badges = {{grouped(node.number), Ink::Dim}}};
+        Cell group{.runs = {{m_run->counts() ? "Ran, not compiled" : "Sampled, not compiled"}},
+                   .badges = {{grouped(node.number), Ink::Dim}}};
         m_heat.addSum(group, m_heat.ofUncompiled());
         return group;
     }

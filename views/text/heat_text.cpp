@@ -1,5 +1,6 @@
 #include "views/text/heat_text.h"
 
+#include "model/bytecode/count_text.h"
 #include "model/text/wording.h"
 
 #include <fmt/core.h>
@@ -45,6 +46,18 @@ std::vector<std::string> heatSentences(const HeatColumn& column, int row, std::s
         sentences.emplace_back(SampleSkid);
     else if (heat.own() > heat.interpreted)
         sentences.emplace_back("In compiled code, a sample counts for the next bytecode that the JVM names.");
+    return sentences;
+}
+
+std::vector<std::string> executionSentences(const HeatColumn& column, int row)
+{
+    const auto executions = column.executionsAt(row);
+    if (!executions)
+        return {};
+    std::vector sentences{fmt::format("Ran {} time{} in the counted run, over all callers of its method.",
+                                      countText(*executions), executions->most == 1 ? "" : "s")};
+    if (!executions->isExact())
+        sentences.emplace_back(whyInexact(executions->why));
     return sentences;
 }
 
