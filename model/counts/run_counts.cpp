@@ -276,4 +276,31 @@ std::vector<MethodName> RunCounts::methodsOf(const std::string& className) const
     return {names.begin(), names.end()};
 }
 
+std::vector<MethodName> RunCounts::methodsMatching(const MethodPattern& pattern) const
+{
+    std::set<MethodName> matching;
+    const auto add = [&](const std::vector<MethodName>& methods) {
+        for (const MethodName& method : methods) {
+            if (pattern.matches(m_log->named(method)))
+                matching.insert(method);
+        }
+    };
+    add(methodsThatRan());
+    for (const std::string& className : classesThatRan()) {
+        if (pattern.namesClass(className))
+            add(methodsOf(className));
+    }
+    return {matching.begin(), matching.end()};
+}
+
+std::vector<std::string> RunCounts::classesThatRan() const
+{
+    std::vector<std::string> classes;
+    for (const auto& [name, counters] : m_methods) {
+        if (classes.empty() || classes.back() != name.holder)
+            classes.push_back(name.holder);
+    }
+    return classes;
+}
+
 } // namespace jitlens

@@ -3,6 +3,7 @@
 #include "model/bytecode/class_file.h"
 #include "model/counts/executions.h"
 #include "model/log/jit_log.h"
+#include "model/log/method_pattern.h"
 
 #include <mutex>
 
@@ -36,6 +37,9 @@ public:
     std::vector<MethodName> methodsThatRan() const;
     // Of a class that ran: those, and the others with bytecode if there is a class file.
     std::vector<MethodName> methodsOf(const std::string& className) const;
+    // Those that ran, and the others of a class that the pattern names.
+    std::vector<MethodName> methodsMatching(const MethodPattern& pattern) const;
+    std::vector<std::string> classesThatRan() const;
     bool watchedExceptions() const { return m_exits.has_value(); }
 
 private:

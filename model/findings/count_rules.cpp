@@ -83,7 +83,7 @@ std::optional<Diagnosis> contradictionAt(Observations& seen, const EventView& fi
     const JitLog& log = seen.log();
     auto evidence = fmt::format("In the profile for {} it was {}. In the rest of the counted run it was {}.",
                                 placeText(log, {log.idOf(*last.compilation)}), profile.text(), rest.text());
-    if (hasFlipped && first.compilation != last.compilation)
+    if (errorOf(first) - errorOf(last) >= 0.1)
         evidence +=
             fmt::format(" Earlier, for #{}, it was {}.", first.compilation->compileId, profiledSidesOf(first).text());
     Diagnosis diagnosis = diagnosisAt(

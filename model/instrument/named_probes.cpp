@@ -34,10 +34,7 @@ std::vector<MethodProbes> probesByMethod(Selector& selector, Probes& probes)
         return all;
     for (const MethodProbes& each : all)
         listed.insert(each.method);
-    std::set<std::string> classes;
-    for (const MethodName& method : counts->methodsThatRan())
-        classes.insert(method.holder);
-    for (const std::string& className : classes) {
+    for (const std::string& className : counts->classesThatRan()) {
         if (!selector.admitsOwnerOfClass(className))
             continue;
         for (const MethodName& unnamed : counts->methodsOf(className)) {

@@ -29,7 +29,8 @@ std::optional<UnmatchedTerm> unmatchedTerm(const Run& run, const Filter& filter)
             return UnmatchedTerm{.compileId = id};
     }
     for (const std::string& pattern : filter.methods) {
-        if (matchingMethods(run.log(), pattern).empty())
+        if (matchingMethods(run.log(), pattern).empty()
+            && (!run.counts() || run.counts()->methodsMatching(MethodPattern(pattern)).empty()))
             return UnmatchedTerm{.methodPattern = pattern};
     }
     return std::nullopt;

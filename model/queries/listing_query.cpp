@@ -118,6 +118,11 @@ std::vector<ListingChoice> withMethodsThatRan(const Run& run, std::string_view p
         if (MethodName name = withDescriptor(run, sampled); chosen.insert(name).second)
             choices.push_back({.method = std::move(name)});
     }
+    // That a method never ran is a count too.
+    for (MethodName& name : run.counts() ? run.counts()->methodsMatching(wanted) : std::vector<MethodName>()) {
+        if (!isGeneratedClass(name.holder) && chosen.insert(name).second)
+            choices.push_back({.method = std::move(name)});
+    }
     return choices;
 }
 
