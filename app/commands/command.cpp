@@ -2,6 +2,7 @@
 
 #include "app/commands/jvm_choice.h"
 #include "model/base/input_error.h"
+#include "model/log/counting.h"
 #include "model/log/method_pattern.h"
 #include "model/queries/events_query.h"
 #include "model/text/wording.h"
@@ -204,6 +205,8 @@ SharedRun Invocation::openOther(const QString& path)
     SharedRun other = openWithProgress(path, additions);
     for (const auto& warning : other->log().warnings())
         warn({path.toStdString() + ": " + warning});
+    if (isCountedRun(other->log().vm()))
+        warn({path.toStdString() + " is a counted run, which has no C2. Compare ordinary runs."});
     return other;
 }
 

@@ -47,6 +47,7 @@ RunDialog::RunDialog(QWidget* parent)
     , m_options(field("runOptions", tr("Optional. Each JVM gets them, and they win over the command's own")))
     , m_assembly(field("runAssembly", tr("Optional. Adds the JVM's comments to these methods: Parser::parse acme.*")))
     , m_agent(new QCheckBox(tr("Load JITLens's a&gent, which records CPU samples, machine code and classes")))
+    , m_count(new QCheckBox(tr("Co&unt how often each instruction runs. Such a run has no C2, and is much slower")))
     , m_run(new QPushButton(tr("&Run")))
     , m_stop(new QPushButton(tr("&Stop")))
     , m_output(new OutputPane)
@@ -55,6 +56,7 @@ RunDialog::RunDialog(QWidget* parent)
     setWindowTitle(tr("Run and Record"));
     m_command->setFont(codeFont(font()));
     m_agent->setObjectName("runAgent");
+    m_count->setObjectName("runCount");
     m_run->setObjectName("startRun");
     m_stop->setObjectName("stopRun");
     m_output->setObjectName("runOutput");
@@ -73,6 +75,7 @@ RunDialog::RunDialog(QWidget* parent)
     form->addRow(tr("Add JVM &options"), m_options);
     form->addRow(tr("Print &machine code of"), m_assembly);
     form->addRow(QString(), m_agent);
+    form->addRow(QString(), m_count);
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
     buttons->addButton(m_run, QDialogButtonBox::ActionRole);
     buttons->addButton(m_stop, QDialogButtonBox::ActionRole);
@@ -105,6 +108,7 @@ void RunDialog::setRequest(const RecordRequest& request)
     m_log->setText(request.log);
     m_assembly->setText(joinedCommand(request.assemblyPatterns));
     m_agent->setChecked(request.loadsAgent);
+    m_count->setChecked(request.counts);
     m_options->setText(joinedCommand(request.addedOptions));
 }
 
@@ -126,7 +130,8 @@ RecordRequest RunDialog::request() const
             .log = m_log->text(),
             .assemblyPatterns = QProcess::splitCommand(m_assembly->text()),
             .loadsAgent = m_agent->isChecked(),
-            .addedOptions = QProcess::splitCommand(m_options->text())};
+            .addedOptions = QProcess::splitCommand(m_options->text()),
+            .counts = m_count->isChecked()};
 }
 
 void RunDialog::run()

@@ -43,6 +43,7 @@ private:
     QLineEdit* m_options;
     QLineEdit* m_assembly;
     QCheckBox* m_agent;
+    QCheckBox* m_count;
     QPushButton* m_run;
     QPushButton* m_stop;
     OutputPane* m_output;

@@ -106,6 +106,7 @@ void RunningController::createRunDialog()
         if (!m_trial)
             m_settings.setLastRun(request);
         m_isRecording = true;
+        m_isCounting = request.counts;
         m_dialog->setRunning(true);
         m_recording.start(request);
     });
@@ -121,6 +122,9 @@ void RunningController::finishRecording(const QList<RecordedJvm>& jvms, bool has
         m_dialog->show();
     if (jvms.isEmpty())
         return;
+    // With no C2, it is neither side of a comparison.
+    if (m_isCounting)
+        return announce({.log = jvms.front().log});
     if (m_trial) {
         const auto same = std::ranges::find(jvms, m_trial->mainClass, &RecordedJvm::mainClass);
         m_lastRecordedLog = same == jvms.end() ? jvms.front().log : same->log;

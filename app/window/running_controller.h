@@ -64,6 +64,7 @@ private:
     RunDialog* m_dialog = nullptr;
     AttachDialog* m_attachDialog = nullptr;
     bool m_isRecording = false;
+    bool m_isCounting = false;
     std::optional<Trial> m_trial;
     OwnRun m_lastRun;
     QString m_lastRecordedLog;

@@ -174,7 +174,10 @@ std::shared_ptr<const MethodCounts> RunCounts::countsWithoutCounters(const Metho
     if (counters.instructions.empty())
         return nullptr;
     // The interpreter has code of its own for some of the JDK's methods.
-    const std::int64_t calls = isTrivial(code) || isJdkClass(method.holder) ? callsTo(method) : 0;
+    std::int64_t calls = isTrivial(code) || isJdkClass(method.holder) ? callsTo(method) : 0;
+    // Whoever calls a trivial method, the JVM then queues it for C1.
+    if (const auto logged = m_log->findMethod(method); logged && !m_log->compilationsOf(*logged).empty())
+        calls = std::max<std::int64_t>(calls, 1);
     const Inexact flaw =
         calls > 0 || (isTrivial(code) && skipsTrivialMethods(m_log->vm())) ? Inexact::NoCounters : Inexact::No;
     static const ExitsByBci none;

@@ -166,6 +166,8 @@ private slots:
         const Json getter = run.instruction("getField", "getfield");
         QCOMPARE(getter.value("executions", getter.value("executions_at_least", -1)), 3000);
         QCOMPARE(getter.value("inexact", ""), jdkAt(home)->feature() >= 17 ? "no_counters" : "");
+        const Json calledByReflection = run.instruction("kind", "ldc");
+        QCOMPARE(calledByReflection.value("executions", calledByReflection.value("executions_at_least", -1)), 1);
         QCOMPARE(q(run.instruction("neverRuns", "switch")["sides"][1].dump()).section(u',', 0, 1),
                  R"({"side":"case","key":4)");
     }

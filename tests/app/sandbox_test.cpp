@@ -313,6 +313,11 @@ private slots:
         user.whileLoading([&] { start("once"); });
         QCOMPARE(q(user.window.run()->log().vm().command), "Recorded once");
         QCOMPARE(agentFiles("jit-3.log"), 0);
+
+        user.find<QCheckBox>("runCount").setChecked(true);
+        user.whileLoading([&] { start("once"); });
+        QVERIFY(user.window.run()->counts());
+        QVERIFY(!user.find<QAction>("compareWithPrevious").isEnabled());
     }
 };
 
