@@ -44,15 +44,15 @@
     }
 
     // Samples share their frames, which are fetched once.
-    /** @type {Map<number, {frame: StackFrame, caller: number}>} */
-    const stackFrames = new Map();
+    /** @type {{frame: StackFrame, caller: number}[]} */
+    const stackFrames = [];
 
     /** @param {any} sample */
     function withStack(sample) {
         const stack = [];
         for (let id = sample.stack; id >= 0;) {
-            const node = stackFrames.get(id) || parse(host.stackFrame(id));
-            stackFrames.set(id, node);
+            const node = stackFrames[id] || parse(host.stackFrame(id));
+            stackFrames[id] = node;
             stack.push(freeze(node.frame));
             id = node.caller;
         }

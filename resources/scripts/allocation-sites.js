@@ -1,25 +1,25 @@
 // How many objects and arrays each site allocated. Without counts: the allocations in C2's code, and whether escape
 // analysis removed them.
 
-/** @type {Map<string, {site: Allocation, allocated: number, eliminated: number}>} */
-const sites = new Map();
+/** @type {Record<string, {site: Allocation, allocated: number, eliminated: number}>} */
+const sites = Object.create(null);
 
 jit.attach({ compiler: "c2" }, {
     allocation(site) {
         if (site.state === "unreached")
             return;
         const key = `${site.method}@${site.bci}`;
-        const copies = sites.get(key) || { site, allocated: 0, eliminated: 0 };
+        const copies = sites[key] || { site, allocated: 0, eliminated: 0 };
         copies[site.state]++;
         copies.site = site;
-        sites.set(key, copies);
+        sites[key] = copies;
     },
 });
 
 function showCounted() {
     const rows = jit.probes({ tags: "allocation", executions: 1 }).map(probe => {
         const objects = probe.completions || { count_at_least: 0 };
-        const copies = sites.get(`${probe.method}@${probe.bci}`);
+        const copies = sites[`${probe.method}@${probe.bci}`];
         return { objects: objects.count_at_least, exact: objects.count === undefined ? "no" : "yes",
             method: probe.method, bci: probe.bci, line: probe.line, class: probe.class,
             elimination_logged: copies && eliminationOf(copies), sampled_bytes: probe.allocated_bytes };
@@ -37,7 +37,7 @@ function eliminationOf({ allocated, eliminated }) {
 jit.onEnd(() => {
     if (jit.has_counts)
         return showCounted();
-    const rows = Array.from(sites.values(), ({ site, allocated, eliminated }) => ({
+    const rows = Object.values(sites).map(({ site, allocated, eliminated }) => ({
         method: site.method,
         bci: site.bci,
         line: jit.probe(site).line,

@@ -1,25 +1,28 @@
 // The line, branch and method coverage of a counted run, as LCOV's tracefile. A count that is not exact is given as
 // its lower bound.
 
-/** @typedef {{methods: Probe[], lines: Map<number, number>, branches: string[]}} Covered */
+/** @typedef {{methods: Probe[], lines: Record<number, number>, branches: string[]}} Covered */
 
-/** @type {Map<string, Covered>} */
-const files = new Map();
+/** @type {Record<string, Covered>} */
+const files = Object.create(null);
 
-/** @param {Probe} entry */
-function fileOf(entry) {
-    const path = entry.method.split("::")[0].replace(/[^.]*$/, "").replace(/\./g, "/") + entry.file;
-    const covered = files.get(path) || { methods: [], lines: new Map(), branches: [] };
-    files.set(path, covered);
-    return covered;
+/** @param {Probe} probe */
+function fileOf(probe) {
+    const path = probe.method.split("::")[0].replace(/[^.]*$/, "").replace(/\./g, "/") + probe.file;
+    files[path] = files[path] || { methods: [], lines: {}, branches: [] };
+    return files[path];
 }
 
 // The cases of a switch that lead to the same code are one branch.
-/** @param {Covered} covered @param {Probe} probe @param {number} line */
-function addBranches(covered, probe, line) {
+/** @param {Probe} probe */
+function addBranch(probe) {
+    const line = probe.line;
+    if (line === undefined || !probe.sides)
+        return;
+    const covered = fileOf(probe);
     /** @type {Map<number, number>} */
     const byTarget = new Map();
-    for (const side of probe.sides || [])
+    for (const side of probe.sides)
         byTarget.set(side.target, (byTarget.get(side.target) || 0) + side.count_at_least);
     const block = covered.branches.length;
     const counts = byTarget.size > 1 ? Array.from(byTarget.values()) : [];
@@ -36,21 +39,19 @@ function addMethod(probes) {
     const busiest = new Map();
     for (const probe of probes) {
         const line = probe.line;
-        if (line !== undefined && probe.bci < 0) {
+        if (line !== undefined && probe.bci < 0)
             covered.methods.push(probe);
-        } else if (line !== undefined) {
+        else if (line !== undefined)
             busiest.set(line, Math.max(busiest.get(line) || 0, probe.executions_at_least || 0));
-            addBranches(covered, probe, line);
-        }
     }
-    busiest.forEach((count, line) => covered.lines.set(line, (covered.lines.get(line) || 0) + count));
+    busiest.forEach((count, line) => covered.lines[line] = (covered.lines[line] || 0) + count);
 }
 
 /** @param {string} path @param {Covered} covered */
 function printFile(path, { methods, lines, branches }) {
     // A name from a log must not end its line, and LCOV splits at commas.
     const safe = (/** @type {string} */ name) => name.replace(/[\r\n,]/g, "_");
-    const numbers = Array.from(lines.keys()).sort((a, b) => a - b);
+    const numbers = Object.keys(lines).map(Number).sort((a, b) => a - b);
     print([
         `SF:${safe(path)}`,
         ...methods.map(method => `FN:${method.line},${safe(method.method)}`),
@@ -60,9 +61,9 @@ function printFile(path, { methods, lines, branches }) {
         ...branches.map(branch => `BRDA:${branch}`),
         `BRF:${branches.length}`,
         `BRH:${branches.filter(branch => !/,[-0]$/.test(branch)).length}`,
-        ...numbers.map(line => `DA:${line},${lines.get(line)}`),
+        ...numbers.map(line => `DA:${line},${lines[line]}`),
         `LF:${numbers.length}`,
-        `LH:${numbers.filter(line => lines.get(line)).length}`,
+        `LH:${numbers.filter(line => lines[line]).length}`,
         "end_of_record",
     ].join("\n"));
 }
@@ -78,6 +79,7 @@ jit.onEnd(() => {
         methods[methods.length - 1].push(probe);
     }
     methods.forEach(addMethod);
-    for (const [path, covered] of Array.from(files).sort((a, b) => a[0].localeCompare(b[0])))
+    jit.probes({ tags: "branch" }).filter(probe => probe.file !== undefined).forEach(addBranch);
+    for (const [path, covered] of Object.entries(files).sort((a, b) => a[0].localeCompare(b[0])))
         printFile(path, covered);
 });
