@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <cstring>
 
 namespace jitlens::agent {
 namespace {
@@ -17,6 +18,7 @@ struct InstructionExits
     std::uint64_t left;
     std::uint64_t mayHaveLeft;
     std::uint64_t caught;
+    std::uint64_t overflows;
 };
 
 // A thread's stack at its last throw, innermost first, until a handler shows how far that unwound it.
@@ -47,7 +49,7 @@ InstructionExits& exitsAt(const FileLock& /*lock*/, const jvmtiFrameInfo& frame)
             return unkept;
         }
         ++usedExitSlots;
-        return exits = {frame.method, frame.location, 0, 0, 0};
+        return exits = {frame.method, frame.location, 0, 0, 0, 0};
     }
 }
 
@@ -76,14 +78,24 @@ Throw* exchangeLastThrow(Throw* next)
     return static_cast<Throw*>(last);
 }
 
+bool isStackOverflow(JNIEnv* jni, jobject exception)
+{
+    Allocated<char> signature;
+    return jvm.jvmti->GetClassSignature(jni->GetObjectClass(exception), signature.out(), nullptr) == JVMTI_ERROR_NONE
+           && std::strcmp(signature.get(), "Ljava/lang/StackOverflowError;") == 0;
+}
+
 // Native code or the JVM can end an exception, and no event tells where. So each frame may be left, until a catch.
-void JNICALL onThrow(jvmtiEnv* /*jvmti*/, JNIEnv* /*jni*/, jthread /*thread*/, jmethodID /*method*/, jlocation /*bci*/,
-                     jobject /*exception*/, jmethodID /*catcher*/, jlocation /*handler*/)
+void JNICALL onThrow(jvmtiEnv* /*jvmti*/, JNIEnv* jni, jthread /*thread*/, jmethodID /*method*/, jlocation /*bci*/,
+                     jobject exception, jmethodID /*catcher*/, jlocation /*handler*/)
 {
     Throw* thrown = stackOf(nullptr);
     std::free(exchangeLastThrow(thrown));
+    const bool isOverflow = isStackOverflow(jni, exception);
     const FileLock lock;
     hasMissedExits |= !thrown;
+    if (isOverflow && thrown && thrown->depth > 0)
+        ++exitsAt(lock, thrown->frames[0]).overflows;
     for (jint i = 0; thrown && i < thrown->depth; ++i)
         ++exitsAt(lock, thrown->frames[i]).mayHaveLeft;
 }
@@ -109,12 +121,9 @@ void JNICALL onCatch(jvmtiEnv* jvmti, JNIEnv* /*jni*/, jthread /*thread*/, jmeth
 }
 
 // The exiting thread's calls never return. Another thread's still may, before the JVM prints its counters.
-void addUnfinishedCalls()
+void addUnfinishedCalls(const jthread* threads, jint count)
 {
-    jint count = 0;
-    Allocated<jthread> threads;
     jthread exiting = nullptr;
-    jvm.jvmti->GetAllThreads(&count, threads.out());
     jvm.jvmti->GetCurrentThread(&exiting);
     for (jint i = 0; i < count; ++i) {
         const bool isExiting = jvm.jni()->IsSameObject(threads[i], exiting) == JNI_TRUE;
@@ -126,6 +135,38 @@ void addUnfinishedCalls()
         }
         std::free(stack);
     }
+}
+
+void addCallsOfPlatformThreads()
+{
+    jint count = 0;
+    Allocated<jthread> threads;
+    jvm.jvmti->GetAllThreads(&count, threads.out());
+    addUnfinishedCalls(threads.get(), count);
+}
+
+// The JVM lists no virtual threads, so they are looked for in the heap.
+void addCallsOfVirtualThreads()
+{
+    static constexpr jlong threadTag = 100;
+    jclass virtualThread = jvm.loadedClass("Ljava/lang/VirtualThread;");
+    if (!virtualThread)
+        return;
+    jvmtiCapabilities capability{};
+    capability.can_tag_objects = 1;
+    jvmtiHeapCallbacks callbacks{};
+    callbacks.heap_iteration_callback = [](jlong, jlong, jlong* tag, jint, void*) -> jint {
+        *tag = threadTag;
+        return 0;
+    };
+    jint count = 0;
+    Allocated<jobject> threads;
+    if (jvm.jvmti->AddCapabilities(&capability) == JVMTI_ERROR_NONE
+        && jvm.jvmti->IterateThroughHeap(0, virtualThread, &callbacks, nullptr) == JVMTI_ERROR_NONE
+        && jvm.jvmti->GetObjectsWithTags(1, &threadTag, &count, threads.out(), nullptr) == JVMTI_ERROR_NONE)
+        return addUnfinishedCalls(threads.get(), count);
+    const FileLock lock;
+    hasMissedExits = true;
 }
 
 } // namespace
@@ -152,7 +193,8 @@ void writeExceptions()
 {
     if (!exitTable)
         return;
-    addUnfinishedCalls();
+    addCallsOfPlatformThreads();
+    addCallsOfVirtualThreads();
     if (const FileLock lock; !hasMissedExits) {
         RecordWriter record(lock, AgentFormat::Record::Exceptions);
         record.put<std::uint32_t>(usedExitSlots);
@@ -162,7 +204,8 @@ void writeExceptions()
             record.pointer(exits.method).put<std::uint16_t>(exits.bci);
             record.put<std::uint64_t>(exits.left)
                 .put<std::uint64_t>(exits.mayHaveLeft)
-                .put<std::uint64_t>(exits.caught);
+                .put<std::uint64_t>(exits.caught)
+                .put<std::uint64_t>(exits.overflows);
         });
         return;
     }

@@ -14,6 +14,8 @@ struct Jvm
     // Of HotSpot's own library; null if it has no such symbol.
     void* symbol(const char* name) const;
     JNIEnv* jni() const;
+    // By its signature, of any loader. Unlike FindClass, it neither loads nor initialises one. Null if there is none.
+    jclass loadedClass(const char* signature) const;
 };
 
 inline Jvm jvm;

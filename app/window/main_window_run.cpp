@@ -5,6 +5,7 @@
 #include "app/window/running_controller.h"
 #include "app/window/script_job.h"
 #include "model/analysis/log_summary.h"
+#include "model/log/counting.h"
 #include "model/log/method_pattern.h"
 #include "model/queries/first_place_query.h"
 #include "model/queries/listing_query.h"
@@ -77,7 +78,8 @@ void MainWindow::showRun(const SharedRun& run, const QString& methodPattern)
     if (place && m_run && wasEdited(m_run->log(), run->log(), place->method))
         place->rowBci.reset();
     const bool staysOnPage = methodPattern.isEmpty() && (isReload || (own && own->hasFailed));
-    QWidget* firstPage = place || !methodPattern.isEmpty() ? m_pages.code : m_pages.overview;
+    QWidget* firstPage =
+        place || !methodPattern.isEmpty() || isCountedRun(run->log().vm()) ? m_pages.code : m_pages.overview;
     if (staysOnPage)
         firstPage = m_pages.tabs->currentPage();
 

@@ -128,7 +128,7 @@ std::string_view whyInexact(Inexact why)
     case Inexact::No:
         break;
     case Inexact::Exceptions:
-        return "An exception that no Java code caught, or the JVM's exit, may have cut this block short.";
+        return "The JVM's exit, a stack overflow or an exception that met native code may have cut this block short.";
     case Inexact::UnwatchedExceptions:
         return "An exception may have entered or left this block. Only the agent watches them, and this run lacks it.";
     case Inexact::Disagreement:

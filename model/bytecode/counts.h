@@ -9,6 +9,8 @@
 // How often code ran, in the whole of a counted run.
 namespace jitlens {
 
+struct Listing;
+
 // Why a count is only a range.
 enum class Inexact : std::uint8_t {
     No,
@@ -94,6 +96,8 @@ public:
     virtual ~CountSource() = default;
     // Null where the run cannot tell, as for a class that it does not have.
     virtual std::shared_ptr<const MethodCounts> countsOf(const MethodName& method) const = 0;
+    // Whether its own class file shows that the method had other operands or instructions.
+    virtual bool ranOtherCode(const Listing& listing) const = 0;
 };
 
 } // namespace jitlens

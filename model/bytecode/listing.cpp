@@ -35,7 +35,8 @@ void Listing::addCounts(const CountSource& source)
                            "No counts are shown: the counted run has no class of this name, or several that differ."});
         return;
     }
-    if ((isFromClassFile() && lines.size() != found->instructions.size()) || !std::ranges::all_of(lines, isCounted)) {
+    if ((isFromClassFile() && lines.size() != found->instructions.size()) || !std::ranges::all_of(lines, isCounted)
+        || source.ranOtherCode(*this)) {
         notices.push_back(
             {Notice::Kind::Doubt,
              "No counts are shown: this method had other bytecode in the counted run. Count the same build."});

@@ -8,6 +8,7 @@ namespace {
 bool isSameCountedInstruction(const CountedInstruction& left, const CountedInstruction& right)
 {
     return left.bci == right.bci && left.opcode == right.opcode && !left.call == !right.call
+           && (!left.call || left.call->callee == right.call->callee)
            && std::ranges::equal(left.sides, right.sides, {}, &SideCounter::target, &SideCounter::target);
 }
 

@@ -46,6 +46,8 @@ struct Exits
     std::int64_t left = 0;
     std::int64_t mayHaveLeft = 0;
     std::int64_t caught = 0;
+    // The stack overflowed there.
+    std::int64_t overflows = 0;
 };
 
 using ExitsByBci = std::map<int, Exits>;
@@ -54,6 +56,8 @@ struct MethodCounters
 {
     MethodName name;
     std::int64_t invocations = 0;
+    // So many of those may have overflowed the stack before their first instruction.
+    std::int64_t doubtfulInvocations = 0;
     std::int64_t backedges = 0;
     // Every jump's target is one of them.
     std::vector<CountedInstruction> instructions;

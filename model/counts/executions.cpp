@@ -37,7 +37,10 @@ public:
     // Nothing if the counters contradict each other.
     std::optional<Executions> solve(std::int64_t leastEntries)
     {
-        m_result.counts.entries = counter(std::max(m_counters.invocations, leastEntries));
+        Count& entries = m_result.counts.entries = counter(std::max(m_counters.invocations, leastEntries));
+        entries.least = std::max<std::int64_t>(entries.least - m_counters.doubtfulInvocations, 0);
+        if (!entries.isExact() && m_flaw == Inexact::No)
+            entries.why = Inexact::Exceptions;
         addArrivals();
         goForwards();
         goBackwards();

@@ -2,6 +2,7 @@
 
 #include "model/bytecode/class_hierarchy.h"
 #include "model/bytecode/instruction.h"
+#include "model/bytecode/listing.h"
 #include "model/bytecode/opcodes.h"
 #include "model/log/counting.h"
 
@@ -57,6 +58,52 @@ RunCounts::RunCounts(RunCounters counters, std::shared_ptr<const JitLog> log, st
             known->second.instructions.clear();
     }
     markCodeWithoutCounters();
+    markCalleesThatOverflowed();
+}
+
+// The JVM counts a call before it finds that the callee's frame has no room, and then throws in the caller.
+void RunCounts::markCalleesThatOverflowed()
+{
+    std::map<Member, std::int64_t> overflows;
+    for (const auto& [name, counters] : m_methods) {
+        const ExitsByBci* exits = exitsOf(name);
+        if (!exits || exits->empty())
+            continue;
+        for (const CountedInstruction& each : counters.instructions) {
+            if (const auto found = exits->find(each.bci);
+                each.call && found != exits->end() && found->second.overflows > 0)
+                overflows[{each.call->callee.name, each.call->callee.descriptor}] += found->second.overflows;
+        }
+    }
+    for (auto& [name, counters] : m_methods) {
+        if (const auto found = overflows.find({name.name, name.descriptor}); found != overflows.end())
+            counters.doubtfulInvocations = found->second;
+    }
+}
+
+bool RunCounts::ranOtherCode(const Listing& listing) const
+{
+    if (!listing.classFile || listing.classFile->isPartial)
+        return false;
+    const auto isSame = [](const Instruction& counted, const ListingLine& line) {
+        return counted.opcode == line.instruction.opcode && counted.operands.exact == line.instruction.operands.exact;
+    };
+    bool hasOther = false;
+    for (const ClassCandidate& candidate : m_classes->find(listing.method.holder)) {
+        const bool isWhole = candidate.file && !candidate.file->isPartial;
+        const ClassMethod* method =
+            isWhole ? candidate.file->findMethod(listing.method.name, listing.method.descriptor) : nullptr;
+        if (!method)
+            continue;
+        if (candidate.file == listing.classFile
+            || std::ranges::equal(decodeInstructions(*candidate.file, *method), listing.lines, isSame))
+            return false;
+        // Later candidates are only other files of that name, unless several did run.
+        hasOther = true;
+        if (!candidate.isOneOfSeveral)
+            break;
+    }
+    return hasOther;
 }
 
 // Only tier 3 counts. A method gets other code if C1 fails on it, or if the user's flags differ from ours.
@@ -166,6 +213,10 @@ std::shared_ptr<const MethodCounts> RunCounts::countsWithoutCounters(const Metho
 {
     // Such a name means another class in each run.
     const ClassFile* file = isGeneratedClass(method.holder) ? nullptr : classFileOf(method.holder);
+    // A hidden class runs under its file's name with an address.
+    if (const auto next = m_methods.lower_bound({method.holder + '/'});
+        next != m_methods.end() && next->first.holder.starts_with(method.holder + '/'))
+        return nullptr;
     const ClassMethod* found = file ? file->findMethod(method.name, method.descriptor) : nullptr;
     if (!found || found->code.empty())
         return nullptr;
@@ -294,6 +345,20 @@ std::vector<MethodName> RunCounts::methodsMatching(const MethodPattern& pattern)
             add(methodsOf(className));
     }
     return {matching.begin(), matching.end()};
+}
+
+std::optional<MethodName> RunCounts::busiestMethod(const std::function<bool(const std::string&)>& isWantedClass) const
+{
+    std::optional<MethodName> busiest;
+    std::int64_t most = 0;
+    for (const auto& [name, counters] : m_methods) {
+        if (const auto passes = counters.invocations + counters.backedges;
+            passes > most && isWantedClass(name.holder)) {
+            most = passes;
+            busiest = name;
+        }
+    }
+    return busiest;
 }
 
 std::vector<std::string> RunCounts::classesThatRan() const

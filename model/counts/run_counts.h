@@ -31,6 +31,7 @@ public:
     RunCounts(RunCounters counters, std::shared_ptr<const JitLog> log, std::shared_ptr<ClassSource> classes);
 
     std::shared_ptr<const MethodCounts> countsOf(const MethodName& method) const override;
+    bool ranOtherCode(const Listing& listing) const override;
     // None for an invokedynamic, and for calls whose receivers the JVM did not name.
     std::vector<CountedCallee> calleesAt(const MethodName& caller, const InstructionCounts& call) const;
     // Those with counters, which all ran. Sorted.
@@ -40,6 +41,8 @@ public:
     // Those that ran, and the others of a class that the pattern names.
     std::vector<MethodName> methodsMatching(const MethodPattern& pattern) const;
     std::vector<std::string> classesThatRan() const;
+    // Of the matching classes, the one with the most calls and loop iterations.
+    std::optional<MethodName> busiestMethod(const std::function<bool(const std::string&)>& isWantedClass) const;
     bool watchedExceptions() const { return m_exits.has_value(); }
 
 private:
@@ -47,6 +50,7 @@ private:
     using Member = std::pair<std::string, std::string>;
 
     void markCodeWithoutCounters();
+    void markCalleesThatOverflowed();
     const ExitsByBci* exitsOf(const MethodName& method) const;
     const ClassFile* classFileOf(const std::string& className) const;
     std::optional<MethodName> targetOf(const MethodName& named, const std::string& receiver) const;

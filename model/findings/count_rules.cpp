@@ -77,7 +77,9 @@ std::optional<Diagnosis> contradictionAt(Observations& seen, const EventView& fi
         return std::abs(profiledSidesOf(copy).takenShare() - rest.takenShare());
     };
     const bool hasFlipped = errorOf(first) >= 0.8 && errorOf(last) >= 0.1;
-    if (errorOf(last) < 0.3 && !hasFlipped)
+    // The passes through earlier code are in no profile, so they may be all that the rest consists of.
+    const bool restMayBeEarlier = errorOf(first) + 0.1 < errorOf(last);
+    if ((errorOf(last) < 0.3 && !hasFlipped) || restMayBeEarlier)
         return std::nullopt;
 
     const JitLog& log = seen.log();
@@ -131,18 +133,24 @@ Diagnosis hiddenReceiverDiagnosis(Observations& seen, const EventView& call)
     const bool flagHelps = wouldBeInlined(log, *call.profile(), hidden, counts);
     const auto* ownCall = isLambdaClass(hidden.className) ? "keep it in a static final field, and test for it first"
                                                           : "test for it first with instanceof";
-    Diagnosis diagnosis = diagnosisAt(
-        call, profiledCalls(counts),
-        {.title = fmt::format("C2's profile of a hot call to {} missed its commonest class, {}",
-                              log.name(call.event->call()->callee).brief(), hidden.plainName),
-         .evidence = fmt::format("In the counted run, its {} went to {}. The JVM records the first classes that a call "
-                                 "meets, so C2 saw {}, and left a virtual call in {}.",
-                                 counted(profiledCalls(counts), "call"), receiverShares(counts),
-                                 receiversText(log, *call.profile()), placeText(log, {log.idOf(*call.compilation)})),
-         .advice = fmt::format("{} {} a call of its own: {}.",
-                               flagHelps ? "Let the profile hold more classes, and C2 inlines it. Or give" : "Give",
-                               hidden.plainName, ownCall)},
-        Footprint::Kind::Call);
+    const ReceiverProfile& profile = *call.profile();
+    const auto unnamedCalls = static_cast<double>(profile.calls - profile.namedCalls());
+    const bool cameLater = unnamedCalls / profile.calls + 0.1
+                           < static_cast<double>(hidden.count.least) / static_cast<double>(profiledCalls(counts));
+    const auto cause = cameLater ? fmt::format("{} then had at most {} of the calls, so it became common only later.",
+                                               hidden.plainName, percent(unnamedCalls, profile.calls))
+                                 : "The JVM records only the first classes that a call meets.";
+    const auto* otherCure = flagHelps ? "Let the profile hold more classes, and C2 inlines it. Or give" : "Give";
+    Diagnosis diagnosis =
+        diagnosisAt(call, profiledCalls(counts),
+                    {.title = fmt::format("C2's profile of a hot call to {} missed its commonest class, {}",
+                                          log.name(call.event->call()->callee).brief(), hidden.plainName),
+                     .evidence = fmt::format(
+                         "In the counted run, its {} went to {}. C2 saw {}, and left a virtual call in {}. {}",
+                         counted(profiledCalls(counts), "call"), receiverShares(counts),
+                         receiversText(log, *call.profile()), placeText(log, {log.idOf(*call.compilation)}), cause),
+                     .advice = fmt::format("{} {} a call of its own: {}.", otherCure, hidden.plainName, ownCall)},
+                    Footprint::Kind::Call);
     const Site shown = siteToReport(log, call);
     diagnosis.method = shown.method;
     diagnosis.bci = shown.bci;

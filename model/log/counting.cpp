@@ -15,7 +15,7 @@ std::vector<std::string> countingFlags(int feature)
         return flags;
     }
     flags.insert(flags.end(),
-                 {"-XX:+TieredCompilation", "-XX:TieredStopAtLevel=3",
+                 {"-XX:+TieredCompilation", "-XX:CompilationMode=default", "-XX:TieredStopAtLevel=3",
                   // Counters from a method's first call on.
                   "-XX:Tier0ProfilingStartPercentage=0", "-XX:Tier0InvokeNotifyFreqLog=0",
                   // C1 never counts a call whose class it finds unresolved, so let each method run once first.

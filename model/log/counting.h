@@ -12,7 +12,7 @@ constexpr int FirstJdkThatCountsInC1 = 17;
 
 constexpr std::string_view CountedRunHasNoC2 =
     "This is a counted run, which has no C2, so it tells how often code ran and nothing of its speed. For that, record "
-    "an ordinary run, and add this one with --counts.";
+    "an ordinary run, and add this one with --counts or File > Add Counts.";
 
 std::vector<std::string> countingFlags(int feature);
 bool isCountedRun(const VmInfo& vm);

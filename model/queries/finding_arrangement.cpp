@@ -19,6 +19,8 @@ constexpr std::pair<std::string_view, std::string_view> FindingKindTitles[]{
     {"callee_too_big", "Callees too big to inline"},
     {"unloaded_signature_class", "Calls that name an unloaded class"},
     {"handle_not_constant", "Handles that are not constant"},
+    {"hidden_receiver", "Hidden receivers"},
+    {"contradicted_profile", "Profiles that the run contradicts"},
     {"missed_receiver", "Receivers that the profile missed"},
     {"megamorphic_call", "Calls with many receiver classes"},
     {"scalar_loop", "Loops that are not vectorised"},

@@ -69,6 +69,11 @@ std::optional<Location> queryFirstPlace(const Run& run)
 {
     if (auto hottest = run.heat() ? hottestOwnPlace(run, *run.heat()) : std::nullopt)
         return hottest;
+    const auto isOwn = [&](const std::string& name) {
+        return !isGeneratedClass(name) && run.ownerOf(name) == Owner::App;
+    };
+    if (const auto busiest = run.counts() ? run.counts()->busiestMethod(isOwn) : std::nullopt)
+        return Location{.method = run.log().named(*busiest)};
     if (const auto method = run.methods().firstToShow())
         return Location{.method = run.log().name(*method)};
     return std::nullopt;

@@ -1,5 +1,6 @@
 #include "model/reports/recorder_flags.h"
 
+#include "model/log/counting.h"
 #include "model/text/wording.h"
 
 #include <algorithm>
@@ -55,6 +56,10 @@ FlagsByAuthor flagsByAuthor(const VmInfo& vm)
             printsMachineCode = printsMachineCode || flags[i] == "-XX:-DisplayVMOutput";
         }
     }
+
+    const JvmFlags counting = countingFlags(vm.feature());
+    if (const auto found = std::ranges::search(flags, counting); !found.empty())
+        std::fill_n(isLoggingFlag.begin() + (found.begin() - flags.begin()), found.size(), true);
 
     FlagsByAuthor result;
     for (std::size_t i = 0; i < flags.size(); ++i) {

@@ -231,7 +231,7 @@ private:
     {
         std::vector<AgentExits> exits;
         for (auto count = in.u32(); count > 0; --count)
-            exits.push_back({in.u64(), in.u16(), in.u64(), in.u64(), in.u64()});
+            exits.push_back({in.u64(), in.u16(), in.u64(), in.u64(), in.u64(), in.u64()});
         m_file.exits = std::move(exits);
     }
 

@@ -97,6 +97,7 @@ struct AgentExits
     std::uint64_t left = 0;
     std::uint64_t mayHaveLeft = 0;
     std::uint64_t caught = 0;
+    std::uint64_t overflows = 0;
 };
 
 // An index of what the agent wrote. Code and classes stay in the file until they are asked for.

@@ -1,5 +1,6 @@
 #include "parsers/log/log_warnings.h"
 
+#include "model/log/counting.h"
 #include "model/text/wording.h"
 
 #include <fmt/ranges.h>
@@ -61,7 +62,7 @@ std::vector<std::string> warningsAbout(const LogContents& contents, const LogCon
         warnings.push_back(aboutMissingStart(condition));
     } else if (!condition.isDone) {
         warnings.push_back(aboutMissingEnd(condition, threadFiles));
-    } else if (contents.compilations.empty()) {
+    } else if (contents.compilations.empty() && !isCountedRun(contents.vm)) {
         warnings.push_back(
             contents.vm.flag("LogCompilation") == "true"
                 ? "The JVM compiled nothing: the program was too short, or ran with -Xint. Let it run longer."

@@ -34,6 +34,7 @@ std::optional<std::map<MethodName, ExitsByBci>> exitsSeenBy(const AgentSource* s
         exits.left += bounded(each.left);
         exits.mayHaveLeft += bounded(each.mayHaveLeft);
         exits.caught += bounded(each.caught);
+        exits.overflows += bounded(each.overflows);
     }
     return byMethod;
 }

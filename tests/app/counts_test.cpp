@@ -172,6 +172,47 @@ private slots:
                  R"({"side":"case","key":4)");
     }
 
+    void callsThatNeverReturnAreNotPassedOff_data() { addCountingJdks(); }
+    void callsThatNeverReturnAreNotPassedOff()
+    {
+        QFETCH(QString, home);
+        const Jdk jdk = *jdkAt(home);
+        const Workspace folder;
+        folder.compile(jdk, "Unfinished", javaFixture("Unfinished.java"), ".");
+        const auto entered =
+            folder.jitlens({"record", "--count", "-o", "counted.log", home + "/bin/java", "Unfinished"}).out.toInt();
+        const auto instructionsOf = [&](const QString& method) {
+            return Json::parse(folder.jitlens({"annotate", "counted.log", method, "--format", "json"})
+                                   .out.toStdString())["listings"][0]["instructions"];
+        };
+        QCOMPARE(objectionTo(instructionsOf("Unfinished::overflows").front(), "executions", entered), "");
+        QCOMPARE(objectionTo(instructionsOf("Unfinished::overflows").back(), "executions", 0), "");
+        QCOMPARE(objectionTo(instructionsOf("Unfinished::parks").back(), "executions", 0), "");
+
+        const auto findings =
+            folder.jitlens({"findings", folder.record(jdk, {"-Xbatch", "Unfinished"}), "--counts", "counted.log"}).out;
+        QVERIFY2(!findings.section("[contradicted_profile]", 1).contains("endsOtherwise"), qPrintable(findings));
+        VERIFY_CONTAINS(findings, "Double then had at most 33% of the calls");
+    }
+
+    void countsOfAnotherBuildAreNotShown()
+    {
+        const Jdk jdk = jdksFrom(17).front();
+        const Workspace folder;
+        const QStringList command{jdk.home + "/bin/java", "-Xbatch", "Phases", "phases"};
+        folder.compile(jdk, "Phases", javaFixture("Phases.java"), ".");
+        folder.jitlens(QStringList{"record", "--count", "-o", "counted.log"} + command);
+        folder.compile(jdk, "Phases", javaFixture("Phases.java").replace("x * 5", "x * 4").replace("i % 20", "i % 30"),
+                       ".");
+        folder.jitlens(QStringList{"record", "-o", "edited.log"} + command);
+        const auto listing = [&](const QString& method) {
+            return folder.jitlens({"annotate", "edited.log", method, "--counts", "counted.log"}).out;
+        };
+        VERIFY_CONTAINS(listing("Phases::round"), "had other bytecode in the counted run");
+        VERIFY_CONTAINS(listing("Phases::flips"), "had other bytecode in the counted run");
+        VERIFY_CONTAINS(listing("Phases::leans"), "whole run:");
+    }
+
     void withoutTheAgentExceptionsLeaveBounds()
     {
         const TalliedRun run(jdksFrom(17).front(), {"--no-agent"});
