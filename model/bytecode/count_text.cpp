@@ -149,6 +149,7 @@ std::string receiverShares(const InstructionCounts& call)
 {
     const auto calls = profiledCalls(call);
     std::vector<std::string> shares;
+    shares.reserve(call.receivers.size());
     for (const CountedReceiver& receiver : call.receivers)
         shares.push_back(receiver.plainName + ' ' + shareOf(receiver.count, calls));
     auto text = someOf(shares, MostNamedWays);
