@@ -17,6 +17,15 @@ struct RunAdditions
     // The classes that are the application's, in place of the guess.
     QStringList appPatterns;
 
+    // What holds for another log too: a profile and counts belong to one.
+    RunAdditions withoutMeasurements() const
+    {
+        RunAdditions rest = *this;
+        rest.profile.clear();
+        rest.counts.clear();
+        return rest;
+    }
+
     bool operator==(const RunAdditions&) const = default;
 };
 

@@ -199,10 +199,7 @@ SharedRun Invocation::openOther(const QString& path)
         return sharedRun();
     }
     refuseToReplace(path);
-    RunAdditions additions = m_additions;
-    additions.profile.clear();
-    additions.counts.clear();
-    SharedRun other = openWithProgress(path, additions);
+    SharedRun other = openWithProgress(path, m_additions.withoutMeasurements());
     for (const auto& warning : other->log().warnings())
         warn({path.toStdString() + ": " + warning});
     if (isCountedRun(other->log().vm()))

@@ -1,6 +1,5 @@
 #include "app/scripts/script_json.h"
 
-#include "model/base/npos.h"
 #include "model/log/method_history.h"
 
 #include <algorithm>
@@ -118,12 +117,10 @@ std::optional<ProbedMethod> MethodsByName::find(const Json& name) const
     if (const auto found = m_ids.find(text); found != m_ids.end())
         return ProbedMethod{m_log.name(found->second), found->second};
     // Samples and counts name methods that the log does not.
-    const auto colons = text.find("::");
-    const auto descriptor = text.rfind('(');
-    if (colons == npos || descriptor == npos || descriptor < colons + 2 || !isMethodDescriptor(text.substr(descriptor)))
+    const auto unlogged = methodNameOfExact(text);
+    if (!unlogged || !isMethodDescriptor(unlogged->descriptor))
         return std::nullopt;
-    return ProbedMethod{m_log.named(
-        {text.substr(0, colons), text.substr(colons + 2, descriptor - colons - 2), text.substr(descriptor)})};
+    return ProbedMethod{m_log.named(*unlogged)};
 }
 
 Table tableOf(const JitLog& log, const MethodsByName& methods, const Json& rows)

@@ -71,11 +71,7 @@ void OpeningController::chooseProfile()
 
 void OpeningController::addProfile(const QString& path)
 {
-    RunAdditions additions = m_loader.newest().additions;
-    // The same file may have other samples by now.
-    if (std::exchange(additions.profile, path) == path)
-        return open(m_loader.newest().path, {}, additions);
-    readAdded(path, additions);
+    addMeasurements(&RunAdditions::profile, path);
 }
 
 void OpeningController::chooseCounts()
@@ -83,19 +79,15 @@ void OpeningController::chooseCounts()
     const auto path = QFileDialog::getOpenFileName(&m_window, tr("Add the Log of a Counted Run"),
                                                    folderOfLog(m_loader.newest().path));
     if (!path.isEmpty())
-        addCounts(path);
+        addMeasurements(&RunAdditions::counts, path);
 }
 
-void OpeningController::addCounts(const QString& path)
+void OpeningController::addMeasurements(QString RunAdditions::* file, const QString& path)
 {
     RunAdditions additions = m_loader.newest().additions;
-    if (std::exchange(additions.counts, path) == path)
+    // The same file may hold others by now.
+    if (std::exchange(additions.*file, path) == path)
         return open(m_loader.newest().path, {}, additions);
-    readAdded(path, additions);
-}
-
-void OpeningController::readAdded(const QString& path, const RunAdditions& additions)
-{
     if (!m_loader.isLoading()) {
         m_methodPattern.clear();
         m_progress->setText(tr("Reading %1").arg(displayLines(QFileInfo(path).fileName())));
@@ -143,10 +135,7 @@ void OpeningController::correctOwner(const QString& pattern, bool isApp)
 
 void OpeningController::useClassPath(const QString& log, const RunAdditions& additions)
 {
-    // A profile and counts are one log's, and the rest is remembered for the whole folder.
-    RunAdditions used = additions;
-    used.profile.clear();
-    used.counts.clear();
+    RunAdditions used = additions.withoutMeasurements();
     m_settings.setClassPath(folderOfLog(log), used);
     // Another log can be on its way, or have opened behind the dialog.
     if (!hasOrAwaitsLog() || folderOfLog(log) != folderOfLog(m_loader.newest().path))

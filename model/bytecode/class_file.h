@@ -88,6 +88,12 @@ public:
     virtual void open() {}
     // The most likely first. The result lives as long as the source.
     virtual const std::vector<ClassCandidate>& find(const std::string& className) = 0;
+    // Null if there is no candidate, or the first cannot be read.
+    const ClassFile* likeliestFile(const std::string& className)
+    {
+        const auto& candidates = find(className);
+        return candidates.empty() ? nullptr : candidates.front().file.get();
+    }
     // For a class without candidates: the cause and the cure.
     virtual std::string whyMissing(const std::string& className) = 0;
     // A guess from where the class came from, unless the user has said.

@@ -7,12 +7,6 @@
 namespace jitlens {
 namespace {
 
-const ClassFile* fileOf(ClassSource& classes, const std::string& className)
-{
-    const auto& candidates = classes.find(className);
-    return candidates.empty() ? nullptr : candidates.front().file.get();
-}
-
 bool mayExtend(ClassSource& classes, const std::string& className, const std::string& ancestor)
 {
     std::set<std::string> seen{"", "java.lang.Object"};
@@ -23,7 +17,7 @@ bool mayExtend(ClassSource& classes, const std::string& className, const std::st
             return true;
         if (!seen.insert(name).second)
             continue;
-        const ClassFile* file = fileOf(classes, name);
+        const ClassFile* file = classes.likeliestFile(name);
         if (!file)
             return true;
         pending.push_back(file->superName);
@@ -37,8 +31,8 @@ bool mayExtend(ClassSource& classes, const std::string& className, const std::st
 std::optional<std::string> declaringClass(ClassSource& classes, const MethodName& invoked)
 {
     std::set<std::string> seen; // Corrupt files can extend each other.
-    for (const ClassFile* file = fileOf(classes, invoked.holder); file && seen.insert(file->name).second;
-         file = fileOf(classes, file->superName)) {
+    for (const ClassFile* file = classes.likeliestFile(invoked.holder); file && seen.insert(file->name).second;
+         file = classes.likeliestFile(file->superName)) {
         if (file->findMethod(invoked.name, invoked.descriptor))
             return file->name;
         if (file->isPartial)
@@ -58,7 +52,7 @@ std::optional<std::string> selectingClass(ClassSource& classes, const MethodName
         pending.pop_back();
         if (!seen.insert(name).second)
             continue;
-        const ClassFile* file = fileOf(classes, name);
+        const ClassFile* file = classes.likeliestFile(name);
         if (!file)
             return std::nullopt;
         const ClassMethod* method = file->findMethod(invoked.name, invoked.descriptor);
@@ -72,8 +66,8 @@ std::optional<std::string> selectingClass(ClassSource& classes, const MethodName
 
 bool mayShareAnInstance(ClassSource& classes, const std::string& first, const std::string& second)
 {
-    const ClassFile* one = fileOf(classes, first);
-    const ClassFile* other = fileOf(classes, second);
+    const ClassFile* one = classes.likeliestFile(first);
+    const ClassFile* other = classes.likeliestFile(second);
     if (!one || !other)
         return true;
     // A third class can extend the one and implement the other.

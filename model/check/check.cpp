@@ -49,8 +49,7 @@ bool failsBaseline(const Change& change)
 // With other parameters it would be the same hot code.
 bool isGoneFrom(ClassSource& classes, const MethodName& method)
 {
-    const auto& candidates = classes.find(method.holder);
-    const ClassFile* file = candidates.empty() ? nullptr : candidates.front().file.get();
+    const ClassFile* file = classes.likeliestFile(method.holder);
     return file && !file->isPartial
            && std::ranges::none_of(file->methods, [&](const ClassMethod& each) { return each.name == method.name; });
 }

@@ -118,8 +118,7 @@ std::string whyOnlyInterpreted(Comparison& comparison, int side, MethodId method
     const bool isCompiledThoughHuge = comparison.log(side).vm().isTooHuge(comparison.log(side).method(method).bytes);
     if (isJdkClass(name.holder) || isGeneratedClass(name.holder) || isCompiledThoughHuge)
         return {};
-    const auto& candidates = other.classes()->find(name.holder);
-    const ClassFile* file = candidates.empty() ? nullptr : candidates.front().file.get();
+    const ClassFile* file = other.classes()->likeliestFile(name.holder);
     const ClassMethod* code = file ? file->findMethod(name.name, name.descriptor) : nullptr;
     return code && other.log().vm().isTooHuge(static_cast<int>(code->code.size())) ? "too huge to be compiled" : "";
 }

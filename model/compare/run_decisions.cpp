@@ -53,9 +53,8 @@ std::span<const Event* const> RunDecisions::eventsAt(FrameRef frame, int bci)
 
 bool RunDecisions::lacks(const MethodName& method)
 {
-    const auto& candidates = classes()->find(method.holder);
-    return !candidates.empty() && candidates.front().file
-           && !candidates.front().file->findMethod(method.name, method.descriptor);
+    const ClassFile* file = classes()->likeliestFile(method.holder);
+    return file && !file->findMethod(method.name, method.descriptor);
 }
 
 std::vector<FrameRef> RunDecisions::judgedFrames(MethodId method) const

@@ -134,12 +134,6 @@ const ExitsByBci* RunCounts::exitsOf(const MethodName& method) const
     return found == m_exits->end() ? &none : &found->second;
 }
 
-const ClassFile* RunCounts::classFileOf(const std::string& className) const
-{
-    const auto& candidates = m_classes->find(className);
-    return candidates.empty() ? nullptr : candidates.front().file.get();
-}
-
 // The receiver is empty for a call that needs none to find its target.
 std::optional<MethodName> RunCounts::targetOf(const MethodName& named, const std::string& receiver) const
 {
@@ -212,7 +206,7 @@ Executions RunCounts::checkedExecutionsOf(const MethodCounters& counters) const
 std::shared_ptr<const MethodCounts> RunCounts::countsWithoutCounters(const MethodName& method) const
 {
     // Such a name means another class in each run.
-    const ClassFile* file = isGeneratedClass(method.holder) ? nullptr : classFileOf(method.holder);
+    const ClassFile* file = isGeneratedClass(method.holder) ? nullptr : m_classes->likeliestFile(method.holder);
     // A hidden class runs under its file's name with an address.
     if (const auto next = m_methods.lower_bound({method.holder + '/'});
         next != m_methods.end() && next->first.holder.starts_with(method.holder + '/'))
@@ -321,7 +315,7 @@ std::vector<MethodName> RunCounts::methodsOf(const std::string& className) const
     for (auto each = m_methods.lower_bound({className}); each != m_methods.end() && each->first.holder == className;
          ++each)
         names.insert(each->first);
-    if (const ClassFile* file = isGeneratedClass(className) ? nullptr : classFileOf(className)) {
+    if (const ClassFile* file = isGeneratedClass(className) ? nullptr : m_classes->likeliestFile(className)) {
         for (const ClassMethod& method : file->methods) {
             if (!method.code.empty())
                 names.insert({className, method.name, method.descriptor});

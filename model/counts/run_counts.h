@@ -52,7 +52,6 @@ private:
     void markCodeWithoutCounters();
     void markCalleesThatOverflowed();
     const ExitsByBci* exitsOf(const MethodName& method) const;
-    const ClassFile* classFileOf(const std::string& className) const;
     std::optional<MethodName> targetOf(const MethodName& named, const std::string& receiver) const;
     std::int64_t callsTo(const MethodName& method) const;
     bool hasLostCounts() const;

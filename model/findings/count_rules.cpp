@@ -115,42 +115,35 @@ Diagnoses contradictedProfile(Observations& seen)
     return found;
 }
 
-// A wider profile helps only if the class had its share while the JVM was still profiling.
-bool wouldBeInlined(const JitLog& log, const ReceiverProfile& profile, const CountedReceiver& hidden,
-                    const InstructionCounts& counts)
-{
-    const double major = flagValue(log.vm(), "TypeProfileMajorReceiverPercent").value.value_or(90) / 100;
-    return static_cast<double>(profile.calls - profile.namedCalls()) >= major * profile.calls
-           && static_cast<double>(hidden.count.least) >= major * static_cast<double>(profiledCalls(counts))
-           && log.vm().flag("TypeProfileWidth") != std::to_string(WidestTypeProfile);
-}
-
 Diagnosis hiddenReceiverDiagnosis(Observations& seen, const EventView& call)
 {
     const JitLog& log = seen.log();
     const InstructionCounts& counts = *seen.countsAt(call.site());
     const CountedReceiver& hidden = counts.receivers.front();
-    const bool flagHelps = wouldBeInlined(log, *call.profile(), hidden, counts);
     const auto* ownCall = isLambdaClass(hidden.className) ? "keep it in a static final field, and test for it first"
                                                           : "test for it first with instanceof";
     const ReceiverProfile& profile = *call.profile();
     const auto unnamedCalls = static_cast<double>(profile.calls - profile.namedCalls());
-    const bool cameLater = unnamedCalls / profile.calls + 0.1
-                           < static_cast<double>(hidden.count.least) / static_cast<double>(profiledCalls(counts));
+    const auto hiddenCalls = static_cast<double>(hidden.count.least);
+    const auto allCalls = static_cast<double>(profiledCalls(counts));
+    // A wider profile helps only if the class had its share while the JVM was still profiling.
+    const double major = flagValue(log.vm(), "TypeProfileMajorReceiverPercent").value.value_or(90) / 100;
+    const bool flagHelps = unnamedCalls >= major * profile.calls && hiddenCalls >= major * allCalls
+                           && log.vm().flag("TypeProfileWidth") != std::to_string(WidestTypeProfile);
+    const bool cameLater = unnamedCalls / profile.calls + 0.1 < hiddenCalls / allCalls;
     const auto cause = cameLater ? fmt::format("{} then had at most {} of the calls, so it became common only later.",
                                                hidden.plainName, percent(unnamedCalls, profile.calls))
                                  : "The JVM records only the first classes that a call meets.";
     const auto* otherCure = flagHelps ? "Let the profile hold more classes, and C2 inlines it. Or give" : "Give";
-    Diagnosis diagnosis =
-        diagnosisAt(call, profiledCalls(counts),
-                    {.title = fmt::format("C2's profile of a hot call to {} missed its commonest class, {}",
-                                          log.name(call.event->call()->callee).brief(), hidden.plainName),
-                     .evidence = fmt::format(
-                         "In the counted run, its {} went to {}. C2 saw {}, and left a virtual call in {}. {}",
-                         counted(profiledCalls(counts), "call"), receiverShares(counts),
-                         receiversText(log, *call.profile()), placeText(log, {log.idOf(*call.compilation)}), cause),
-                     .advice = fmt::format("{} {} a call of its own: {}.", otherCure, hidden.plainName, ownCall)},
-                    Footprint::Kind::Call);
+    Diagnosis diagnosis = diagnosisAt(
+        call, profiledCalls(counts),
+        {.title = fmt::format("C2's profile of a hot call to {} missed its commonest class, {}",
+                              log.name(call.event->call()->callee).brief(), hidden.plainName),
+         .evidence = fmt::format("In the counted run, its {} went to {}. C2 saw {}, and left a virtual call in {}. {}",
+                                 counted(profiledCalls(counts), "call"), receiverShares(counts),
+                                 receiversText(log, profile), placeText(log, {log.idOf(*call.compilation)}), cause),
+         .advice = fmt::format("{} {} a call of its own: {}.", otherCure, hidden.plainName, ownCall)},
+        Footprint::Kind::Call);
     const Site shown = siteToReport(log, call);
     diagnosis.method = shown.method;
     diagnosis.bci = shown.bci;

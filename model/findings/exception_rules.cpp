@@ -66,8 +66,8 @@ private:
         if (holder == superclass || holder == "java.lang.Throwable" || holder.ends_with("Exception")
             || holder.ends_with("Error"))
             return true;
-        const auto& candidates = m_run.classes().find(holder);
-        return !candidates.empty() && candidates.front().file && candidates.front().file->superName == superclass;
+        const ClassFile* file = m_run.classes().likeliestFile(holder);
+        return file && file->superName == superclass;
     }
 
     // The application's innermost frame, or else a library's. None if there is neither, or if a storm explains it.

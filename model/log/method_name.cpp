@@ -34,6 +34,16 @@ std::string MethodName::exact() const
     return holder + "::" + name + descriptor;
 }
 
+std::optional<MethodName> methodNameOfExact(const std::string& text)
+{
+    const auto colons = text.find("::");
+    const auto descriptor = text.rfind('(');
+    if (colons == std::string::npos || descriptor == std::string::npos || descriptor < colons + 2)
+        return std::nullopt;
+    return MethodName{text.substr(0, colons), text.substr(colons + 2, descriptor - colons - 2),
+                      text.substr(descriptor)};
+}
+
 std::string MethodName::jvm() const
 {
     return javaClassName(holder) + '.' + javaMember();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <tuple>
@@ -47,6 +48,9 @@ struct MethodName
     // "HashMap.java:556 in HashMap.get, bci 2"
     std::string placeAt(int bci) const;
 };
+
+// Takes apart what MethodName::exact gives. It does not check the descriptor.
+std::optional<MethodName> methodNameOfExact(const std::string& text);
 
 // Turns the slashes between packages into dots, and keeps the one before a hidden class's address.
 void dotClassName(std::string& name);

@@ -317,10 +317,10 @@ MethodName withDescriptor(const Run& run, MethodName sampled)
 {
     if (!sampled.descriptor.empty())
         return sampled;
-    const auto& candidates = run.classes().find(sampled.holder);
-    if (candidates.empty() || !candidates.front().file)
+    const ClassFile* file = run.classes().likeliestFile(sampled.holder);
+    if (!file)
         return sampled;
-    if (const ClassMethod* method = onlyMethodNamed(*candidates.front().file, sampled.name))
+    if (const ClassMethod* method = onlyMethodNamed(*file, sampled.name))
         sampled.descriptor = method->descriptor;
     return sampled;
 }

@@ -93,10 +93,10 @@ std::vector<ListingChoice> chooseFromClassFiles(const Run& run, std::string_view
     const MethodPattern wanted(pattern);
     std::vector<ListingChoice> choices;
     for (const std::string& className : classesNamedBy(run.log(), wanted)) {
-        const auto& candidates = run.classes().find(className);
-        if (candidates.empty() || !candidates.front().file)
+        const ClassFile* file = run.classes().likeliestFile(className);
+        if (!file)
             continue;
-        for (const ClassMethod& method : candidates.front().file->methods) {
+        for (const ClassMethod& method : file->methods) {
             if (MethodName name{className, method.name, method.descriptor}; wanted.matches(name))
                 choices.push_back({.method = std::move(name)});
         }

@@ -77,13 +77,10 @@ private:
     {
         for (const std::string_view modifier : {"static ", "final ", "synchronized "})
             line.remove_prefix(line.starts_with(modifier) ? modifier.size() : 0);
-        const auto text = fromLoggedName(m_xml.unescaped(line));
-        const auto colons = text.find("::");
-        const auto descriptor = text.rfind('(');
-        if (colons == npos || descriptor == npos || descriptor < colons + 2)
+        auto name = methodNameOfExact(fromLoggedName(m_xml.unescaped(line)));
+        if (!name)
             return;
-        m_method = MethodCounters{
-            {text.substr(0, colons), text.substr(colons + 2, descriptor - colons - 2), text.substr(descriptor)}};
+        m_method = MethodCounters{std::move(*name)};
         m_sidesRead = 0;
         m_headCounters = 0;
         m_isDamaged = false;

@@ -127,10 +127,7 @@ Run::Inputs withCountsOf(Run::Inputs inputs, const RunAdditions& additions, cons
 {
     if (additions.counts.isEmpty() || additions.counts.toStdString() == inputs.countsPath)
         return inputs;
-    RunAdditions ofCounted = additions;
-    ofCounted.profile.clear();
-    ofCounted.counts.clear();
-    return withCountsFrom(std::move(inputs), *openRun(additions.counts, ofCounted, options));
+    return withCountsFrom(std::move(inputs), *openRun(additions.counts, additions.withoutMeasurements(), options));
 }
 
 SharedRun runOf(Run::Inputs inputs, const LoadedLog& loaded, const RunAdditions& additions, const ReadOptions& options)
