@@ -59,17 +59,26 @@ std::map<Site, ProfiledBranch> profiledBranches(Observations& seen)
     return branches;
 }
 
-std::optional<Diagnosis> contradictionAt(Observations& seen, const EventView& first, const EventView& last)
+// Nothing where the counts do not tell their proportion.
+std::optional<BranchSides> countedSidesAt(Observations& seen, Site site)
 {
-    const InstructionCounts* counts = seen.countsAt(last.site());
+    const InstructionCounts* counts = seen.countsAt(site);
     if (!counts || counts->sides.size() != 2 || counts->sides.front().target == counts->sides.back().target)
         return std::nullopt;
     // Wrapped counters no longer have the true proportion. Racing threads lose from both sides.
     if (const Inexact why = counts->sides.front().count.why; why == Inexact::Saturated || why == Inexact::NoCounters)
         return std::nullopt;
+    return BranchSides{counts->sides.front().count.least, counts->sides.back().count.least};
+}
+
+std::optional<Diagnosis> contradictionAt(Observations& seen, const EventView& first, const EventView& last)
+{
+    const auto whole = countedSidesAt(seen, last.site());
+    if (!whole)
+        return std::nullopt;
     const BranchSides profile = profiledSidesOf(last);
-    const BranchSides rest{std::max<std::int64_t>(counts->sides.front().count.least - profile.taken, 0),
-                           std::max<std::int64_t>(counts->sides.back().count.least - profile.notTaken, 0)};
+    const BranchSides rest{std::max<std::int64_t>(whole->taken - profile.taken, 0),
+                           std::max<std::int64_t>(whole->notTaken - profile.notTaken, 0)};
     if (rest.all() < std::max(2 * profile.all(), HotCount))
         return std::nullopt;
     // After a trap, the JVM adds to the old profile, so a branch that flipped is still off in the new code.
@@ -168,6 +177,12 @@ Diagnoses hiddenReceiver(Observations& seen)
 }
 
 } // namespace
+
+bool isUnevenInCountedRun(Observations& seen, Site branch)
+{
+    const auto whole = countedSidesAt(seen, branch);
+    return whole && whole->all() >= HotCount && std::min(whole->takenShare(), 1 - whole->takenShare()) < LeastEvenShare;
+}
 
 const CountedReceiver* hiddenReceiverAt(Observations& seen, const EventView& call)
 {

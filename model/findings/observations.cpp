@@ -26,7 +26,7 @@ std::optional<Obstacle> obstacleOfReceivers(const JitLog& log, const ReceiverPro
 
 bool isEven(const BranchDetail& branch)
 {
-    return std::min(branch.taken, branch.notTaken) >= 0.45 * (double(branch.taken) + branch.notTaken);
+    return std::min(branch.taken, branch.notTaken) >= LeastEvenShare * (double(branch.taken) + branch.notTaken);
 }
 
 bool isNeverCompiled(const JitLog& log, const CallDetail& call)

@@ -8,6 +8,9 @@
 
 namespace jitlens {
 
+// Of the rarer side of a branch that goes both ways equally often.
+constexpr double LeastEvenShare = 0.45;
+
 // Half the calls that earn a method its C2 compilation.
 constexpr std::int64_t HotCount = 2500;
 

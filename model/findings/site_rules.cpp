@@ -229,6 +229,8 @@ Diagnoses unpredictableBranch(Observations& seen)
     const JitLog& log = seen.log();
     Diagnoses found;
     for (const SiteGroup& site : seen.hotSites(Obstacle::EvenBranch)) {
+        if (isUnevenInCountedRun(seen, site.outermost.site()))
+            continue;
         const Annotation branch = annotate(log, site.outermost);
         found.push_back(diagnosisAtSite(
             log, site,

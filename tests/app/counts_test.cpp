@@ -353,6 +353,8 @@ private slots:
         VERIFY_CONTAINS(found["hidden_receiver Phases::areaOf"], "its 500,000 calls went to Phases$Line >99%");
         VERIFY_CONTAINS(found["hidden_receiver Phases::areaOf"], "-XX:TypeProfileWidth=8");
         QVERIFY(!found.contains("missed_receiver Phases::areaOf"));
+        // One of its profiles is even, and the whole run takes it a tenth of the time.
+        QVERIFY(!found.contains("unpredictable_branch Phases::leans"));
 
         QVERIFY(!findingsWith("-XX:TypeProfileWidth=8", "phases").contains("hidden_receiver Phases::areaOf"));
         for (const auto& [name, text] : findingsWith("-Dmend=1", "phases"))
