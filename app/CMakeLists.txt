@@ -1,7 +1,6 @@
 # All that runs with no window. It is built without Qt's widgets.
 jitlens_library(jitlens_commands FOLDERS attach commands platform recording sandbox scripts
     LINKS jitlens_parsers jitlens_exports Qt6::Qml)
-target_compile_definitions(jitlens_commands PUBLIC JITLENS_VERSION="${PROJECT_VERSION}")
 
 jitlens_library(jitlens_window FOLDERS window LINKS jitlens_commands jitlens_views)
 set_target_properties(jitlens_commands jitlens_window PROPERTIES AUTOMOC ON)

@@ -2,6 +2,7 @@
 set(without_widgets export jobs paint text)
 jitlens_library(jitlens_exports FOLDERS ${without_widgets}
     LINKS jitlens_model Qt6::Gui Qt6::Svg Threads::Threads nlohmann_json::nlohmann_json)
+target_compile_definitions(jitlens_exports PUBLIC JITLENS_VERSION="${PROJECT_VERSION}")
 
 file(GLOB with_widgets CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *)
 list(REMOVE_ITEM with_widgets CMakeLists.txt ${without_widgets})

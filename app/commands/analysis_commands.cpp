@@ -4,7 +4,9 @@
 #include "model/base/input_error.h"
 #include "model/queries/report_query.h"
 #include "parsers/classpath/class_set.h"
+#include "parsers/source/file_places.h"
 #include "views/export/chart_output.h"
+#include "views/export/sarif_output.h"
 #include "views/export/findings_output.h"
 #include "views/export/table_output.h"
 
@@ -69,7 +71,13 @@ ExitStatus runFindings(Invocation& call)
     std::optional<OffscreenApplication> application;
     if (call.listingFormat() == ListingFormat::Html)
         application.emplace();
-    call.output([&](std::ostream& out) { writeFindings(out, call.listingFormat(), run, result, shown); });
+    call.output([&](std::ostream& out) {
+        if (call.format() != u"sarif")
+            return writeFindings(out, call.listingFormat(), run, result, shown);
+        FilePlaces places(run);
+        writeFindingsSarif(out, result, shown, sarifPathsFor(call.logPath()),
+                           [&](const Location& location) { return places.of(location); });
+    });
     call.warn(result.warnings);
     return ExitStatus::Done;
 }
@@ -136,7 +144,7 @@ std::vector<Command> analysisCommands()
         {"findings",
          "LOG",
          "List the problems, the most important first, with what to try.",
-         {"text", "html", "json"},
+         {"text", "html", "json", "sarif"},
          limit + QList<QCommandLineOption>{{"all", "Also those that the samples show to cost next to nothing."}}
              + filterOptions(),
          runFindings},

@@ -5,7 +5,9 @@
 #include "model/log/method_pattern.h"
 #include "model/queries/recording_check_query.h"
 #include "model/text/wording.h"
+#include "parsers/source/file_places.h"
 #include "views/export/check_output.h"
+#include "views/export/sarif_output.h"
 
 #include <fmt/core.h>
 
@@ -33,6 +35,13 @@ CheckRequest checkRequestOf(const Invocation& call)
         .cures = {.record = "\"jitlens record\"", .addClasses = "--classpath", .includeJdk = "--in '*'"}};
     if (arguments.isSet("in"))
         request.pattern = arguments.value("in").toStdString();
+    if (call.format() == u"sarif") {
+        request.placeFailures = [](const Run& run, std::vector<CheckFailure>& failures) {
+            FilePlaces places(run);
+            for (CheckFailure& failure : failures)
+                failure.place = failure.location ? places.of(*failure.location) : FilePlace();
+        };
+    }
     const auto addNamed = [&](Kind kind, const char* option) {
         for (const auto& value : arguments.values(option))
             request.rules.push_back({kind, fmt::format("--{} {}", option, value.toStdString()), value.toStdString()});
@@ -69,8 +78,11 @@ void tellOfOtherJvms(Invocation& call, const CheckRequest& request, std::vector<
             return;
         for (CheckResult& result : results) {
             // The rule's own words would only offer this JVM's nearest names.
-            if (!result.hasPassed())
-                result.failures = lines;
+            if (result.hasPassed())
+                continue;
+            result.failures.clear();
+            for (const auto& line : lines)
+                result.fail(line);
         }
     } else if (const auto jvms = jvmsBeside(call.logPath());
                !call.arguments().isSet("jvm") && jvms.size() > 1 && jvms.front().log == call.logPath()) {
@@ -153,13 +165,15 @@ ExitStatus runCheck(Invocation& call)
         if (call.format() == u"junit")
             writeCheckJunit(out, results, QFileInfo(call.logPath()).fileName().toStdString(),
                             request.pattern.value_or("*"));
+        else if (call.format() == u"sarif")
+            writeCheckSarif(out, results, sarifPathsFor(call.logPath()));
         else
             writeCheckText(out, results, call.listingFormat() == ListingFormat::ColoredText);
     });
     // A build's own output should say why it failed.
     for (const CheckResult& result : results) {
         if (!result.hasPassed() && call.arguments().isSet("output"))
-            call.say(result.rule + " failed: " + result.failures.front());
+            call.say(result.rule + " failed: " + result.failures.front().text);
     }
     return std::ranges::all_of(results, &CheckResult::hasPassed) ? ExitStatus::Done : ExitStatus::CheckFailed;
 }
@@ -172,7 +186,7 @@ Command checkCommand()
         .name = "check",
         .synopsis = "LOG",
         .purpose = "Exit with 1 unless the compiled code follows the given rules.",
-        .formats = {"text", "junit"},
+        .formats = {"text", "junit", "sarif"},
         .options = {{"in", "The methods to judge; by default all.", "METHOD"},
                     {"compiled", "Each was compiled."},
                     {"tier", "Each reached this tier; C2 is 4.", "N"},

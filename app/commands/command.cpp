@@ -70,7 +70,8 @@ Invocation::Invocation(const QCommandLineParser& arguments, const Command& comma
 {
     const QFileInfo output(arguments.value("output"));
     if (const QStringList& formats = command.formats; !formats.isEmpty()) {
-        const auto suffix = output.suffix().toLower().replace("xml", "junit");
+        const QMap<QString, QString> formatsByEnding{{"xml", "junit"}, {"md", "markdown"}};
+        const auto suffix = formatsByEnding.value(output.suffix().toLower(), output.suffix().toLower());
         m_format = formats.contains(suffix) ? suffix : formats.front();
         if (arguments.isSet("format"))
             m_format = arguments.value("format");

@@ -1,7 +1,7 @@
 #include "app/commands/command.h"
 
 #include "model/queries/diff_query.h"
-#include "views/export/diff_output.h"
+#include "views/export/diff_markdown.h"
 
 #include <QFileInfo>
 
@@ -38,14 +38,13 @@ ExitStatus runDiff(Invocation& call)
     if (!result)
         return call.reportUnknownMethod(*request.pattern);
     call.warn(result->diff.notes);
+    const DiffReport report{*result->comparison, result->diff, {before->fileName(), after.fileName()},
+                            result->listings, limit, call.arguments().isSet("all")};
     call.output([&](std::ostream& out) {
-        writeDiff(out, call.listingFormat(),
-                  {*result->comparison,
-                   result->diff,
-                   {before->fileName(), after.fileName()},
-                   result->listings,
-                   limit,
-                   call.arguments().isSet("all")});
+        if (call.format() == u"markdown")
+            writeDiffMarkdown(out, report);
+        else
+            writeDiff(out, call.listingFormat(), report);
     });
     warnOfClassPaths();
     return ExitStatus::Done;
@@ -67,7 +66,7 @@ Command diffCommand()
         .name = "diff",
         .synopsis = "OLD NEW [METHOD]",
         .purpose = "List what changed between two logs; with METHOD, side by side too.",
-        .formats = {"text", "html", "json"},
+        .formats = {"text", "html", "json", "markdown"},
         .options =
             QList<QCommandLineOption>{
                 {"old-id", "Compare this compilation of OLD, which can be the same log as NEW.", "N"},

@@ -79,9 +79,9 @@ bool isClass(const std::string& pattern, std::string_view className)
 
 } // namespace
 
-std::string Checker::refusalAt(FrameRef frame, const Event& call) const
+CheckFailure Checker::refusalAt(FrameRef frame, const Event& call, std::string_view more) const
 {
-    return siteText(frame, call.bci) + ": " + annotate(log(), m_run.view(frame, &call)).text();
+    return failureAt(frame, call.bci, annotate(log(), m_run.view(frame, &call)).text() + std::string(more));
 }
 
 CheckResult Checker::inlined(const std::string& calleePattern)
@@ -90,7 +90,7 @@ CheckResult Checker::inlined(const std::string& calleePattern)
     const MethodPattern callee(calleePattern);
     const auto callees = matchingMethods(log(), calleePattern);
     std::int64_t inlined = 0;
-    std::vector<std::string> neverRun;
+    std::vector<CheckFailure> neverRun;
     bool hasUnknownTarget = false;
     forEachFrame(result, [&](FrameRef frame) {
         std::optional<int> reported;
@@ -119,11 +119,11 @@ CheckResult Checker::inlined(const std::string& calleePattern)
     });
     if (result.hasPassed() && inlined == 0) {
         result.failures = neverRun;
-        result.failures.push_back(fmt::format("The code of \"{}\" has no call to \"{}\" that ran.{}", pattern(),
+        result.fail(fmt::format("The code of \"{}\" has no call to \"{}\" that ran.{}", pattern(),
                                               calleePattern,
                                               callees.empty() ? nearestNamesText(log(), calleePattern) : ""));
         if (hasUnknownTarget)
-            result.failures.back() += " It may be the target of a method handle there that is not constant.";
+            result.failures.back().text += " It may be the target of a method handle there that is not constant.";
     }
     result.evidence = counted(inlined, "call") + " inlined";
     return result;
@@ -163,11 +163,11 @@ CheckResult Checker::intrinsic(const std::string& name)
             else if ((isAbsorbedCall(*event) || isRemainingCall(*event))
                      && std::ranges::none_of(site,
                                              [](const Event* each) { return each->kind == EventKind::Intrinsic; }))
-                result.failures.push_back(refusalAt(frame, *event) + "; no intrinsic is used");
+                result.failures.push_back(refusalAt(frame, *event, "; no intrinsic is used"));
         }
     });
     if (result.hasPassed() && used == 0) {
-        result.failures.push_back(
+        result.fail(
             fmt::format("The code of \"{}\" has no intrinsic \"{}\". Name its method (Math::max) or its id (_max).",
                         pattern(), name));
     }
@@ -188,7 +188,7 @@ void Checker::checkAllocations(FrameRef frame, const std::string& className, Che
             if (each.state == Allocation::State::Eliminated)
                 ++eliminated;
             else
-                result.failures.push_back(fmt::format("{}: {}", siteText(frame, each.site.bci), verdictText(each)));
+                result.failures.push_back(failureAt(frame, each.site.bci, verdictText(each)));
         }
         return;
     }
@@ -203,7 +203,7 @@ void Checker::checkAllocations(FrameRef frame, const std::string& className, Che
         else if (call != events.end())
             why = fmt::format("the log does not show that {} is eliminated. It may escape at bci {}: {}", className,
                               (*call)->bci, annotate(log(), m_run.view(frame, *call)).text());
-        result.failures.push_back(fmt::format("{}: {}", siteText(frame, bci), why));
+        result.failures.push_back(failureAt(frame, bci, why));
     };
 
     // The log does not name an allocation that stays, but an object's constructor call gives it away.
@@ -239,7 +239,7 @@ void Checker::checkAllocations(FrameRef frame, const std::string& className, Che
     if (!className.ends_with("[]"))
         return;
     if (!m_run.probes().code(log().frame(frame).method) && !isGeneratedClass(method.holder)) {
-        result.failures.push_back(fmt::format("Only its class file can tell which arrays {} makes. Add it with {}.",
+        result.fail(fmt::format("Only its class file can tell which arrays {} makes. Add it with {}.",
                                               method.java(), m_cures.addClasses));
     }
     for (const AllocationSite& site : allocationSites(m_run.probes(), {&compilation, frame.frame}, events)) {
@@ -254,7 +254,7 @@ CheckResult Checker::eliminated(const std::string& className)
     int eliminated = 0;
     forEachFrame(result, [&](FrameRef frame) { checkAllocations(frame, className, result, eliminated); });
     if (result.hasPassed() && eliminated == 0) {
-        result.failures.push_back(
+        result.fail(
             fmt::format("The log shows no allocation of {1} in the code of \"{0}\". One in a callee counts only if "
                         "the callee is inlined.",
                         pattern(), className));

@@ -86,13 +86,13 @@ CheckResult Checker::start() const
 {
     CheckResult result;
     if (log().format().isExcerpt)
-        result.failures.push_back(fmt::format(
+        result.fail(fmt::format(
             "A JFR file has only some compilations, so it cannot tell. Record the run with {}.", m_cures.record));
     if (log().format().marksItsEnd && !log().isClosed())
-        result.failures.emplace_back("The log is cut off or its JVM still runs, so later compilations may be missing. "
+        result.fail("The log is cut off or its JVM still runs, so later compilations may be missing. "
                                      "Record the run to its end.");
     if (m_methods.empty()) {
-        result.failures.push_back(
+        result.fail(
             fmt::format("No method in the log matches \"{}\": it was never compiled, or has another name.{}", pattern(),
                         nearestNamesText(log(), pattern())));
     }
@@ -106,8 +106,8 @@ void Checker::forEachFrame(CheckResult& result, const std::function<void(FrameRe
         auto waiting = m_run.judgedFrames(method);
         if (waiting.empty()
             && (m_methods.size() == 1 || (!banOn(log(), method).empty() && !isJdkClass(log().name(method).holder))))
-            result.failures.push_back(
-                fmt::format("{} was not compiled: {}.", log().name(method).java(), whyNotCompiled(log(), method)));
+            result.fail(
+                fmt::format("{} was not compiled: {}.", log().name(method).java(), whyNotCompiled(log(), method)), Location{log().name(method)});
         while (!waiting.empty()) {
             const FrameRef frame = waiting.back();
             waiting.pop_back();
@@ -115,7 +115,7 @@ void Checker::forEachFrame(CheckResult& result, const std::function<void(FrameRe
             if (compilation.kind == CompileKind::NativeWrapper || !seen.emplace(frame.compilation, frame.frame).second)
                 continue;
             if (compilation.taskState != TaskState::Whole || compilation.compilerTraits().isExternal) {
-                result.failures.push_back(
+                result.fail(
                     fmt::format("The log lacks the decisions of {}, so it cannot tell. {}", placeText(log(), frame),
                                 compilation.compilerTraits().isExternal
                                     ? "Graal logs none."
@@ -140,6 +140,19 @@ std::string Checker::siteText(FrameRef frame, int bci) const
                        path.empty() ? "" : " through " + pathText(log(), path));
 }
 
+CheckFailure Checker::failureAt(FrameRef frame, int bci, std::string_view why) const
+{
+    auto path = inlinePath(log().compilation(frame.compilation).decisions.frames, frame.frame);
+    path.push_back({log().frame(frame).method, bci});
+    const auto own = std::find_if(path.rbegin(), path.rend(), [&](const Site& each) {
+        const auto holder = log().name(each.method).holder;
+        return !isGeneratedClass(holder) && m_source.ownerOf(holder) == Owner::App;
+    });
+    const Site site = own == path.rend() ? path.back() : *own;
+    return {fmt::format("{}: {}", siteText(frame, bci), why),
+            Location{.method = log().name(site.method), .rowBci = site.bci}};
+}
+
 CheckResult Checker::compiled(std::optional<int> leastTier)
 {
     CheckResult result = start();
@@ -147,14 +160,14 @@ CheckResult Checker::compiled(std::optional<int> leastTier)
         const auto frames = m_run.judgedFrames(method);
         const auto name = log().name(method).java();
         if (frames.empty()) {
-            result.failures.push_back(fmt::format("{} was not compiled: {}.", name, whyNotCompiled(log(), method)));
+            result.fail(fmt::format("{} was not compiled: {}.", name, whyNotCompiled(log(), method)), Location{log().name(method)});
             continue;
         }
         const auto tier = log().compilation(frames.front().compilation).tier;
         const bool isHigherInCaller = tier < TopTier && historyOf(log(), method).reachedTopTier;
         if (leastTier && tier < *leastTier && !isHigherInCaller)
-            result.failures.push_back(
-                fmt::format("{} ends in tier {}: {}.", name, tier, whyNotCompiled(log(), method)));
+            result.fail(
+                fmt::format("{} ends in tier {}: {}.", name, tier, whyNotCompiled(log(), method)), Location{log().name(method)});
         if (m_methods.size() > 1)
             result.evidence = counted(std::ssize(m_methods), "method");
         else
@@ -168,15 +181,21 @@ CheckResult Checker::maxDeopts(int most)
     CheckResult result = start();
     const std::set<MethodId> methods(m_methods.begin(), m_methods.end());
     std::map<std::string, std::int64_t> bySite;
+    std::map<std::string, Location> locations;
     std::int64_t count = 0;
+    const auto countAt = [&](const std::string& site, Location location) {
+        ++count;
+        ++bySite[site];
+        locations.try_emplace(site, std::move(location));
+    };
     const auto add = [&](const Deopt& deopt) {
         const auto isInScope = [&](const Frame& each) { return methods.contains(each.method); };
         if (!deopt.counts() || std::ranges::none_of(deopt.frames, isInScope))
             return;
-        ++count;
         const auto what =
             deopt.isForced() ? annotate(log(), log().view(deopt)).detail : std::string(log().text(deopt.event.reason));
-        ++bySite[fmt::format("{}: {}", log().name(deopt.frames.back().method).placeAt(deopt.event.bci), what)];
+        const MethodName method = log().name(deopt.frames.back().method);
+        countAt(fmt::format("{}: {}", method.placeAt(deopt.event.bci), what), {.method = method, .rowBci = deopt.event.bci});
     };
     std::ranges::for_each(log().deopts(), add);
     std::ranges::for_each(log().forcedDeopts(), add);
@@ -184,24 +203,24 @@ CheckResult Checker::maxDeopts(int most)
         const auto isInlinedInScope = [&](const Frame& each) { return each.inlined && methods.contains(each.method); };
         if (log().wasLostWithNoFrame(log().idOf(code))
             && (methods.contains(code.method) || std::ranges::any_of(code.decisions.frames, isInlinedInScope))) {
-            ++count;
-            ++bySite[fmt::format("{}: {}", log().name(code.method).java(), whyRetired(log(), code))];
+            const MethodName method = log().name(code.method);
+            countAt(fmt::format("{}: {}", method.java(), whyRetired(log(), code)), {method});
         }
     }
     result.evidence = counted(count, "deoptimisation");
     if (count > most) {
-        result.failures.push_back(fmt::format("{}, and at most {} may happen.", result.evidence, most));
+        result.fail(fmt::format("{}, and at most {} may happen.", result.evidence, most));
         std::vector<std::pair<std::string, std::int64_t>> sites(bySite.begin(), bySite.end());
         std::ranges::stable_sort(sites, [](const auto& left, const auto& right) { return left.second > right.second; });
         for (const auto& [site, fired] : sites)
-            result.failures.push_back(fmt::format("{}, {}", site, counted(fired, "time")));
+            result.fail(fmt::format("{}, {}", site, counted(fired, "time")), locations.at(site));
     } else if (!log().format().tellsDeopts || log().vm().javaVersion.empty()) {
-        result.failures.push_back(fmt::format("The log is not a whole compilation log, so deoptimisations may be "
+        result.fail(fmt::format("The log is not a whole compilation log, so deoptimisations may be "
                                               "missing from it. Record the run to its end, with {}.",
                                               m_cures.record));
     } else if (result.hasPassed()
                && std::ranges::all_of(m_methods, [&](MethodId each) { return m_run.judgedFrames(each).empty(); })) {
-        result.failures.push_back(
+        result.fail(
             fmt::format("No method that matches \"{}\" was compiled, so none could deoptimise.", pattern()));
     }
     return result;
@@ -224,9 +243,9 @@ CheckResult Checker::baselines(std::span<const std::function<SharedRun()>> opene
             common = found;
         std::erase_if(*common, [&](const Regression& each) { return !keys.contains(each.key); });
     }
-    std::vector<std::string> failures;
+    std::vector<CheckFailure> failures;
     for (const Regression& each : common.value_or(std::vector<Regression>()))
-        failures.push_back(each.text);
+        failures.push_back(each.failure);
     result.failures.insert(result.failures.begin(), failures.begin(), failures.end());
     return result;
 }
@@ -242,12 +261,13 @@ std::vector<Checker::Regression> Checker::regressionsFrom(const Run& before, Che
         if (!failsBaseline(change) || (!m_pattern && !change.isMine()))
             continue;
         const auto cost = change.cost && change.cost->isClear ? ". Samples: " + change.cost->text() : "";
-        regressions.push_back({change.key(), change.headline() + ". Now " + change.state[New] + cost});
+        regressions.push_back({change.key(), {change.headline() + ". Now " + change.state[New] + cost, Location{.method = change.method, .rowBci = change.bci[New]}}});
     }
     const bool tiersMayDiffer = CompileOrder(comparison).tiersMayDiffer();
-    result.failures.insert(result.failures.end(), diff.notes.begin(), diff.notes.end());
+    for (const auto& note : diff.notes)
+        result.fail(note);
     if (!before.log().isClosed())
-        result.failures.emplace_back("The baseline is not a whole log. Record it to its end.");
+        result.fail("The baseline is not a whole log. Record it to its end.");
 
     std::int64_t compared = 0;
     for (const Compilation& each : before.log().compilations()) {
@@ -271,16 +291,16 @@ std::vector<Checker::Regression> Checker::regressionsFrom(const Run& before, Che
                 continue;
             regressions.push_back(
                 {Change{.kind = ChangeKind::TierLost, .method = method}.key(),
-                 fmt::format("{} has code from {} in the baseline and none to compare now: {}.", method.java(),
+                 {fmt::format("{} has code from {} in the baseline and none to compare now: {}.", method.java(),
                              compilerLabel(each),
                              id ? whyNotCompiled(log(), *id)
-                                : "it hardly ran, has grown too huge to be compiled, or was renamed")});
+                                : "it hardly ran, has grown too huge to be compiled, or was renamed"), Location{method}}});
         }
     }
     if (result.hasPassed() && regressions.empty() && compared == 0 && (!m_pattern || diff.comparedCalls == 0)) {
         const auto where = m_pattern ? fmt::format("that matches \"{}\"", pattern())
                                      : fmt::format("outside the JDK ({} includes it)", m_cures.includeJdk);
-        result.failures.push_back(
+        result.fail(
             fmt::format("The two logs have no hot code in common {}, so there is nothing to compare.", where));
     }
     result.evidence = fmt::format("no regression in {}",

@@ -1,19 +1,32 @@
 #pragma once
 
 #include "model/compare/comparison.h"
+#include "model/source/file_place.h"
 
 namespace jitlens {
+
+struct CheckFailure
+{
+    // It names a site and the JVM's reason, or the evidence that is missing.
+    std::string text;
+    std::optional<Location> location;
+    // Only if the request asks for it.
+    FilePlace place;
+};
 
 // One rule's verdict. A rule fails also where the log cannot decide it.
 struct CheckResult
 {
     std::string rule; // its title
-    // Each names a site and the JVM's reason, or the evidence that is missing.
-    std::vector<std::string> failures;
+    std::vector<CheckFailure> failures;
     // What was seen to hold.
     std::string evidence;
 
     bool hasPassed() const { return failures.empty(); }
+    void fail(std::string text, std::optional<Location> location = {})
+    {
+        failures.push_back({std::move(text), std::move(location)});
+    }
 };
 
 // How the caller's user gets evidence that is missing. Failures name these.
@@ -45,7 +58,7 @@ private:
     struct Regression
     {
         std::string key; // as Change::key
-        std::string text;
+        CheckFailure failure;
     };
 
     // What keeps it from judging goes into the result.
@@ -58,7 +71,9 @@ private:
     CheckResult start() const;
     // "Reader.next() at bci 31, in #412 C2 of Reader.readAll()"
     std::string siteText(FrameRef frame, int bci) const;
-    std::string refusalAt(FrameRef frame, const Event& call) const;
+    // At that site; in other people's code, at the user's call through which it was inlined.
+    CheckFailure failureAt(FrameRef frame, int bci, std::string_view why) const;
+    CheckFailure refusalAt(FrameRef frame, const Event& call, std::string_view more = {}) const;
     void checkAllocations(FrameRef frame, const std::string& className, CheckResult& result, int& eliminated);
     const JitLog& log() const { return m_source.log(); }
     std::string pattern() const { return m_pattern.value_or("*"); }

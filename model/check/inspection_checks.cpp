@@ -24,7 +24,7 @@ void Checker::forEachInspectedFrame(CheckResult& result, std::string_view whatOn
             return visit(frame, *m_source.inspector()->inspect(frame.compilation));
         // A pattern also matches methods that hardly ran.
         if (m_methods.size() == 1 && refused.insert(frame.compilation).second)
-            result.failures.push_back(
+            result.fail(
                 fmt::format("The best code is {}, and only C2 {}.", placeText(log(), frame), whatOnlyC2Does));
     });
 }
@@ -36,7 +36,7 @@ CheckResult Checker::vectorised()
     forEachInspectedFrame(result, "vectorises", [&](FrameRef frame, const Inspection& inspection) {
         const MethodName method = log().name(log().frame(frame).method);
         if (std::ranges::count(inspection.unseenFrames, frame.frame) > 0 && !isGeneratedClass(method.holder)) {
-            result.failures.push_back(fmt::format("Only its class file can tell which loops {} has. Add it with {}.",
+            result.fail(fmt::format("Only its class file can tell which loops {} has. Add it with {}.",
                                                   method.java(), m_cures.addClasses));
         }
         for (const LoopVerdict& loop : inspection.loops) {
@@ -51,11 +51,11 @@ CheckResult Checker::vectorised()
             if (loop.isWhollyVectorised())
                 ++loops;
             else
-                result.failures.push_back(fmt::format("{}: {}", siteText(frame, loop.head.bci), verdictText(loop)));
+                result.failures.push_back(failureAt(frame, loop.head.bci, verdictText(loop)));
         }
     });
     if (result.hasPassed() && loops == 0) {
-        result.failures.push_back(fmt::format(
+        result.fail(fmt::format(
             "C2's code of \"{}\" has no loop. One in a callee counts only if the callee is inlined.", pattern()));
     }
     result.evidence = counted(loops, "loop") + " vectorised";
@@ -70,7 +70,7 @@ CheckResult Checker::noAllocation()
     std::int64_t calls = 0;
     forEachInspectedFrame(result, "eliminates allocations", [&](FrameRef frame, const Inspection& inspection) {
         if (compilations.insert(frame.compilation).second && !inspection.settlesAllocations) {
-            result.failures.push_back(
+            result.fail(
                 fmt::format("Only x86-64 machine code can tell what {} allocates. Record the run with {}.",
                             placeText(log(), {frame.compilation}), m_cures.record));
         }
@@ -81,11 +81,11 @@ CheckResult Checker::noAllocation()
             if (each.state == Allocation::State::Eliminated)
                 ++eliminated;
             else
-                result.failures.push_back(fmt::format("{}: {}", siteText(frame, each.site.bci), verdictText(each)));
+                result.failures.push_back(failureAt(frame, each.site.bci, verdictText(each)));
         }
     });
     if (result.hasPassed() && compilations.empty())
-        result.failures.push_back(fmt::format("C2 compiled no method that matches \"{}\".", pattern()));
+        result.fail(fmt::format("C2 compiled no method that matches \"{}\".", pattern()));
     result.evidence = fmt::format("no allocation in {}", counted(std::ssize(compilations), "compilation"));
     if (eliminated > 0)
         result.evidence += fmt::format(", {} eliminated", grouped(eliminated));

@@ -48,8 +48,17 @@ std::vector<CheckResult> queryCheck(const Run& run, const CheckRequest& request)
     Checker checker(run, request.pattern, request.cures);
     std::vector<CheckResult> results;
     for (const CheckRule& rule : request.rules) {
-        results.push_back(applyRule(checker, rule));
-        results.back().rule = rule.title;
+        CheckResult& result = results.emplace_back(applyRule(checker, rule));
+        result.rule = rule.title;
+        if (!request.placeFailures || result.hasPassed())
+            continue;
+        // What has no site of its own is about the method that is judged.
+        const auto methods = matchingMethods(run.log(), request.pattern.value_or("*"));
+        for (CheckFailure& failure : result.failures) {
+            if (!failure.location && methods.size() == 1)
+                failure.location = Location{run.log().name(methods.front())};
+        }
+        request.placeFailures(run, result.failures);
     }
     return results;
 }

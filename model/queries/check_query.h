@@ -33,6 +33,8 @@ struct CheckRequest
     std::optional<std::string> pattern;
     std::vector<CheckRule> rules;
     CheckCures cures;
+    // If it is given, it places the failures while their run is open.
+    std::function<void(const Run&, std::vector<CheckFailure>&)> placeFailures;
 };
 
 // Whether the JVM compiled, inlined or refused a method that matches.

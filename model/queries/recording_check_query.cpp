@@ -44,7 +44,7 @@ bool hasCodeToLose(const JitLog& baseline, const std::optional<std::string>& pat
 
 CheckResult judgeByRule(const Run& run, const CheckRequest& request, const CheckRule& rule)
 {
-    return queryCheck(run, {request.pattern, {rule}, request.cures}).front();
+    return queryCheck(run, {request.pattern, {rule}, request.cures, request.placeFailures}).front();
 }
 
 // The baselines decide whether there is something to judge, so that a JVM which lost the method fails.
@@ -64,7 +64,7 @@ std::optional<CheckResult> judgeByBaselines(const SharedRun& run, const CheckedJ
     if (run && !rule.openBaselines.empty())
         result = judgeByRule(*run, request, rule);
     else if (!run && rule.openBaselines.size() == jvm.openBaselines.size())
-        result = CheckResult{.failures = {"Only the baseline has this JVM. Record the same command as there."}};
+        result = CheckResult{.failures = {{"Only the baseline has this JVM. Record the same command as there."}}};
     for (const SharedRun& baseline : baselines)
         onJudged(*baseline);
     return result;
@@ -91,12 +91,12 @@ CheckResult joinVerdicts(const std::vector<JvmVerdict>& verdicts, std::int64_t j
         else
             failed.push_back(jvm);
         for (const auto& failure : result.failures)
-            joined.failures.push_back(fmt::format("{}: {}", jvm, failure));
+            joined.failures.push_back({.text = fmt::format("{}: {}", jvm, failure.text), .place = failure.place});
     }
     // A long list of failures is cut short when it is shown.
     if (failed.size() > 1)
         joined.failures.insert(joined.failures.begin(),
-                               fmt::format("It fails in {} JVMs: {}.", failed.size(), someOf(failed, mostNamed)));
+                               {fmt::format("It fails in {} JVMs: {}.", failed.size(), someOf(failed, mostNamed))});
     joined.evidence =
         fmt::format("judged in {} of {}. {}", verdicts.size(), counted(jvmCount, "JVM"), someOf(evidence, mostNamed));
     return joined;
@@ -132,7 +132,7 @@ std::vector<CheckResult> queryRecordingCheck(const std::vector<CheckedJvm>& jvms
         CheckResult& result = results.emplace_back(joinVerdicts(verdicts[i], jvmCount));
         result.rule = request.rules[i].title;
         if (verdicts[i].empty())
-            result.failures.push_back(whyNoJvm(request.rules[i], request.pattern));
+            result.fail(whyNoJvm(request.rules[i], request.pattern));
     }
     return results;
 }

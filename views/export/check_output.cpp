@@ -15,7 +15,7 @@ std::string failureLines(const CheckResult& result, std::string_view indent)
     constexpr std::size_t mostLines = 20;
     std::string text;
     for (std::size_t i = 0; i < std::min(result.failures.size(), mostLines); ++i)
-        text += fmt::format("{}{}\n", indent, printable(result.failures[i]));
+        text += fmt::format("{}{}\n", indent, printable(result.failures[i].text));
     if (result.failures.size() > mostLines)
         text += fmt::format("{}and {} more\n", indent, grouped(std::ssize(result.failures) - std::int64_t{mostLines}));
     return text;
@@ -57,7 +57,7 @@ void writeCheckJunit(std::ostream& out, const std::vector<CheckResult>& results,
             xml.writeTextElement("system-out", text(result.evidence));
         } else {
             xml.writeStartElement("failure");
-            xml.writeAttribute("message", text(result.failures.front()));
+            xml.writeAttribute("message", text(result.failures.front().text));
             xml.writeCharacters(QString::fromStdString(failureLines(result, {})));
             xml.writeEndElement();
         }

@@ -183,6 +183,11 @@ FindingsRequest findingsRequestFor(ListingFormat format, Filter filter)
     return {std::move(filter), format == ListingFormat::Html ? Context::Full : Context::None};
 }
 
+std::span<const Finding> listedFindings(const FindingsResult& result, FindingsShown shown)
+{
+    return std::span(result.findings).first(listedPartOf(result, shown).count);
+}
+
 std::string_view ownerText(Owner owner)
 {
     constexpr std::array texts{"", "in a library", "in the JDK"};

@@ -15,6 +15,9 @@ struct FindingsShown
     bool withNegligible = false;
 };
 
+// Those that text and HTML list.
+std::span<const Finding> listedFindings(const FindingsResult& result, FindingsShown shown);
+
 // "in a library" or "in the JDK"; empty for the application's.
 std::string_view ownerText(Owner owner);
 // The places of the findings that are grouped under this one; empty if there are none.
