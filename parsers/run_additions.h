@@ -16,6 +16,8 @@ struct RunAdditions
     QString counts;
     // The classes that are the application's, in place of the guess.
     QStringList appPatterns;
+    // In a fork of JMH, only the samples of the measurement count.
+    bool skipsWarmUp = false;
 
     bool operator==(const RunAdditions&) const = default;
 };

@@ -4,6 +4,7 @@
 #include "app/agent/classes.h"
 #include "app/agent/cpu_samples.h"
 #include "app/agent/exceptions.h"
+#include "app/agent/jmh_fork.h"
 #include "app/agent/libc.h"
 #include "app/agent/machine_code.h"
 #include "app/agent/options.h"
@@ -31,12 +32,6 @@ std::atomic<bool> isClaimed = false;
 // The JVM's exit and the thread that writes both come to end a recording.
 pthread_mutex_t courseMutex = PTHREAD_MUTEX_INITIALIZER;
 bool isRecording = false;
-
-void writeProperty(const char* key, const char* value)
-{
-    const FileLock lock;
-    RecordWriter(lock, AgentFormat::Record::Property).text(key).text(value);
-}
 
 void writeStart(bool isAttached)
 {
@@ -188,6 +183,7 @@ bool connect(JavaVM* vm)
     listenForThreads(callbacks);
     listenForAllocations(callbacks);
     listenForExceptions(callbacks);
+    listenForJmh(callbacks);
     return jvm.jvmti->AddCapabilities(&capabilities) == JVMTI_ERROR_NONE
            && jvm.jvmti->SetEventCallbacks(&callbacks, sizeof callbacks) == JVMTI_ERROR_NONE;
 }
@@ -239,6 +235,7 @@ void load(JavaVM* vm, const char* optionText)
     jvm.jvmti->SetEventNotificationMode(JVMTI_ENABLE, JVMTI_EVENT_VM_INIT, nullptr);
     if (options.exceptions != 0)
         startWatchingExceptions();
+    startWatchingJmh();
 }
 
 // All on the JVM's attach thread, so that nothing stays behind if the one who asked goes away.

@@ -155,6 +155,12 @@ void giveUp(const char* partAndCause)
     RecordWriter(lock, AgentFormat::Record::Note).text(partAndCause);
 }
 
+void writeProperty(const char* key, const char* value)
+{
+    const FileLock lock;
+    RecordWriter(lock, AgentFormat::Record::Property).text(key).text(value);
+}
+
 FileLock::FileLock()
 {
     pthread_mutex_lock(&output.mutex);

@@ -16,6 +16,7 @@ void closeFile();
 bool isFileWanted();
 // Says in the file and on standard error which part the agent gives up.
 void giveUp(const char* partAndCause);
+void writeProperty(const char* key, const char* value);
 
 // Holds the file's lock, so no call into the JVM may be made while one lives.
 class FileLock

@@ -94,6 +94,8 @@ Invocation::Invocation(const QCommandLineParser& arguments, const Command& comma
         if (m_logPath.isEmpty() || wantsAllJvms())
             refuse("--counts adds counts to one log. Give that LOG, or pick its JVM with --jvm.");
     }
+    if (m_additions.skipsWarmUp && (m_logPath.isEmpty() || wantsAllJvms()))
+        refuse("--skip-warm-up is for one fork of JMH. Give its LOG, or pick it with --jvm.");
     if (!m_logPath.isEmpty() && !(command.readsAllJvms && wantsAllJvms())) {
         m_logPath = logOfChosenJvm(m_logPath);
         refuseToReplace(m_logPath);
@@ -188,6 +190,11 @@ const SharedRun& Invocation::sharedRun()
         m_run = openWithProgress(m_logPath, m_additions);
         warn(m_run->log().warnings());
         tellOfMeasurements(*m_run);
+        if (auto lines = m_arguments.isSet("jvm") ? std::vector<std::string>() : benchmarksStartedBy(m_logPath); !lines.empty()) {
+            lines.insert(lines.begin(), "note: This JVM only started the benchmarks. Choose one of those:");
+            sayLines(lines);
+            m_hasAskedOtherJvms = true;
+        }
     }
     return m_run;
 }
@@ -310,14 +317,15 @@ QList<QCommandLineOption> filterOptions()
 
 QCommandLineOption jvmOption(bool takesAll)
 {
-    const QString help = "Read the recording's JVM with this main class, part of its command, or pid.";
+    const QString help = "Read the recording's JVM with this main class, JMH benchmark, part of its command, or pid.";
     return {"jvm", takesAll ? help + " \"all\" takes each." : help, "PATTERN"};
 }
 
 QList<QCommandLineOption> measurementOptions()
 {
     return {{"profile", "Samples for the log: a JFR file, the text of perf script, or collapsed stacks.", "FILE"},
-            {"counts", "Counts for the log: that of a \"record --count\" run of the same program.", "LOG"}};
+            {"counts", "Counts for the log: that of a \"record --count\" run of the same program.", "LOG"},
+            {"skip-warm-up", "In a fork of JMH, count only the samples of the measurement."}};
 }
 
 QList<QCommandLineOption> classPathOptions()
@@ -356,6 +364,7 @@ RunAdditions runAdditions(const QCommandLineParser& arguments)
             refuse("--counts takes one file: the log of a \"jitlens record --count\" run.");
         additions.counts = QFileInfo(logOfJvm(arguments.value("counts"), arguments.values("jvm"))).absoluteFilePath();
     }
+    additions.skipsWarmUp = arguments.optionNames().contains(u"skip-warm-up");
     additions.paths = pathsOf("classpath");
     additions.sourcePaths = pathsOf("sourcepath");
     additions.appPatterns = arguments.values("app");

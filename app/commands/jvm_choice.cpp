@@ -15,6 +15,18 @@
 namespace jitlens {
 namespace {
 
+// Each word is the end of the benchmark's name, a parameter, the mode or the fork: "plain size=100 fork=2".
+bool namesBenchmark(const QString& pattern, const LoggedJvm& jvm)
+{
+    const auto name = '.' + jvm.benchmark.name.toStdString();
+    const QStringList details = jvm.benchmark.parameters + QStringList{jvm.benchmark.mode, "fork=" + QString::number(jvm.fork)};
+    const auto detailWords = wordsOf(details.join(u' ').toStdString());
+    return jvm.isBenchmark() && std::ranges::all_of(wordsOf(pattern.toStdString()), [&](const std::string& word) {
+        return matchesGlob("*." + word, name)
+               || std::ranges::any_of(detailWords, [&](const std::string& each) { return matchesGlob(word, each); });
+    });
+}
+
 // The first way that finds any decides, since a launcher's arguments often name the class that it starts.
 QList<LoggedJvm> matchingJvms(const QList<LoggedJvm>& jvms, const QString& pattern)
 {
@@ -24,6 +36,8 @@ QList<LoggedJvm> matchingJvms(const QList<LoggedJvm>& jvms, const QString& patte
     const std::function<bool(const LoggedJvm&)> ways[]{
         [&](const LoggedJvm& jvm) { return pattern == QString::number(jvm.process); },
         [&](const LoggedJvm& jvm) { return className.namesClass(jvm.mainClass.toStdString()); },
+        [&](const LoggedJvm& jvm) { return namesBenchmark(pattern, jvm); },
+        [&](const LoggedJvm& jvm) { return jvm.isBenchmark() && matchesGlob(part, jvm.benchmark.name.toStdString()); },
         [&](const LoggedJvm& jvm) { return matchesGlob(whole, jvm.command.toStdString()); },
         [&](const LoggedJvm& jvm) { return matchesGlob(part, jvm.mainClass.toStdString()); },
         [&](const LoggedJvm& jvm) { return matchesGlob(part, jvm.command.toStdString()); }};
@@ -32,7 +46,9 @@ QList<LoggedJvm> matchingJvms(const QList<LoggedJvm>& jvms, const QString& patte
         if (matches.isEmpty())
             std::ranges::copy_if(jvms, std::back_inserter(matches), way);
     }
-    return matches;
+    // A benchmark's forks repeat each other, so the first stands for them.
+    const auto repeatsFirst = [&](const LoggedJvm& jvm) { return jvm.isBenchmark() && jvm.benchmark == matches.front().benchmark; };
+    return std::ranges::all_of(matches, repeatsFirst) ? matches.mid(0, 1) : matches;
 }
 
 // One that picks this JVM alone, and if possible will in the next recording too.
@@ -41,8 +57,9 @@ QString patternFor(const LoggedJvm& jvm, const QList<LoggedJvm>& jvms)
     // Words that a shell leaves alone between quotes.
     static const QRegularExpression simpleName(QStringLiteral(R"(^(\w+)\S*\.(?:jar|java)$|(\w+)$)"));
     static const QRegularExpression shortCommand(QStringLiteral(R"(^[\w .:=/-]{1,40}$)"));
+    static const QRegularExpression plainTitle(QStringLiteral(R"(^[\w .:=/-]+$)"));
     const auto name = simpleName.match(jvm.mainClass);
-    for (const auto& pattern : {name.captured(name.lastCapturedIndex()), shortCommand.match(jvm.command).captured()}) {
+    for (const auto& pattern : jvm.isBenchmark() ? QStringList{plainTitle.match(jvm.title).captured()} : QStringList{name.captured(name.lastCapturedIndex()), shortCommand.match(jvm.command).captured()}) {
         const auto matches = matchingJvms(jvms, pattern);
         if (!pattern.isEmpty() && pattern != AllJvms && matches.size() == 1 && matches.front().log == jvm.log)
             return pattern.contains(u' ') ? u'\'' + pattern + u'\'' : pattern;
@@ -57,7 +74,7 @@ std::vector<std::string> jvmLines(const QList<LoggedJvm>& listed, const QList<Lo
     for (const LoggedJvm& jvm : listed) {
         lines.push_back(fmt::format("  --jvm {:<16}  {}  {}", patternFor(jvm, jvms).toStdString(),
                                     QFileInfo(jvm.log).fileName().toStdString(),
-                                    shortened(jvm.command.toStdString(), mostCommandBytes)));
+                                    shortened((jvm.isBenchmark() ? jvm.title : jvm.command).toStdString(), mostCommandBytes)));
     }
     return lines;
 }
@@ -111,7 +128,17 @@ QString logOfJvm(const QString& log, const QStringList& patterns)
 std::string jvmName(const LoggedJvm& jvm)
 {
     const auto file = QFileInfo(jvm.log).fileName();
-    return (jvm.mainClass.isEmpty() ? file : jvm.mainClass + " (" + file + u')').toStdString();
+    return (jvm.title.isEmpty() ? file : jvm.title + " (" + file + u')').toStdString();
+}
+
+std::vector<std::string> benchmarksStartedBy(const QString& log)
+{
+    const auto jvms = jvmsBeside(log);
+    QList<LoggedJvm> forks;
+    std::ranges::copy_if(jvms, std::back_inserter(forks), &LoggedJvm::isBenchmark);
+    if (std::ranges::count(forks, log, &LoggedJvm::log) > 0)
+        return {};
+    return jvmLines(forks, jvms);
 }
 
 std::vector<std::string> otherJvmsWithMethod(const Run& run, const std::string& pattern)

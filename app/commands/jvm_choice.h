@@ -30,6 +30,8 @@ QString logOfJvm(const QString& log, const QStringList& patterns);
 // "Worker (app-pid412.log)"
 std::string jvmName(const LoggedJvm& jvm);
 
+// For a launcher of JMH: a line for each fork, with the option that picks it.
+std::vector<std::string> benchmarksStartedBy(const QString& log);
 // A sentence, then a line for each other JVM of the recording whose JIT had the method, with the option that picks it.
 // Empty if there is none, or if the run's own JIT had it.
 std::vector<std::string> otherJvmsWithMethod(const Run& run, const std::string& pattern);

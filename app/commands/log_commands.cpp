@@ -76,6 +76,11 @@ ExitStatus runAsm(Invocation& call)
     const auto compileId = call.number("compile-id");
     const Syntax syntax = call.syntax();
     const Run& run = call.run();
+    if (call.arguments().positionalArguments().size() == 1 && !compileId) {
+        const HottestLoop loop = queryHottestLoop(run, syntax);
+        call.output([&](std::ostream& out) { exportHottestLoop(out, call.listingFormat(), run, loop); });
+        return ExitStatus::Done;
+    }
     const auto choices = preferMachineCode(run.log(), chooseListings(run.log(), call.pattern(), compileId));
     if (choices.empty())
         return reportNoListing(call);
@@ -163,8 +168,8 @@ std::vector<Command> logCommands()
           QCommandLineOption("plumbing", "Show the JDK's generated code behind lambdas and method handles."), syntax},
          runAnnotate},
         {"asm",
-         "LOG METHOD",
-         "Print machine code with the bytecode that it came from.",
+         "LOG [METHOD]",
+         "Print machine code with its bytecode; with no METHOD, the hottest loop.",
          {"text", "html", "json"},
          {compilation, syntax},
          runAsm},

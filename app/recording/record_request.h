@@ -1,5 +1,7 @@
 #pragma once
 
+#include "parsers/recording/benchmark.h"
+
 #include <QStringList>
 
 #include <optional>
@@ -30,10 +32,12 @@ struct RecordedJvm
     QString mainClass;
     // A launcher may choose another than the user expects.
     int jdk = 0;
+    Benchmark benchmark;
 
     QString description() const
     {
-        return QStringLiteral("%1 on JDK %2").arg(mainClass.isEmpty() ? "no program" : mainClass).arg(jdk);
+        const auto program = benchmark.name.isEmpty() ? mainClass : benchmark.text();
+        return (program.isEmpty() ? "no program" : program) + " on JDK " + QString::number(jdk);
     }
 };
 

@@ -59,8 +59,32 @@ LoggedJvm describeJvm(const QString& log, const JvmHeader& header, const std::op
     QFile kept(recording ? recording->mainClassFile(header.vm.process) : QString());
     const auto workingFolder = recording ? recording->workingFolder : QFileInfo(log).absolutePath();
     const bool isKept = recording && kept.open(QIODevice::ReadOnly);
-    return {log, isKept ? QString::fromUtf8(kept.readLine()).trimmed() : mainClassOf(header.vm, workingFolder),
+    LoggedJvm jvm{log, isKept ? QString::fromUtf8(kept.readLine()).trimmed() : mainClassOf(header.vm, workingFolder),
             QString::fromStdString(header.vm.command), header.vm.process, header.startTime};
+    constexpr qint64 mostBytes = 64 << 10;
+    if (QFile file(recording ? recording->benchmarkFile(jvm.process) : QString()); recording && file.open(QIODevice::ReadOnly))
+        jvm.benchmark = Benchmark::fromLines(file.read(mostBytes));
+    jvm.title = jvm.mainClass;
+    return jvm;
+}
+
+void nameBenchmarkForks(QList<LoggedJvm>& jvms)
+{
+    std::map<QByteArray, int> forks;
+    std::map<QString, std::set<QString>> modes;
+    for (LoggedJvm& jvm : jvms) {
+        jvm.fork = ++forks[jvm.benchmark.toLines()];
+        modes[jvm.benchmark.name].insert(jvm.benchmark.mode);
+    }
+    for (LoggedJvm& jvm : jvms) {
+        if (!jvm.isBenchmark())
+            continue;
+        jvm.title = jvm.benchmark.text();
+        if (modes[jvm.benchmark.name].size() > 1)
+            jvm.title += u' ' + jvm.benchmark.mode;
+        if (forks[jvm.benchmark.toLines()] > 1)
+            jvm.title += " fork=" + QString::number(jvm.fork);
+    }
 }
 
 // Ports, times and the names of temporary files differ from run to run.
@@ -109,6 +133,7 @@ QList<LoggedJvm> jvmsBeside(const QString& log)
             jvms += describeJvm(path, *other, recording);
     }
     std::ranges::sort(jvms, {}, [](const LoggedJvm& jvm) { return std::pair(jvm.startTime, jvm.process); });
+    nameBenchmarkForks(jvms);
     return jvms;
 }
 
@@ -122,13 +147,17 @@ std::vector<std::optional<qsizetype>> counterpartsIn(const QList<LoggedJvm>& ear
                      [](const LoggedJvm& jvm) { return withoutDigits(jvm.mainClass); }};
     std::vector<std::optional<qsizetype>> counterparts(jvms.size());
     for (const Key key : keys) {
+        // All of JMH's forks have the same command.
+        const auto keyOf = [key](const LoggedJvm& jvm) {
+            return jvm.isBenchmark() ? QString::fromUtf8(jvm.benchmark.toLines()) : key(jvm);
+        };
         std::map<QString, QList<qsizetype>> unpaired;
         for (qsizetype i = 0; i < earlier.size(); ++i) {
             if (std::ranges::count(counterparts, std::optional(i)) == 0)
-                unpaired[key(earlier[i])] += i;
+                unpaired[keyOf(earlier[i])] += i;
         }
         for (qsizetype i = 0; i < jvms.size(); ++i) {
-            if (auto& alike = unpaired[key(jvms[i])]; !counterparts[i] && !alike.isEmpty())
+            if (auto& alike = unpaired[keyOf(jvms[i])]; !counterparts[i] && !alike.isEmpty())
                 counterparts[i] = alike.takeFirst();
         }
     }

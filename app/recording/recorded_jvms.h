@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/log/vm_info.h"
+#include "parsers/recording/benchmark.h"
 
 #include <QList>
 #include <QString>
@@ -19,6 +20,13 @@ struct LoggedJvm
     QString command;
     std::int64_t process = 0;
     qint64 startTime = 0;
+    Benchmark benchmark;
+    // Counts from 1 among the forks of the same benchmark.
+    int fork = 0;
+    // The main class, or the benchmark with all that sets this fork apart: "Sums.plain size=100 fork=2".
+    QString title;
+
+    bool isBenchmark() const { return !benchmark.name.isEmpty(); }
 };
 
 QString mainClassOf(const VmInfo& vm, const QString& workingFolder);

@@ -138,6 +138,9 @@ RecordedJvm Recorder::keepWhatRan(const QString& path, QStringList& warnings)
                         "have bytecode all the same.";
 
         keepFile(m_folder.mainClassFile(log.vm().process), jvm.mainClass.toUtf8() + '\n');
+        jvm.benchmark = benchmarkOf(log, agent.properties);
+        if (!jvm.benchmark.name.isEmpty())
+            keepFile(m_folder.benchmarkFile(log.vm().process), jvm.benchmark.toLines());
         if (source.exists() && source.lastModified().toMSecsSinceEpoch() > readLogHead(path).startTime)
             warnings += source.fileName() + " changed while it ran, so "
                         + (agent.start ? "it is not kept" : "its methods have no bytecode") + ". Record it again.";

@@ -33,7 +33,8 @@ ScriptRequest requestIn(const std::string& line)
                           .classLoadLogs = list("classLoadLogs"),
                           .profile = json["profile"].toString(),
                           .counts = json["counts"].toString(),
-                          .appPatterns = list("appPatterns")},
+                          .appPatterns = list("appPatterns"),
+.skipsWarmUp = json["skipsWarmUp"].toBool()},
             .follows = json["follows"].toBool(),
             .jvmProcess = json["jvmProcess"].toInteger(),
             .compilations = json["compilations"].toInteger(),
@@ -173,6 +174,7 @@ QByteArray lineOf(const ScriptRequest& request)
         {"classLoadLogs", QJsonArray::fromStringList(request.additions.classLoadLogs)},
         // A pipe has been read already.
         {"profile", QFileInfo(request.additions.profile).isFile() ? request.additions.profile : QString()},
+        {"skipsWarmUp", request.additions.skipsWarmUp},
         {"counts", request.additions.counts},
         {"appPatterns", QJsonArray::fromStringList(request.additions.appPatterns)},
         {"follows", request.follows},

@@ -3,6 +3,7 @@
 #include "app/window/main_window.h"
 
 #include "app/window/editor_controller.h"
+#include "app/window/jvm_bar.h"
 #include "app/window/running_controller.h"
 #include "app/window/script_job.h"
 #include "parsers/profile/profile_file.h"
@@ -64,6 +65,7 @@ MainWindow::MainWindow()
     : m_menus(*this, m_settings)
     , m_banners(new Banners)
     , m_comparisonOffer(new Banners)
+    , m_jvmBar(new JvmBar)
     , m_status(new ElidedLabel)
     , m_screens(new QStackedWidget)
     , m_methods(new MethodPanel(m_navigation))
@@ -119,7 +121,7 @@ void MainWindow::layOut()
     m_screens->insertWidget(PagesScreen,
                             splitter("methodSplitter", Qt::Horizontal, {{m_methods, 2}, {m_pages.tabs, 7}}));
     setCentralWidget(column({m_opening.progressStrip(), otherProgress, m_exporting.progressStrip(), m_comparisonOffer,
-                             m_banners, m_screens},
+                             m_banners, m_jvmBar, m_screens},
                             m_screens));
     welcome->setFocus();
 }
@@ -150,6 +152,8 @@ void MainWindow::connectControllers()
     connect(&m_opening, &OpeningController::opened, this, &MainWindow::showRun);
     connect(&m_opening.loader(), &RunLoader::grew, this, &MainWindow::followRun);
     connect(&m_opening.loader(), &RunLoader::failed, this, &MainWindow::showProblem);
+    connect(&m_opening.loader(), &RunLoader::failed, this, &MainWindow::showJvms);
+    connect(m_jvmBar, &JvmBar::chosen, &m_opening, &OpeningController::switchJvm);
     connect(&m_opening.loader(), &RunLoader::replaced, this, [this] {
         m_banners->add({.text = tr("A new run has overwritten this log. You still see the old one."),
                         .warns = true,

@@ -15,6 +15,7 @@ namespace jitlens {
 class Banners;
 class EditorController;
 class ElidedLabel;
+class JvmBar;
 class MethodPanel;
 class RunningController;
 class ScriptJob;
@@ -63,6 +64,7 @@ private:
     void showRun(const SharedRun& run, const QString& methodPattern);
     void followRun(const SharedRun& run);
     QString logFolder() const;
+    void showJvms();
     void showWarnings();
     void offerComparison();
     bool goToMatch(const std::string& pattern);
@@ -75,6 +77,7 @@ private:
     Menus m_menus;
     Banners* m_banners;
     Banners* m_comparisonOffer;
+    JvmBar* m_jvmBar;
     ElidedLabel* m_status;
     QStackedWidget* m_screens;
     MethodPanel* m_methods;

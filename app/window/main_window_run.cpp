@@ -2,6 +2,7 @@
 
 #include "app/window/main_window.h"
 
+#include "app/window/jvm_bar.h"
 #include "app/window/running_controller.h"
 #include "app/window/script_job.h"
 #include "model/analysis/log_summary.h"
@@ -87,6 +88,7 @@ void MainWindow::showRun(const SharedRun& run, const QString& methodPattern)
     m_run = run;
     m_places->setRun(run);
     offerComparison();
+    showJvms();
     showWarnings();
     showPages();
     m_pages.code->setRun(run);
@@ -138,6 +140,12 @@ void MainWindow::followRun(const SharedRun& run)
 QString MainWindow::logFolder() const
 {
     return QFileInfo(QString::fromStdString(m_run->path())).absolutePath();
+}
+
+void MainWindow::showJvms()
+{
+    if (m_run)
+        m_jvmBar->setLog(QString::fromStdString(m_run->path()), m_run->inputs().measurement.has_value());
 }
 
 void MainWindow::showWarnings()

@@ -46,7 +46,8 @@ void OpeningController::open(const QString& path, const QString& methodPattern, 
                    .sourcePaths = withoutDuplicates(additions.sourcePaths + stored.sourcePaths),
                    .profile = additions.profile,
                    .counts = additions.counts,
-                   .appPatterns = additions.appPatterns.isEmpty() ? stored.appPatterns : additions.appPatterns});
+                   .appPatterns = additions.appPatterns.isEmpty() ? stored.appPatterns : additions.appPatterns,
+.skipsWarmUp = additions.skipsWarmUp});
 }
 
 void OpeningController::chooseLog()
@@ -59,6 +60,17 @@ void OpeningController::chooseLog()
 void OpeningController::reload()
 {
     open(m_loader.shown().path, {}, m_loader.shown().additions);
+}
+
+void OpeningController::switchJvm(const QString& log, bool skipsWarmUp)
+{
+    RunAdditions additions = m_loader.shown().additions;
+    additions.skipsWarmUp = skipsWarmUp;
+    if (log != m_loader.shown().path) {
+        additions.profile.clear();
+        additions.counts.clear();
+    }
+    open(log, {}, additions);
 }
 
 void OpeningController::chooseProfile()
@@ -157,6 +169,7 @@ void OpeningController::useClassPath(const QString& log, const RunAdditions& add
     }
     used.profile = m_loader.newest().additions.profile;
     used.counts = m_loader.newest().additions.counts;
+    used.skipsWarmUp = m_loader.newest().additions.skipsWarmUp;
     m_loader.changeClassPath(used);
 }
 

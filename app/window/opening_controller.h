@@ -24,6 +24,8 @@ public:
     void open(const QString& path, const QString& methodPattern = {}, const RunAdditions& additions = {});
     void chooseLog();
     void reload();
+    // To one of the same recording, with the same classes and sources.
+    void switchJvm(const QString& log, bool skipsWarmUp);
     void chooseProfile();
     void chooseCounts();
     void addCounts(const QString& path);

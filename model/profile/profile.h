@@ -115,6 +115,7 @@ class Profile
 public:
     explicit Profile(ProfileContents contents);
 
+    const ProfileContents& contents() const { return m_contents; }
     const ProfileInfo& info() const { return m_contents.info; }
     std::span<const Sample> samples() const { return m_contents.samples; }
     std::span<const AllocationSample> allocations() const { return m_contents.allocations; }

@@ -229,6 +229,18 @@ std::shared_ptr<const CodeHeat> codeHeatOf(const Run& run, const MachineCode& co
     return run.heat() ? std::make_shared<const CodeHeat>(*run.heat(), code) : nullptr;
 }
 
+std::vector<CompilationId> sampledCompilations(const Run& run)
+{
+    std::vector<CompilationId> ids;
+    const Heat* heat = run.heat().get();
+    for (const Compilation& each : run.log().compilations()) {
+        if (heat && heat->in(run.log().idOf(each)) > 0)
+            ids.push_back(run.log().idOf(each));
+    }
+    std::ranges::stable_sort(ids, std::greater(), [heat](CompilationId id) { return heat->in(id); });
+    return ids;
+}
+
 std::int64_t samplesIn(const Run& run, FrameRef frame)
 {
     if (!run.heat())

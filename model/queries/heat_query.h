@@ -41,6 +41,9 @@ std::shared_ptr<const CodeHeat> codeHeatOf(const Run& run, const MachineCode& co
 // In a compilation's code; for an inlined frame, in that code's copies of the frame's method.
 std::int64_t samplesIn(const Run& run, FrameRef frame);
 
+// Those with samples in their own code, the hottest first.
+std::vector<CompilationId> sampledCompilations(const Run& run);
+
 struct HotPlace
 {
     FrameId frame = FrameId::None;

@@ -16,9 +16,10 @@ Run::Inputs withSourceNames(Run::Inputs inputs)
 
 Run::Run(Inputs inputs)
     : m_inputs(withSourceNames(std::move(inputs)))
+    , m_profile(m_inputs.measurement ? std::make_shared<const MeasuredProfile>(m_inputs.profile, *m_inputs.measurement) : m_inputs.profile)
     , m_listings(std::make_shared<const ListingBuilder>(m_inputs.log, m_inputs.classes, m_inputs.counts))
     , m_assemblies(std::make_shared<const AssemblyBuilder>(m_inputs.log, m_inputs.machineCode))
-    , m_inspector(std::make_shared<const Inspector>(m_listings, m_assemblies, m_inputs.profile))
+    , m_inspector(std::make_shared<const Inspector>(m_listings, m_assemblies, m_profile))
 {
 }
 

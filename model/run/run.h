@@ -7,6 +7,7 @@
 #include "model/inspection/inspector.h"
 #include "model/log/journal.h"
 #include "model/profile/heat.h"
+#include "model/profile/measured_profile.h"
 #include "model/run/agent_source.h"
 #include "model/source/source_file.h"
 
@@ -35,6 +36,8 @@ public:
         std::shared_ptr<const ProfileSource> profile;
         // The profile is not the agent's, and has been read already.
         bool hasProfileFile = false;
+        // If it is set, only its samples count.
+        std::optional<Measurement> measurement;
         // Its own, if it is a counted run, or those of another.
         std::shared_ptr<const RunCounts> counts;
         std::string countsPath; // empty for its own
@@ -62,7 +65,7 @@ public:
     const std::shared_ptr<const Inspector>& inspector() const { return m_inspector; }
     AgentSummary agentSummary() const { return m_inputs.agent ? m_inputs.agent->summary() : AgentSummary(); }
     // Null if there is none. The first call can take long.
-    std::shared_ptr<const Profile> profile() const { return m_inputs.profile ? m_inputs.profile->profile() : nullptr; }
+    std::shared_ptr<const Profile> profile() const { return m_profile ? m_profile->profile() : nullptr; }
     // All its samples, counted on first use. Null if there are none.
     const std::shared_ptr<const Heat>& heat() const;
     // Null if there are none.
@@ -72,6 +75,7 @@ public:
 
 private:
     Inputs m_inputs;
+    std::shared_ptr<const ProfileSource> m_profile;
     std::shared_ptr<const ListingBuilder> m_listings;
     std::shared_ptr<const AssemblyBuilder> m_assemblies;
     std::shared_ptr<const Inspector> m_inspector;

@@ -43,6 +43,15 @@ bool isBelowAnyPackage(std::string_view className, std::span<const std::string_v
     return std::ranges::any_of(packages, [&](std::string_view each) { return isBelowPackage(className, each); });
 }
 
+// JMH's generated classes lie beside the user's, and its own often share their jar.
+bool isJmhHarness(std::string_view className)
+{
+    constexpr std::string_view packages[]{"org.openjdk.jmh.annotations", "org.openjdk.jmh.generators", "org.openjdk.jmh.infra",
+        "org.openjdk.jmh.profile", "org.openjdk.jmh.results", "org.openjdk.jmh.runner", "org.openjdk.jmh.util", "joptsimple"};
+    const auto package = packageOf(className);
+    return package.ends_with(".jmh_generated") || package == "org.openjdk.jmh" || isBelowAnyPackage(className, packages);
+}
+
 bool isWellKnownLibrary(std::string_view className)
 {
     return isBelowAnyPackage(className, LibraryPackages) || isBelowAnyPackage(className, LauncherPackages);
@@ -212,7 +221,7 @@ Owner ClassOwners::corrected(const std::string& className) const
     });
     if (last != m_corrections.rend())
         return last->isApp ? Owner::App : foreign;
-    return m_usesGuess && foreign != Owner::Jdk ? guess(className) : foreign;
+    return m_usesGuess && foreign != Owner::Jdk && !isJmhHarness(className) ? guess(className) : foreign;
 }
 
 Owner ClassOwners::guess(const std::string& className) const

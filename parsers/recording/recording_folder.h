@@ -38,6 +38,11 @@ struct RecordingFolder
     {
         return path + u'/' + QString::number(process) + "/main-class.txt";
     }
+    // Only a fork of JMH has one.
+    QString benchmarkFile(std::int64_t process) const
+    {
+        return path + u'/' + QString::number(process) + "/benchmark.txt";
+    }
 
     // Makes the folder. Throws InputError.
     void create() const;

@@ -98,8 +98,27 @@ try {
                        "with --profile or File > Add Profile.");
 }
 
+Measurement measurementOf(const Run::Inputs& inputs)
+{
+    const AgentFile* agent = std::static_pointer_cast<const AgentLink>(inputs.agent)->file();
+    const auto timeOf = [&](const char* key) -> std::optional<Millis> {
+        if (!agent || !agent->properties.contains(key))
+            return std::nullopt;
+        return QByteArray::fromStdString(agent->properties.at(key)).toLongLong() - inputs.log->vm().startTime;
+    };
+    const auto start = timeOf("jmh.measurement.start");
+    if (!start) {
+        throw InputError(inputs.path + " does not tell when a warm-up ended. Only a fork of JMH does, if it was recorded with the agent "
+                         "and got that far. Pick one with --jvm, or use the filter --time.");
+    }
+    if (inputs.hasProfileFile && !(inputs.profile->profile()->info().hasTimes && inputs.profile->profile()->info().isOfSameRun))
+        throw InputError("The warm-up cannot be left out: the profile's samples have no times of this run.");
+    return {*start, timeOf("jmh.measurement.end").value_or(std::numeric_limits<Millis>::max())};
+}
+
 SharedRun runWithClasses(Run::Inputs inputs, const RunAdditions& additions)
 {
+    inputs.measurement = additions.skipsWarmUp ? std::optional(measurementOf(inputs)) : std::nullopt;
     const auto folder = QFileInfo(QString::fromStdString(inputs.path)).absolutePath();
     inputs.classes = classPathOf(inputs, additions);
     inputs.sources = std::make_shared<SourcePath>(additions.sourcePaths, folder);
@@ -130,6 +149,7 @@ Run::Inputs withCountsOf(Run::Inputs inputs, const RunAdditions& additions, cons
     RunAdditions ofCounted = additions;
     ofCounted.profile.clear();
     ofCounted.counts.clear();
+    ofCounted.skipsWarmUp = false;
     return withCountsFrom(std::move(inputs), *openRun(additions.counts, ofCounted, options));
 }
 
@@ -179,6 +199,8 @@ SharedRun RunReader::readOn(const Run& earlier, const RunAdditions& additions)
     if (mayHaveNewPlaces(earlier.log(), *inputs.log, additions))
         inputs.classes = classPathOf(inputs, additions);
     inputs.sources = earlier.inputs().sources;
+    if (additions.skipsWarmUp)
+        inputs.measurement = measurementOf(inputs);
     inputs.counts = earlier.inputs().counts;
     inputs.countsPath = earlier.inputs().countsPath;
     inputs.countNotices = earlier.inputs().countNotices;

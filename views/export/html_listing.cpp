@@ -107,11 +107,9 @@ void writeHtmlBytecode(std::ostream& out, const JitLog& log, const std::vector<L
     out << "</div>\n";
 }
 
-void writeHtmlAssembly(std::ostream& out, const MachineCode& code, const CodeHeat* codeHeat)
+void writeHtmlAssembly(std::ostream& out, const MachineCode& code, const std::vector<AssemblyRow>& rows, const HeatColumn& heat)
 {
-    const auto rows = assemblyRows(code, true);
     const auto arrows = nearJumps(code, rows);
-    const HeatColumn heat = heatColumn(codeHeat, rows);
     openHtmlRows(out, "rows assembly", laneCount(arrows), heat);
     for (int i = 0; i < std::ssize(rows); ++i)
         writeRow(out, code, rows[i], i, heat);

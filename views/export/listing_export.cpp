@@ -63,7 +63,8 @@ public:
         m_isHtml ? writeHtmlBytecode(m_out, m_log, rows, heat) : writeTextBytecode(m_out, rows, m_useColor, heat);
     }
 
-    void addAssembly(const ListingCode& assembly)
+    // With a loop, only its instructions.
+    void addAssembly(const ListingCode& assembly, const HottestLoop* loop = nullptr)
     {
         const auto& [code, missing] = assembly;
         if (!code) {
@@ -80,10 +81,10 @@ public:
         if (heat)
             std::ranges::copy(heatNotices(*heat), std::back_inserter(notices));
         addPaneHead("Assembly", codeSummary(*code), notices);
-        if (m_isHtml)
-            return writeHtmlAssembly(m_out, *code, heat.get());
-        const auto rows = assemblyRows(*code, true);
-        writeTextAssembly(m_out, *code, rows, m_useColor, heatColumn(heat.get(), rows));
+        auto rows = assemblyRows(*code, true);
+        std::erase_if(rows, [loop](const AssemblyRow& row) { return loop && !loop->isInLoop[row.instruction]; });
+        const HeatColumn column = heatColumn(heat.get(), rows);
+        m_isHtml ? writeHtmlAssembly(m_out, *code, rows, column) : writeTextAssembly(m_out, *code, rows, m_useColor, column);
     }
 
 private:
@@ -193,6 +194,32 @@ void writeListings(std::ostream& out, ListingFormat format, const Run& run, cons
             page.addAssembly(namedMachineCodeOf(run, listing->method, listing->frame, panes.syntax));
         page.close();
     }
+}
+
+void exportHottestLoop(std::ostream& out, ListingFormat format, const Run& run, const HottestLoop& loop)
+{
+    const JitLog& log = run.log();
+    const ListingChoice choice{.method = log.name(log.compilation(loop.code->compilation).method), .frame = FrameRef{loop.code->compilation}};
+    if (format == ListingFormat::Json) {
+        Json code = sampledCodeJson(run, *loop.code);
+        Json inLoop = Json::array();
+        for (std::size_t i = 0; i < loop.isInLoop.size(); ++i) {
+            if (loop.isInLoop[i])
+                inLoop.push_back(std::move(code["instructions"][i]));
+        }
+        code["instructions"] = std::move(inLoop);
+        code["notes"].push_back(loop.summary);
+        out << dump({{"compilations", Json::array({code})}, {"no_assembly", Json::array()}, {"warnings", log.warnings()}}) << '\n';
+        return;
+    }
+    if (format == ListingFormat::Html)
+        writeHtmlStart(out, log, {choice}, run.fileName());
+    PageWriter page(out, format, run);
+    page.open(choice.method, choice.frame, {loop.summary}, {});
+    page.addAssembly({loop.code}, &loop);
+    page.close();
+    if (format == ListingFormat::Html)
+        writeHtmlEnd(out);
 }
 
 std::vector<std::string> exportAssembly(std::ostream& out, ListingFormat format, const Run& run,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/queries/hottest_loop_query.h"
 #include "model/queries/listing_query.h"
 #include "views/export/formats.h"
 
@@ -30,6 +31,7 @@ void exportListings(std::ostream& out, ListingFormat format, const Run& run, con
 void writeListings(std::ostream& out, ListingFormat format, const Run& run, const std::vector<ListingChoice>& choices,
                    const PaneChoice& panes, const ExportProgress& goOn = {});
 
+void exportHottestLoop(std::ostream& out, ListingFormat format, const Run& run, const HottestLoop& loop);
 // Machine code alone. Gives a warning about the choices that have none.
 std::vector<std::string> exportAssembly(std::ostream& out, ListingFormat format, const Run& run,
                                         std::vector<ListingChoice> choices, Syntax syntax);
