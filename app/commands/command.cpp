@@ -315,6 +315,11 @@ QList<QCommandLineOption> filterOptions()
     return options;
 }
 
+QCommandLineOption syntaxOption()
+{
+    return {"syntax", "Of x86 machine code: intel, the default, or att.", "NAME", "intel"};
+}
+
 QCommandLineOption jvmOption(bool takesAll)
 {
     const QString help = "Read the recording's JVM with this main class, JMH benchmark, part of its command, or pid.";

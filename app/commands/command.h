@@ -122,8 +122,11 @@ Command recordCommand();
 Command attachCommand();
 Command diffCommand();
 Command checkCommand();
+Command exportCommand();
+std::vector<Command> serverCommands();
 
 QList<QCommandLineOption> filterOptions();
+QCommandLineOption syntaxOption();
 QCommandLineOption jvmOption(bool takesAll);
 QList<QCommandLineOption> measurementOptions();
 // The options that say where classes and sources are. The window takes them too.

@@ -29,6 +29,9 @@ const std::vector<Command>& commands()
         list.push_back(attachCommand());
         list.push_back(diffCommand());
         list.push_back(checkCommand());
+        list.push_back(exportCommand());
+        for (Command& command : serverCommands())
+            list.push_back(std::move(command));
         return list;
     }();
     return all;

@@ -150,7 +150,7 @@ ExitStatus runEvents(Invocation& call)
 std::vector<Command> logCommands()
 {
     const QCommandLineOption compilation("compile-id", "Show this compilation instead of each method's best.", "N");
-    const QCommandLineOption syntax("syntax", "Of x86 machine code: intel, the default, or att.", "NAME", "intel");
+    const QCommandLineOption syntax = syntaxOption();
     return {
         {"summary", "LOG", "Count a log's compilations and events.", {"text", "json"}, {}, runSummary},
         {"methods",

@@ -32,6 +32,7 @@ Menus::Menus(QMainWindow& window, Settings& settings)
           .editClassPath = namedAction(&window, "editClassPath", tr("&Class and Source Paths…"), {}),
           .chooseEditor = namedAction(&window, "chooseEditor", tr("Choose Ed&itor…"), {}),
           .exportPage = namedAction(&window, "export", tr("&Export…"), {tr("Ctrl+E")}),
+          .exportRun = namedAction(&window, "exportRun", tr("Export the &Whole Run…"), {}),
           .scanClasses = namedAction(&window, "scanClasses", tr("&Scan Classes"), {}),
           .searchMethods = namedAction(&window, "searchMethods", tr("Search &Methods"), {tr("Ctrl+K")}),
       }
@@ -59,7 +60,7 @@ void Menus::fill(const Pages& pages, const std::function<void(const QString& pat
 
     m_needLog += page.panes;
     m_needLog +=
-        {m_actions.addProfile, m_actions.addCounts, m_actions.reload, m_actions.searchMethods, m_actions.editClassPath};
+        {m_actions.addProfile, m_actions.addCounts, m_actions.reload, m_actions.searchMethods, m_actions.editClassPath, m_actions.exportRun};
     m_needLog += {page.copy, page.find, page.findNext, page.findPrevious};
     m_needLog += {page.chooseCompilation, page.expandAll, page.collapseAll};
 }
@@ -94,7 +95,7 @@ void Menus::addFileMenu(const std::function<void(const QString& path)>& openRece
     file->addSeparator();
     file->addActions({m_actions.record, m_actions.attach, m_actions.showSandbox, m_actions.compareWithPrevious});
     file->addSeparator();
-    file->addActions({m_actions.editClassPath, m_actions.chooseEditor, m_actions.exportPage, m_actions.scanClasses});
+    file->addActions({m_actions.editClassPath, m_actions.chooseEditor, m_actions.exportPage, m_actions.exportRun, m_actions.scanClasses});
     file->addSeparator();
     file->addAction(createAction("quit", tr("&Quit"), {tr("Ctrl+Q")}, [this] { m_window.close(); }));
 }

@@ -34,6 +34,7 @@ public:
         QAction* editClassPath = nullptr;
         QAction* chooseEditor = nullptr;
         QAction* exportPage = nullptr;
+        QAction* exportRun = nullptr;
         QAction* scanClasses = nullptr;
         QAction* searchMethods = nullptr;
     };

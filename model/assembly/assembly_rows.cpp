@@ -50,6 +50,9 @@ std::vector<JumpArrow> nearJumps(const MachineCode& code, const std::vector<Asse
         if (rows[from].kind != AssemblyRow::Kind::Instruction || jump.targetIndex == Unknown)
             continue;
         const int to = rowOfInstruction(rows, jump.targetIndex);
+        // An excerpt can lack the target.
+        if (to < 0 || jump.targetIndex >= rows[to].instruction + rows[to].repeats)
+            continue;
         const bool closesLoop = code.instructions[jump.targetIndex].loopSize > 0 && jump.loopDepth > 0;
         if (rows[to].kind == AssemblyRow::Kind::Instruction && (closesLoop || std::abs(to - from) <= longestShortJump))
             arrows.push_back({from, to - 1}); // to the label

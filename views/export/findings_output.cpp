@@ -3,11 +3,10 @@
 #include "model/findings/ranking.h"
 #include "model/log/jvm_options.h"
 #include "model/text/wording.h"
-#include "views/export/chart_output.h"
-#include "views/export/html_page.h"
+#include "views/export/findings_html.h"
 #include "views/export/json_output.h"
 #include "views/export/terminal_text.h"
-#include "views/export/time_spent_html.h"
+#include "views/text/look.h"
 
 #include <fmt/ostream.h>
 
@@ -15,9 +14,6 @@
 
 namespace jitlens {
 namespace {
-
-// More would make a file too large for a ticket.
-constexpr std::size_t MostListings = 20;
 
 Json toJson(const JitLog& log, const Finding& finding, const FindingSource& source)
 {
@@ -72,72 +68,6 @@ void writeText(std::ostream& out, std::size_t index, const Finding& finding, con
         fmt::print(out, "    Flags: {}\n", shellWords(finding.flags));
 }
 
-// The listing of the finding's compilation, opened along the way to its site. Gives its number.
-std::optional<std::size_t> addListing(std::vector<ListingChoice>& choices, const JitLog& log, const Finding& finding)
-{
-    if (!finding.method || !finding.location)
-        return std::nullopt;
-    const Location& location = *finding.location;
-    auto choice = std::ranges::find_if(choices, [&](const ListingChoice& each) {
-        return each.method == location.method && each.frame == location.frame;
-    });
-    if (choice == choices.end() && choices.size() == MostListings)
-        return std::nullopt;
-    if (choice == choices.end())
-        choice = choices.insert(choice,
-                                {.method = location.method, .frame = location.frame, .expanded = std::set<FrameId>()});
-    for (FrameId frame = location.rowFrame; frame != FrameId::None;
-         frame = log.frame({location.frame->compilation, frame}).parent)
-        choice->expanded->insert(frame);
-    return choice - choices.begin();
-}
-
-void writeHtml(std::ostream& out, const Finding& finding, const FindingSource& source, const std::string& sameCause,
-               std::optional<std::size_t> listing)
-{
-    const Mark mark = finding.rule->mark;
-    const auto place = htmlText(placeOf(finding, source));
-    fmt::print(
-        out, "<li><h3 class={}><svg><use href=\"#mark{}\"/></svg>{}<small class=dim>{}</small></h3>\n<p>{}</p>\n",
-        Inks[toIndex(lookOf(mark).ink)].name, toIndex(mark), htmlText(finding.wording.title), ownerText(finding.owner),
-        listing ? fmt::format("<a href=\"#listing{}\">{}</a>", *listing, place) : place);
-    if (!source.text.empty())
-        fmt::print(out, "<p><code>{}</code></p>\n", htmlText(source.text));
-    if (finding.cost)
-        fmt::print(out, "<p><b>Cost:</b> {}</p>\n", htmlText(costText(finding)));
-    if (!sameCause.empty())
-        fmt::print(out, "<p><b>Also at:</b> {}</p>\n", htmlText(sameCause));
-    fmt::print(out, "<p>{}</p>\n<p><b>Try:</b> {}</p>\n", htmlText(finding.wording.evidence),
-               htmlText(finding.wording.advice));
-    if (!finding.flags.empty())
-        fmt::print(out, "<p><b>Flags:</b> <code>{}</code></p>\n", htmlText(shellWords(finding.flags)));
-    out << "</li>\n";
-}
-
-void writeHtmlRun(std::ostream& out, const JitLog& log, const FindingsResult& result)
-{
-    out << "<section class=run><div class=figures>";
-    for (const KeyFigure& figure : result.figures)
-        fmt::print(out, "<p><b>{}</b> {}<br><span class=dim>{}</span></p>", figure.value, figure.label, figure.aside);
-    out << "</div>\n";
-    for (const auto& [label, text] : runFacts(log))
-        fmt::print(out, "<p><span class=dim>{}</span> {}</p>\n", label, htmlText(text));
-    if (result.isNarrowed)
-        out << "<p class=amber>A filter narrows this report.</p>\n";
-    out << "</section>\n";
-}
-
-void writeHtmlCharts(std::ostream& out, const std::vector<Chart>& charts)
-{
-    for (const Chart& chart : charts) {
-        if (chart.tracks.empty() && !chart.flame)
-            continue;
-        fmt::print(out, "<section class=chart><div class=head><h2>{}</h2></div>\n", chart.title);
-        writeChart(out, ChartFormat::InlineSvg, chart);
-        out << "</section>\n";
-    }
-}
-
 void writeJsonFindings(std::ostream& out, const Run& run, const FindingsResult& result, std::size_t limit)
 {
     const auto& findings = result.findings;
@@ -152,12 +82,13 @@ void writeJsonFindings(std::ostream& out, const Run& run, const FindingsResult& 
     out << ",\"warnings\":" << dump(run.log().warnings()) << "}\n";
 }
 
-// The first so many findings, and what to say of the rest.
-struct ListedPart
+} // namespace
+
+FindingsRequest findingsRequestFor(ListingFormat format, Filter filter)
 {
-    std::size_t count = 0;
-    std::string remark;
-};
+    using Context = FindingsRequest::Context;
+    return {std::move(filter), format == ListingFormat::Html ? Context::Full : Context::None};
+}
 
 ListedPart listedPartOf(const FindingsResult& result, FindingsShown shown)
 {
@@ -173,19 +104,6 @@ ListedPart listedPartOf(const FindingsResult& result, FindingsShown shown)
         return {wanted, ""};
     return {wanted, fmt::format("Left out: {} with a cost of under 1%. --all lists them.",
                                 counted(causes - costly, "finding"))};
-}
-
-} // namespace
-
-FindingsRequest findingsRequestFor(ListingFormat format, Filter filter)
-{
-    using Context = FindingsRequest::Context;
-    return {std::move(filter), format == ListingFormat::Html ? Context::Full : Context::None};
-}
-
-std::span<const Finding> listedFindings(const FindingsResult& result, FindingsShown shown)
-{
-    return std::span(result.findings).first(listedPartOf(result, shown).count);
 }
 
 std::string_view ownerText(Owner owner)
@@ -210,39 +128,18 @@ void writeFindings(std::ostream& out, ListingFormat format, const Run& run, cons
 {
     if (format == ListingFormat::Json)
         return writeJsonFindings(out, run, result, shown.limit);
-    const JitLog& log = run.log();
+    if (format == ListingFormat::Html)
+        return writeFindingsReport(out, run, result, shown);
     const auto& findings = result.findings;
     const auto [count, remark] = listedPartOf(result, shown);
-    if (format == ListingFormat::Html) {
-        writeHtmlTop(out, log, "Findings", run.fileName());
-        if (result.timeSpent)
-            writeHtmlTimeSpent(out, *result.timeSpent);
-        writeHtmlRun(out, log, result);
-        fmt::print(out, "<section><div class=head><h2>Findings <small class=dim>{}</small></h2></div>\n",
-                   htmlText(remark));
-        if (!result.verdict.empty())
-            fmt::print(out, "<p>{}</p>\n", htmlText(result.verdict));
-        out << "<ol class=findings>\n";
-    } else if (!result.verdict.empty()) {
+    if (!result.verdict.empty())
         out << printable(result.verdict) << "\n\n";
-    }
-    std::vector<ListingChoice> listings;
     for (std::size_t i = 0; i < count && out; ++i) {
-        const FindingSource source = sourceOf(run, findings[i]);
-        const auto sameCause = findings[i].cost ? sameCauseText(findings, i) : "";
-        if (format == ListingFormat::Html)
-            writeHtml(out, findings[i], source, sameCause, addListing(listings, log, findings[i]));
-        else
-            writeText(out, i, findings[i], source, sameCause, format == ListingFormat::ColoredText);
+        writeText(out, i, findings[i], sourceOf(run, findings[i]), findings[i].cost ? sameCauseText(findings, i) : "",
+                  format == ListingFormat::ColoredText);
     }
-    if (format == ListingFormat::Html) {
-        out << "</ol></section>\n";
-        writeHtmlCharts(out, result.charts);
-        writeListings(out, format, run, listings, {.source = true});
-        writeHtmlEnd(out);
-    } else if (!remark.empty()) {
+    if (!remark.empty())
         out << (count == 0 ? "" : "\n") << remark << '\n';
-    }
 }
 
 } // namespace jitlens

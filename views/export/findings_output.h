@@ -15,8 +15,14 @@ struct FindingsShown
     bool withNegligible = false;
 };
 
-// Those that text and HTML list.
-std::span<const Finding> listedFindings(const FindingsResult& result, FindingsShown shown);
+// The first so many findings, and what to say of the rest.
+struct ListedPart
+{
+    std::size_t count = 0;
+    std::string remark;
+};
+
+ListedPart listedPartOf(const FindingsResult& result, FindingsShown shown);
 
 // "in a library" or "in the JDK"; empty for the application's.
 std::string_view ownerText(Owner owner);

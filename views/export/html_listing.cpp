@@ -39,6 +39,22 @@ void writeHtmlGutter(std::ostream& out, const HeatColumn& heat, int row)
                htmlText(gutterText(counts, heat.base)));
 }
 
+// By these, the panes' rows find each other.
+std::string placeKey(FrameId frame, int bci)
+{
+    return fmt::format("{}:{}", frame == FrameId::None ? 0 : toIndex(frame), bci);
+}
+
+std::vector<std::string> placeKeys(const MachineCode& code, const MachineInstruction& instruction)
+{
+    std::vector<std::string> keys;
+    for (auto id = instruction.position; id != PositionId::None; id = code.position(id).caller) {
+        if (code.position(id).frame != FrameId::None)
+            keys.push_back(placeKey(code.position(id).frame, code.position(id).bci));
+    }
+    return keys;
+}
+
 void writeRow(std::ostream& out, const JitLog& log, std::span<const ListingRow> rows, int index, const HeatColumn& heat)
 {
     const ListingRow& row = rows[index];
@@ -46,8 +62,8 @@ void writeRow(std::ostream& out, const JitLog& log, std::span<const ListingRow> 
     const bool isInstruction = row.kind == ListingRow::Kind::Instruction;
     const OpcodeInfo* info = isInstruction ? opcodeInfo(row.line->instruction.opcode) : nullptr;
 
-    fmt::print(out, "<div class=\"row{}\" data-depth={} style=\"grid-row:{};--depth:{}\">", row.line ? "" : " wide",
-               row.depth, index + 1, row.depth);
+    fmt::print(out, "<div class=\"row{}\" data-depth={}{} style=\"grid-row:{};--depth:{}\">", row.line ? "" : " wide",
+               row.depth, row.line ? fmt::format(" data-at={}", placeKey(frameOf(*row.listing), row.bci())) : "", index + 1, row.depth);
     writeHtmlGutter(out, heat, index);
     fmt::print(out, "<span class=line>{}</span><div class=code>",
                row.startsSourceLine ? std::to_string(row.line->instruction.line) : "");
@@ -67,8 +83,9 @@ void writeRow(std::ostream& out, const MachineCode& code, const AssemblyRow& row
     const bool isInstruction = row.kind == AssemblyRow::Kind::Instruction;
     const bool headsStubs = row.kind == AssemblyRow::Kind::Stubs;
     const bool isStub = instruction.address >= code.stubsAddress && !headsStubs;
-    fmt::print(out, "<div class=\"row{}\" data-depth={} style=\"grid-row:{};--depth:0\">",
-               instruction.loopDepth > 0 ? " loop" : "", isStub ? 1 : 0, index + 1);
+    fmt::print(out, "<div class=\"row{}\" data-depth={} data-at=\"{}\" style=\"grid-row:{};--depth:0\">",
+               instruction.loopDepth > 0 ? " loop" : "", isStub ? 1 : 0,
+               fmt::join(isInstruction ? placeKeys(code, instruction) : std::vector<std::string>(), " "), index + 1);
     writeHtmlGutter(out, heat, index);
     fmt::print(out, "<span class=line title=\"{:#x} {}\">{}</span><div class=code>", instruction.address,
                hexText(instruction.bytes),
@@ -83,13 +100,15 @@ void writeRow(std::ostream& out, const MachineCode& code, const AssemblyRow& row
 
 void writeHtmlSource(std::ostream& out, const JitLog& log, const SourceListing& source, const HeatColumn& heat)
 {
-    openHtmlRows(out, "rows", 0, heat);
+    openHtmlRows(out, "rows source", 0, heat);
     for (int number = source.firstLine; number <= source.lastLine; ++number) {
-        out << "<div class=row data-depth=0 style=\"--depth:0\">";
+        const auto line = source.lines.find(number);
+        fmt::print(out, "<div class=row data-depth=0 data-bcis=\"{}\" style=\"--depth:0\">",
+                   fmt::join(line == source.lines.end() ? std::vector<int>() : line->second.bcis, " "));
         writeHtmlGutter(out, heat, number - 1);
         fmt::print(out, "<span class=line>{}</span><div class=code><code>{}</code></div>", number,
                    toHtml(sourceRuns(*source.file, number)));
-        if (const auto line = source.lines.find(number); line != source.lines.end())
+        if (line != source.lines.end())
             writeHtmlAnnotations(out, log, line->second.annotations);
         out << "</div>\n";
     }
@@ -100,7 +119,7 @@ void writeHtmlBytecode(std::ostream& out, const JitLog& log, const std::vector<L
                        const HeatColumn& heat)
 {
     const auto arrows = jumpArrows(rows);
-    openHtmlRows(out, "rows", laneCount(arrows), heat);
+    openHtmlRows(out, "rows bytecode", laneCount(arrows), heat);
     for (int i = 0; i < std::ssize(rows); ++i)
         writeRow(out, log, rows, i, heat);
     writeHtmlArrows(out, arrows);

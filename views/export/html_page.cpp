@@ -15,12 +15,6 @@ std::string_view nameOf(Ink ink)
     return Inks[toIndex(ink)].name;
 }
 
-std::string resource(const QString& name)
-{
-    QFile file(":/export/" + name);
-    return file.open(QIODevice::ReadOnly) ? file.readAll().toStdString() : "";
-}
-
 std::string colorVariables(const char* InkValues::* scheme)
 {
     std::string variables;
@@ -41,19 +35,31 @@ std::string htmlText(std::string_view text)
     return QString::fromStdString(printable(text)).toHtmlEscaped().toStdString();
 }
 
-void writeHtmlTop(std::ostream& out, const JitLog& log, std::string_view title, std::string_view logName)
+std::string HtmlPlaces::linked(std::string_view text, const std::optional<Location>& location) const
+{
+    const auto address = location && addressOf ? addressOf(*location) : "";
+    return address.empty() ? htmlText(text) : fmt::format("<a href=\"{}\">{}</a>", address, htmlText(text));
+}
+
+std::string exportResource(const QString& name)
+{
+    QFile file(":/export/" + name);
+    return file.open(QIODevice::ReadOnly | QIODevice::Text) ? file.readAll().toStdString() : "";
+}
+
+void writeHtmlTop(std::ostream& out, const JitLog& log, std::string_view title, std::string_view logName, std::string_view moreHead)
 {
     fmt::print(out,
-               "<!doctype html>\n<html lang=en>\n<meta charset=utf-8>\n"
+               "<!doctype html>\n<html lang=en>\n<meta charset=utf-8>\n{}"
                "<meta name=viewport content=\"width=device-width\">\n<title>{} · JITLens</title>\n<style>\n"
                ":root{{{}}}\n@media(prefers-color-scheme:dark){{:root{{{}}}}}\n",
-               htmlText(title), colorVariables(&InkValues::light), colorVariables(&InkValues::dark));
+               moreHead, htmlText(title), colorVariables(&InkValues::light), colorVariables(&InkValues::dark));
     // Charts are drawn in the light colours, and follow the reader's scheme through these.
     for (const InkValues& ink : Inks)
         fmt::print(out,
                    ".{0}{{color:var(--{0})}}[fill=\"{1}\"]{{fill:var(--{0})}}[stroke=\"{1}\"]{{stroke:var(--{0})}}\n",
                    ink.name, ink.light);
-    out << '\n' << resource("listing.css") << "</style>\n<svg style=\"display:none\">";
+    out << '\n' << exportResource("listing.css") << "</style>\n<svg style=\"display:none\">";
     for (std::size_t mark = 0; mark < MarkLooks.size(); ++mark)
         fmt::print(out, "<symbol id=mark{} viewBox=\"0 0 16 16\"><path d=\"{}\"/></symbol>", mark,
                    MarkLooks[mark].path);
@@ -134,7 +140,7 @@ void writeHtmlArrows(std::ostream& out, const std::vector<JumpArrow>& arrows)
 
 void writeHtmlEnd(std::ostream& out)
 {
-    out << "<script>\n" << resource("listing.js") << "</script>\n</html>\n";
+    out << "<script>\n" << exportResource("listing.js") << "</script>\n</html>\n";
 }
 
 } // namespace jitlens

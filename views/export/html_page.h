@@ -6,7 +6,20 @@
 // One page that needs no other file, and the parts that all its panes use.
 namespace jitlens {
 
-void writeHtmlTop(std::ostream& out, const JitLog& log, std::string_view title, std::string_view logName);
+// How a page shows places in the code.
+struct HtmlPlaces
+{
+    // Empty where the page lacks the code.
+    std::function<std::string(const Location&)> addressOf;
+    bool quotesSource = true;
+
+    // The text as HTML, and as a link if it can be one.
+    std::string linked(std::string_view text, const std::optional<Location>& location) const;
+};
+
+// A style sheet or a script.
+std::string exportResource(const QString& name);
+void writeHtmlTop(std::ostream& out, const JitLog& log, std::string_view title, std::string_view logName, std::string_view moreHead = {});
 // The top, and links to the listings.
 void writeHtmlStart(std::ostream& out, const JitLog& log, const std::vector<ListingChoice>& choices,
                     std::string_view logName);

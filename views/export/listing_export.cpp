@@ -63,8 +63,8 @@ public:
         m_isHtml ? writeHtmlBytecode(m_out, m_log, rows, heat) : writeTextBytecode(m_out, rows, m_useColor, heat);
     }
 
-    // With a loop, only its instructions.
-    void addAssembly(const ListingCode& assembly, const HottestLoop* loop = nullptr)
+    // By default, all instructions are shown.
+    void addAssembly(const ListingCode& assembly, const std::vector<bool>& isShown = {})
     {
         const auto& [code, missing] = assembly;
         if (!code) {
@@ -82,9 +82,26 @@ public:
             std::ranges::copy(heatNotices(*heat), std::back_inserter(notices));
         addPaneHead("Assembly", codeSummary(*code), notices);
         auto rows = assemblyRows(*code, true);
-        std::erase_if(rows, [loop](const AssemblyRow& row) { return loop && !loop->isInLoop[row.instruction]; });
+        std::erase_if(rows, [&](const AssemblyRow& row) { return !isShown.empty() && !isShown[row.instruction]; });
         const HeatColumn column = heatColumn(heat.get(), rows);
         m_isHtml ? writeHtmlAssembly(m_out, *code, rows, column) : writeTextAssembly(m_out, *code, rows, m_useColor, column);
+    }
+
+    void addAssemblyOfInlined(FrameRef frame, Syntax syntax)
+    {
+        const MethodName root = m_log.name(m_log.compilation(frame.compilation).method);
+        ListingCode assembly = namedMachineCodeOf(m_run, root, FrameRef{frame.compilation}, syntax);
+        if (!assembly.code)
+            return addAssembly(assembly);
+        MachineCode code = *assembly.code;
+        std::vector<bool> isShown(code.instructions.size());
+        for (std::size_t i = 0; i < isShown.size(); ++i) {
+            for (auto id = code.instructions[i].position; id != PositionId::None; id = code.position(id).caller)
+                isShown[i] = isShown[i] || code.position(id).frame == frame.frame;
+        }
+        code.notices.push_back({Notice::Kind::Info, fmt::format("These are only the instructions that the JVM names this copy for, in {}.",
+                                                                placeText(m_log, {frame.compilation}))});
+        addAssembly({std::make_shared<const MachineCode>(std::move(code))}, isShown);
     }
 
 private:
@@ -101,6 +118,16 @@ private:
     bool m_useColor;
     std::size_t m_sections = 0;
 };
+
+void tellOfSources(const SourceListing& source, const std::vector<ListingRow>& rows, const std::function<void(const SourceFile&)>& tell)
+{
+    if (!source.lines.empty())
+        tell(*source.file);
+    for (const ListingRow& row : rows) {
+        if (row.kind == ListingRow::Kind::Source)
+            tell(*row.source);
+    }
+}
 
 Json sampledCodeJson(const Run& run, const MachineCode& code)
 {
@@ -186,11 +213,16 @@ void writeListings(std::ostream& out, ListingFormat format, const Run& run, cons
         // Nothing in a file can open it.
         std::erase_if(rows, [](const ListingRow& row) { return row.kind == ListingRow::Kind::Plumbing; });
         if (panes.source) {
-            page.addSource(sourceListing(log, listing, run.sources()), sampled.heat.get());
+            const SourceListing source = sourceListing(log, listing, run.sources());
+            page.addSource(source, sampled.heat.get());
             rows = withCalleeSource(std::move(rows), log, run.sources());
+            if (panes.onSourceShown)
+                tellOfSources(source, rows, panes.onSourceShown);
         }
         page.addBytecode(rows, sampled.heat.get());
-        if (panes.assembly)
+        if (panes.assemblyOfInlined && listing->frame && listing->frame->frame != FrameId::Root)
+            page.addAssemblyOfInlined(*listing->frame, panes.syntax);
+        else if (panes.assembly)
             page.addAssembly(namedMachineCodeOf(run, listing->method, listing->frame, panes.syntax));
         page.close();
     }
@@ -216,7 +248,7 @@ void exportHottestLoop(std::ostream& out, ListingFormat format, const Run& run, 
         writeHtmlStart(out, log, {choice}, run.fileName());
     PageWriter page(out, format, run);
     page.open(choice.method, choice.frame, {loop.summary}, {});
-    page.addAssembly({loop.code}, &loop);
+    page.addAssembly({loop.code}, loop.isInLoop);
     page.close();
     if (format == ListingFormat::Html)
         writeHtmlEnd(out);

@@ -18,6 +18,10 @@ struct PaneChoice
     bool onlyCompilationsSamples = false;
     // The rows of lambda forms and of lambdas' adapters.
     bool plumbing = false;
+    // An inlined copy gets its part of its caller's machine code.
+    bool assemblyOfInlined = false;
+    // Hears each file of which lines are written.
+    std::function<void(const SourceFile&)> onSourceShown;
 };
 
 // Hears how many listings are done, and returns false to cancel.

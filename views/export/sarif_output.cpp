@@ -111,7 +111,7 @@ void writeFindingsSarif(std::ostream& out, const FindingsResult& result, Finding
                         const std::function<FilePlace(const Location&)>& placeInFile)
 {
     SarifWriter sarif(paths);
-    for (const Finding& finding : listedFindings(result, shown)) {
+    for (const Finding& finding : std::span(result.findings).first(listedPartOf(result, shown).count)) {
         const auto& [title, evidence, advice] = finding.wording;
         auto message = title + ". ";
         if (finding.method)

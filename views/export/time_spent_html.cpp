@@ -8,12 +8,12 @@
 namespace jitlens {
 namespace {
 
-void writeCostlyPlaces(std::ostream& out, const std::vector<CostlyPlace>& places, std::string_view detailTag)
+void writeCostlyPlaces(std::ostream& out, const std::vector<CostlyPlace>& costly, bool isDetailSource, const HtmlPlaces& places)
 {
     out << "<table>\n";
-    for (const CostlyPlace& each : places)
-        fmt::print(out, "<tr><th>{0}<td>{1}<td class=dim><{2}>{3}</{2}>\n", htmlText(each.share), htmlText(each.place),
-                   detailTag, htmlText(each.detail));
+    for (const CostlyPlace& each : costly)
+        fmt::print(out, "<tr><th>{0}<td>{1}<td class=dim><{2}>{3}</{2}>\n", htmlText(each.share), places.linked(each.place, each.location),
+                   isDetailSource ? "code" : "span", isDetailSource && !places.quotesSource ? "" : htmlText(each.detail));
     out << "</table>\n";
 }
 
@@ -35,17 +35,17 @@ void writeHtmlSplit(std::ostream& out, const TimeSplit& split)
 
 } // namespace
 
-void writeHtmlTimeSpent(std::ostream& out, const TimeSpent& spent)
+void writeHtmlTimeSpent(std::ostream& out, const TimeSpent& spent, const HtmlPlaces& places)
 {
     fmt::print(out,
                "<section><div class=head><h2>Where the time goes</h2></div>\n<div class=spent><p class=dim>{}</p>\n",
                htmlText(spent.basis));
     for (const Notice& notice : spent.notices)
         fmt::print(out, "<p class={}>{}</p>\n", Inks[toIndex(inkOf(notice))].name, htmlText(notice.text));
-    writeCostlyPlaces(out, spent.lines, "code");
+    writeCostlyPlaces(out, spent.lines, true, places);
     writeHtmlSplit(out, spent.split);
     fmt::print(out, "<p>{}</p>\n", htmlText(spent.warmUp.summary));
-    writeCostlyPlaces(out, spent.warmUp.delays, "span");
+    writeCostlyPlaces(out, spent.warmUp.delays, false, places);
     out << "</div></section>\n";
 }
 
