@@ -1,5 +1,5 @@
 # All that runs with no window. It is built without Qt's widgets.
-jitlens_library(jitlens_commands FOLDERS attach commands platform recording sandbox scripts
+jitlens_library(jitlens_commands FOLDERS attach commands platform recording sandbox scripts servers
     LINKS jitlens_parsers jitlens_exports Qt6::Qml)
 
 jitlens_library(jitlens_window FOLDERS window LINKS jitlens_commands jitlens_views)

@@ -1,6 +1,6 @@
 #include "app/commands/command.h"
 
-#include "app/commands/jvm_choice.h"
+#include "app/recording/jvm_choice.h"
 #include "model/base/input_error.h"
 #include "model/log/counting.h"
 #include "model/log/method_pattern.h"
@@ -94,9 +94,9 @@ Invocation::Invocation(const QCommandLineParser& arguments, const Command& comma
         if (m_logPath.isEmpty() || wantsAllJvms())
             refuse("--counts adds counts to one log. Give that LOG, or pick its JVM with --jvm.");
     }
-    if (m_additions.skipsWarmUp && (m_logPath.isEmpty() || wantsAllJvms()))
+    if (m_additions.skipsWarmUp && !command.picksJvmItself && (m_logPath.isEmpty() || wantsAllJvms()))
         refuse("--skip-warm-up is for one fork of JMH. Give its LOG, or pick it with --jvm.");
-    if (!m_logPath.isEmpty() && !(command.readsAllJvms && wantsAllJvms())) {
+    if (!m_logPath.isEmpty() && !command.picksJvmItself && !(command.readsAllJvms && wantsAllJvms())) {
         m_logPath = logOfChosenJvm(m_logPath);
         refuseToReplace(m_logPath);
     }

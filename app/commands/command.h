@@ -15,7 +15,7 @@
 namespace jitlens {
 
 // "record" passes on any other.
-enum class ExitStatus : int { Done = 0, NoMatch = 1, CheckFailed = 1, Unusable = 2 };
+enum class ExitStatus : int { Done = 0, NoMatch = 1, CheckFailed = 1, NotShutDown = 1, Unusable = 2 };
 
 struct Console
 {
@@ -107,6 +107,8 @@ struct Command
     bool takesCommonOptions = true;
     // It takes --jvm all.
     bool readsAllJvms = false;
+    // It reads its logs later, and applies --jvm to each.
+    bool picksJvmItself = false;
     // Where an option can stand for the first argument, this gives it; empty if the argument is there.
     QString (*impliedFirstArgument)(const QCommandLineParser&) = nullptr;
 

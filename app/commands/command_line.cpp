@@ -1,6 +1,6 @@
 #include "app/commands/command_line.h"
 
-#include "app/commands/jvm_choice.h"
+#include "app/recording/jvm_choice.h"
 #include "model/base/failure.h"
 #include "model/base/input_error.h"
 #include "model/text/wording.h"

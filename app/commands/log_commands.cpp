@@ -1,6 +1,6 @@
 #include "app/commands/command.h"
 
-#include "app/commands/jvm_choice.h"
+#include "app/recording/jvm_choice.h"
 #include "app/commands/offscreen_application.h"
 #include "model/base/input_error.h"
 #include "model/log/method_pattern.h"

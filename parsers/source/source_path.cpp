@@ -16,24 +16,12 @@
 namespace jitlens {
 namespace {
 
-// A file outside its package's folders can be a namesake.
-bool declaresPackage(const QString& text, const QString& package)
-{
-    static const QRegularExpression clause(QStringLiteral(R"((?:^|\*/)[ \t]*package[ \t]+(?:object[ \t]+)?([\w.`]+))"),
-                                           QRegularExpression::MultilineOption
-                                               | QRegularExpression::UseUnicodePropertiesOption);
-    // Scala's clauses add up.
-    QStringList parts;
-    for (auto matches = clause.globalMatch(text); matches.hasNext() && parts.join(u'/') != package;)
-        parts += matches.next().captured(1).remove(u'`').split(u'.');
-    return package.isEmpty() ? !clause.match(text).hasMatch() : parts.join(u'/') == package;
-}
-
 std::shared_ptr<const SourceFile> toSource(const QByteArray& bytes, const QString& origin, const QString& package)
 {
     QString text = QTextStream(bytes).readAll();
     text.replace(QStringLiteral("\r\n"), QStringLiteral("\n")).replace(u'\r', u'\n');
-    if ((package.isEmpty() || !QFileInfo(origin).path().endsWith(u'/' + package)) && !declaresPackage(text, package))
+    // A file outside its package's folders can be a namesake.
+    if ((package.isEmpty() || !QFileInfo(origin).path().endsWith(u'/' + package)) && !declaredPackages(text).contains(package))
         return nullptr;
     SourceFile source{.origin = QDir::toNativeSeparators(origin).toStdString()};
     for (const auto line : QStringView(text).chopped(text.endsWith(u'\n') ? 1 : 0).split(u'\n'))
@@ -43,6 +31,21 @@ std::shared_ptr<const SourceFile> toSource(const QByteArray& bytes, const QStrin
 }
 
 } // namespace
+
+QStringList declaredPackages(const QString& text)
+{
+    static const QRegularExpression clause(QStringLiteral(R"((?:^|\*/)[ \t]*package[ \t]+(?:object[ \t]+)?([\w.`]+))"),
+                                           QRegularExpression::MultilineOption
+                                               | QRegularExpression::UseUnicodePropertiesOption);
+    constexpr int mostClauses = 32;
+    QStringList parts;
+    QStringList packages;
+    for (auto matches = clause.globalMatch(text); matches.hasNext() && packages.size() < mostClauses;) {
+        parts += matches.next().captured(1).remove(u'`').split(u'.');
+        packages += parts.join(u'/');
+    }
+    return packages.isEmpty() ? QStringList{QString()} : packages;
+}
 
 SourcePath::SourcePath(QStringList userPlaces, QString logFolder)
     : m_userPlaces(std::move(userPlaces))

@@ -12,6 +12,9 @@
 
 namespace jitlens {
 
+// With slashes; the default package is empty. Scala's clauses add up, so there can be several.
+QStringList declaredPackages(const QString& text);
+
 // Finds source files in the user's places, beside their classes, and near the log.
 class SourcePath : public SourceFinder
 {

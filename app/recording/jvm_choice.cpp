@@ -1,4 +1,4 @@
-#include "app/commands/jvm_choice.h"
+#include "app/recording/jvm_choice.h"
 
 #include "model/log/method_pattern.h"
 #include "model/queries/check_query.h"
