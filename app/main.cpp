@@ -1,4 +1,5 @@
 #include "app/commands/command_line.h"
+#include "app/platform/bundled_fonts.h"
 #include "app/platform/platform.h"
 #include "app/scripts/script_worker.h"
 #include "app/window/main_window.h"
@@ -34,9 +35,7 @@ int main(int argc, char** argv)
     std::ios::sync_with_stdio(false);
     Console console{std::cout, std::cerr, isTerminal(1), isTerminal(2)};
     // Commands run without an application object, so that they need no display.
-    QStringList arguments;
-    for (int i = 0; i < argc; ++i)
-        arguments += QString::fromLocal8Bit(argv[i]);
+    const QStringList arguments = programArguments(argc, argv);
     if (arguments.value(1) == ScriptWorkerArgument)
         return serveWindowScript();
     WriteWatch output(std::cout);
@@ -54,6 +53,7 @@ int main(int argc, char** argv)
     qInstallMessageHandler(exitWithoutDisplay);
     const QApplication application(argc, argv);
     qInstallMessageHandler(nullptr);
+    addBundledFonts();
     QApplication::setApplicationName("jitlens");
     QApplication::setDesktopFileName("org.jitlens.JITLens");
     MainWindow window;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "app/platform/bundled_fonts.h"
+
 #include <QGuiApplication>
 
 #include <array>
@@ -18,6 +20,7 @@ public:
         qputenv("QT_QPA_PLATFORMTHEME", "");
         qInstallMessageHandler([](QtMsgType, const QMessageLogContext&, const QString&) {});
         m_application.emplace(m_count, m_arguments.data());
+        addBundledFonts();
     }
 
 private:

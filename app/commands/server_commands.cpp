@@ -1,5 +1,6 @@
 #include "app/commands/command.h"
 
+#include "app/platform/platform.h"
 #include "app/servers/lsp_server.h"
 #include "app/servers/mcp_server.h"
 #include "model/base/input_error.h"
@@ -17,6 +18,7 @@ ServedLog servedLogOf(const Invocation& call)
     const auto path = arguments.positionalArguments().value(0);
     if (path == u"-" || call.additions().profile == u"-" || arguments.isSet("output"))
         throw InputError("A server talks on standard input and output. Give files, and leave -o out.");
+    makeStandardStreamsBinary();
     return {path, arguments.value("jvm"), call.additions()};
 }
 

@@ -9,7 +9,10 @@
 #include <csignal>
 
 #ifdef Q_OS_WIN
+#include <fcntl.h>
 #include <io.h>
+#include <qt_windows.h>
+#include <shellapi.h>
 #else
 #include <array>
 #include <cstring>
@@ -65,6 +68,31 @@ std::optional<bool> isInherited(const QByteArray& text, const QString& processFo
 
 #ifdef Q_OS_WIN
 
+// The bytes that main gets lack all characters outside the system's code page.
+QStringList programArguments(int /*count*/, char** /*arguments*/)
+{
+    int count = 0;
+    wchar_t** wide = CommandLineToArgvW(GetCommandLineW(), &count);
+    QStringList words;
+    for (int i = 0; i < count; ++i)
+        words += QString::fromWCharArray(wide[i]);
+    LocalFree(wide);
+    return words;
+}
+
+QString ownProgramPath()
+{
+    std::wstring path(UNICODE_STRING_MAX_CHARS, L'\0');
+    path.resize(GetModuleFileNameW(nullptr, path.data(), static_cast<DWORD>(path.size())));
+    return QDir::fromNativeSeparators(QString::fromStdWString(path));
+}
+
+void makeStandardStreamsBinary()
+{
+    _setmode(0, _O_BINARY);
+    _setmode(1, _O_BINARY);
+}
+
 // A console sends its Ctrl+C to the child by itself.
 SignalRelay::SignalRelay() = default;
 SignalRelay::~SignalRelay() = default;
@@ -103,9 +131,11 @@ bool mayBeRunning(qint64 /*process*/)
 
 void giveOwnFamily(QProcess& /*process*/) {}
 
-void stopFamily(QProcess& process, bool isGentle)
+// Windows has no gentle way to end a program without a window, so its log stays cut off.
+void stopFamily(QProcess& process, bool /*isGentle*/)
 {
-    isGentle ? process.terminate() : process.kill();
+    if (process.processId() > 0)
+        QProcess::execute("taskkill", {"/T", "/F", "/PID", QString::number(process.processId())});
 }
 
 #else
@@ -127,6 +157,21 @@ void relay(int number, siginfo_t* info, void* /*context*/)
 }
 
 } // namespace
+
+QStringList programArguments(int count, char** arguments)
+{
+    QStringList words;
+    for (int i = 0; i < count; ++i)
+        words += QString::fromLocal8Bit(arguments[i]);
+    return words;
+}
+
+QString ownProgramPath()
+{
+    return QFile::symLinkTarget("/proc/self/exe");
+}
+
+void makeStandardStreamsBinary() {}
 
 SignalRelay::SignalRelay()
 {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <QString>
+#include <QStringList>
 
 #include <cstdint>
 #include <optional>
@@ -9,6 +9,13 @@ class QProcess;
 
 // What differs between operating systems.
 namespace jitlens {
+
+// In Unicode, and with no application object.
+QStringList programArguments(int count, char** arguments);
+// The same. Empty where the system does not tell.
+QString ownProgramPath();
+// From then on, standard input and output translate no line ends.
+void makeStandardStreamsBinary();
 
 // 1 is standard output, 2 standard error.
 bool isTerminal(int descriptor);

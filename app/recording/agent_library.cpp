@@ -1,5 +1,6 @@
 #include "app/recording/agent_library.h"
 
+#include "app/platform/platform.h"
 #include "model/base/input_error.h"
 
 #include <QDir>
@@ -11,7 +12,7 @@ QString agentLibrary()
 {
 #ifdef JITLENS_AGENT_FROM_PROGRAM
     // Commands run without the application object, which would know the program's place.
-    const QDir program = QFileInfo(QFile::symLinkTarget("/proc/self/exe")).dir();
+    const QDir program = QFileInfo(ownProgramPath()).dir();
     const QFileInfo installed(program, JITLENS_AGENT_FROM_PROGRAM);
     for (const QFileInfo& file : {QFileInfo(program, installed.fileName()), installed}) {
         if (file.isFile())

@@ -1,5 +1,6 @@
 #include "app/recording/jvm_launch.h"
 
+#include "app/platform/links.h"
 #include "app/recording/agent_library.h"
 #include "model/base/input_error.h"
 #include "model/log/counting.h"
@@ -102,7 +103,7 @@ void JvmLaunch::loadAgent(const RecordingFolder& folder, std::optional<int> inte
     // For the JVM, the path ends at the first one.
     if (library.contains(u'=')) {
         const auto link = folder.path + u'/' + QFileInfo(library).fileName();
-        if (link.contains(u'=') || !QFile::link(library, link)) {
+        if (link.contains(u'=') || !makeLink(library, link)) {
             throw InputError(QStringLiteral("A JVM cannot load %1, since its path has a \"=\". Set TMPDIR to a folder "
                                             "that has none, and can hold a link.")
                                  .arg(library)

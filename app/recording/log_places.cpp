@@ -1,5 +1,6 @@
 #include "app/recording/log_places.h"
 
+#include "app/platform/links.h"
 #include "app/platform/platform.h"
 #include "app/recording/agent_contents.h"
 #include "app/recording/log_head.h"
@@ -125,7 +126,7 @@ void LogPlaces::add(const QString& liveLog)
     QDir().mkpath(QFileInfo(place).path());
     // It is about to leave the folder that only its owner can enter.
     QFile::setPermissions(liveLog, QFile::ReadOwner | QFile::WriteOwner);
-    QFile::link(liveLog, place);
+    makeLink(liveLog, place);
     m_logs += {liveLog, place};
 }
 
@@ -170,11 +171,11 @@ QStringList LogPlaces::moveIntoPlace(RecordingFolder& live, bool isInUse)
     QStringList logs;
     bool isAllMoved = true;
     for (const Log& log : std::as_const(m_logs)) {
-        if (QFileInfo(log.place).symLinkTarget() == log.live)
+        if (isLinkTo(log.live, log.place))
             QFile::remove(log.place);
         const auto place = isTaken(log.place) ? freeName(stemOf(QFileInfo(log.place)), ".log") : log.place;
         const bool isMoved = moveLog(log.live, place, isInUse && !isClosedLog(log.live));
-        logs += isMoved || QFile::link(log.live, place) ? place : log.live;
+        logs += isMoved || makeLink(log.live, place) ? place : log.live;
         isAllMoved &= isMoved;
     }
     // An earlier log that was renamed still needs its folder.

@@ -1,5 +1,6 @@
 #include "app/servers/recording_watch.h"
 
+#include "app/platform/links.h"
 #include "app/recording/jvm_choice.h"
 #include "app/recording/log_head.h"
 #include "model/base/failure.h"
@@ -42,7 +43,7 @@ QFileInfoList logsBelow(const QString& root)
 
 bool isBeingRecorded(const QString& log)
 {
-    return QFileInfo(QFileInfo(log).symLinkTarget()).path().endsWith(RecordingFolder::Ending);
+    return QFileInfo(targetOfLink(log)).path().endsWith(RecordingFolder::Ending);
 }
 
 // The agent's file and the sources arrive after the log.
