@@ -117,7 +117,7 @@ private slots:
             }
         }
         QCOMPARE(completions({"check", "a.log", "--in"}), (QStringList{"--in", "--inlined", "--intrinsic"}));
-        QCOMPARE(completions({"check", "--format", ""}), (QStringList{"text", "junit"}));
+        QCOMPARE(completions({"check", "--format", ""}), (QStringList{"text", "junit", "sarif"}));
         QCOMPARE(completions({"report", "sto"}), QStringList{"story"});
         QCOMPARE(completions({"--ver"}), QStringList{"--version"});
     }
