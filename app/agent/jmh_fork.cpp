@@ -70,9 +70,10 @@ jobject paramsOnStack(JNIEnv* jni)
         return nullptr;
     jint count = 0;
     Allocated<jobject> objects;
-    const bool isFound = jvm.jvmti->SetTag(paramsClass, classTag) == JVMTI_ERROR_NONE
-                         && jvm.jvmti->FollowReferences(0, nullptr, nullptr, &callbacks, nullptr) == JVMTI_ERROR_NONE
-                         && jvm.jvmti->GetObjectsWithTags(1, &paramsTag, &count, objects.out(), nullptr) == JVMTI_ERROR_NONE;
+    const bool isFound =
+        jvm.jvmti->SetTag(paramsClass, classTag) == JVMTI_ERROR_NONE
+        && jvm.jvmti->FollowReferences(0, nullptr, nullptr, &callbacks, nullptr) == JVMTI_ERROR_NONE
+        && jvm.jvmti->GetObjectsWithTags(1, &paramsTag, &count, objects.out(), nullptr) == JVMTI_ERROR_NONE;
     return isFound && count == 1 ? objects[0] : nullptr;
 }
 

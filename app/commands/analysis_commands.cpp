@@ -6,8 +6,8 @@
 #include "parsers/classpath/class_set.h"
 #include "parsers/source/file_places.h"
 #include "views/export/chart_output.h"
-#include "views/export/sarif_output.h"
 #include "views/export/findings_output.h"
+#include "views/export/sarif_output.h"
 #include "views/export/table_output.h"
 
 #include <fmt/ostream.h>

@@ -190,7 +190,8 @@ const SharedRun& Invocation::sharedRun()
         m_run = openWithProgress(m_logPath, m_additions);
         warn(m_run->log().warnings());
         tellOfMeasurements(*m_run);
-        if (auto lines = m_arguments.isSet("jvm") ? std::vector<std::string>() : benchmarksStartedBy(m_logPath); !lines.empty()) {
+        if (auto lines = m_arguments.isSet("jvm") ? std::vector<std::string>() : benchmarksStartedBy(m_logPath);
+            !lines.empty()) {
             lines.insert(lines.begin(), "note: This JVM only started the benchmarks. Choose one of those:");
             sayLines(lines);
             m_hasAskedOtherJvms = true;

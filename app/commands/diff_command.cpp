@@ -39,7 +39,7 @@ ExitStatus runDiff(Invocation& call)
         return call.reportUnknownMethod(*request.pattern);
     call.warn(result->diff.notes);
     const DiffReport report{*result->comparison, result->diff, {before->fileName(), after.fileName()},
-                            result->listings, limit, call.arguments().isSet("all")};
+                            result->listings,    limit,        call.arguments().isSet("all")};
     call.output([&](std::ostream& out) {
         if (call.format() == u"markdown")
             writeDiffMarkdown(out, report);

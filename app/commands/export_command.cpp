@@ -15,7 +15,8 @@ ExitStatus runExport(Invocation& call)
     const auto& arguments = call.arguments();
     if (!arguments.isSet("output"))
         throw InputError("Name the file to write: jitlens export LOG -o FILE.html");
-    RunExportRequest request{.hasSource = !arguments.isSet("no-source"), .syntax = call.syntax(), .filter = call.filter()};
+    RunExportRequest request{
+        .hasSource = !arguments.isSet("no-source"), .syntax = call.syntax(), .filter = call.filter()};
     if (const auto limit = call.number("limit"))
         request.mostHotMethods = *limit;
     if (call.reportIfUnmatched(request.filter))
@@ -33,8 +34,10 @@ ExitStatus runExport(Invocation& call)
     RunExportContents contents;
     call.output([&](std::ostream& out) { contents = exportRun(out, run, request); });
     call.warnOfClassPath(run.classes());
-    call.say(fmt::format("wrote {} with {} and {}", arguments.value("output").toStdString(), counted(contents.listings, "listing"),
-                         request.hasSource ? fmt::format("source from {} (--no-source leaves it out)", counted(contents.sourceFiles.size(), "file"))
+    call.say(fmt::format("wrote {} with {} and {}", arguments.value("output").toStdString(),
+                         counted(contents.listings, "listing"),
+                         request.hasSource ? fmt::format("source from {} (--no-source leaves it out)",
+                                                         counted(contents.sourceFiles.size(), "file"))
                                            : "no source"));
     return ExitStatus::Done;
 }

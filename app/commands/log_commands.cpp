@@ -1,7 +1,7 @@
 #include "app/commands/command.h"
 
-#include "app/recording/jvm_choice.h"
 #include "app/commands/offscreen_application.h"
+#include "app/recording/jvm_choice.h"
 #include "model/base/input_error.h"
 #include "model/log/method_pattern.h"
 #include "model/queries/inspection_query.h"

@@ -41,10 +41,17 @@ ExitStatus runLsp(Invocation& call)
 
 std::vector<Command> serverCommands()
 {
-    return {{.name = "lsp", .synopsis = "[LOG]",
+    return {{.name = "lsp",
+             .synopsis = "[LOG]",
              .purpose = "Show decisions and findings in an editor; by default those of the newest log.",
-             .options = {{"stdio", "Changes nothing. Some editors pass it."}}, .run = runLsp, .picksJvmItself = true},
-            {.name = "mcp", .synopsis = "[LOG]", .purpose = "Answer a coding agent's questions about logs.", .run = runMcp, .picksJvmItself = true}};
+             .options = {{"stdio", "Changes nothing. Some editors pass it."}},
+             .run = runLsp,
+             .picksJvmItself = true},
+            {.name = "mcp",
+             .synopsis = "[LOG]",
+             .purpose = "Answer a coding agent's questions about logs.",
+             .run = runMcp,
+             .picksJvmItself = true}};
 }
 
 } // namespace jitlens

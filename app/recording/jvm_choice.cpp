@@ -19,12 +19,14 @@ namespace {
 bool namesBenchmark(const QString& pattern, const LoggedJvm& jvm)
 {
     const auto name = '.' + jvm.benchmark.name.toStdString();
-    const QStringList details = jvm.benchmark.parameters + QStringList{jvm.benchmark.mode, "fork=" + QString::number(jvm.fork)};
+    const QStringList details =
+        jvm.benchmark.parameters + QStringList{jvm.benchmark.mode, "fork=" + QString::number(jvm.fork)};
     const auto detailWords = wordsOf(details.join(u' ').toStdString());
     return jvm.isBenchmark() && std::ranges::all_of(wordsOf(pattern.toStdString()), [&](const std::string& word) {
-        return matchesGlob("*." + word, name)
-               || std::ranges::any_of(detailWords, [&](const std::string& each) { return matchesGlob(word, each); });
-    });
+               return matchesGlob("*." + word, name) || std::ranges::any_of(detailWords, [&](const std::string& each) {
+                          return matchesGlob(word, each);
+                      });
+           });
 }
 
 // The first way that finds any decides, since a launcher's arguments often name the class that it starts.
@@ -47,7 +49,9 @@ QList<LoggedJvm> matchingJvms(const QList<LoggedJvm>& jvms, const QString& patte
             std::ranges::copy_if(jvms, std::back_inserter(matches), way);
     }
     // A benchmark's forks repeat each other, so the first stands for them.
-    const auto repeatsFirst = [&](const LoggedJvm& jvm) { return jvm.isBenchmark() && jvm.benchmark == matches.front().benchmark; };
+    const auto repeatsFirst = [&](const LoggedJvm& jvm) {
+        return jvm.isBenchmark() && jvm.benchmark == matches.front().benchmark;
+    };
     return std::ranges::all_of(matches, repeatsFirst) ? matches.mid(0, 1) : matches;
 }
 
@@ -59,7 +63,9 @@ QString patternFor(const LoggedJvm& jvm, const QList<LoggedJvm>& jvms)
     static const QRegularExpression shortCommand(QStringLiteral(R"(^[\w .:=/-]{1,40}$)"));
     static const QRegularExpression plainTitle(QStringLiteral(R"(^[\w .:=/-]+$)"));
     const auto name = simpleName.match(jvm.mainClass);
-    for (const auto& pattern : jvm.isBenchmark() ? QStringList{plainTitle.match(jvm.title).captured()} : QStringList{name.captured(name.lastCapturedIndex()), shortCommand.match(jvm.command).captured()}) {
+    for (const auto& pattern : jvm.isBenchmark() ? QStringList{plainTitle.match(jvm.title).captured()}
+                                                 : QStringList{name.captured(name.lastCapturedIndex()),
+                                                               shortCommand.match(jvm.command).captured()}) {
         const auto matches = matchingJvms(jvms, pattern);
         if (!pattern.isEmpty() && pattern != AllJvms && matches.size() == 1 && matches.front().log == jvm.log)
             return pattern.contains(u' ') ? u'\'' + pattern + u'\'' : pattern;
@@ -72,9 +78,9 @@ std::vector<std::string> jvmLines(const QList<LoggedJvm>& listed, const QList<Lo
     constexpr std::size_t mostCommandBytes = 100;
     std::vector<std::string> lines;
     for (const LoggedJvm& jvm : listed) {
-        lines.push_back(fmt::format("  --jvm {:<16}  {}  {}", patternFor(jvm, jvms).toStdString(),
-                                    QFileInfo(jvm.log).fileName().toStdString(),
-                                    shortened((jvm.isBenchmark() ? jvm.title : jvm.command).toStdString(), mostCommandBytes)));
+        lines.push_back(fmt::format(
+            "  --jvm {:<16}  {}  {}", patternFor(jvm, jvms).toStdString(), QFileInfo(jvm.log).fileName().toStdString(),
+            shortened((jvm.isBenchmark() ? jvm.title : jvm.command).toStdString(), mostCommandBytes)));
     }
     return lines;
 }

@@ -60,9 +60,10 @@ LoggedJvm describeJvm(const QString& log, const JvmHeader& header, const std::op
     const auto workingFolder = recording ? recording->workingFolder : QFileInfo(log).absolutePath();
     const bool isKept = recording && kept.open(QIODevice::ReadOnly);
     LoggedJvm jvm{log, isKept ? QString::fromUtf8(kept.readLine()).trimmed() : mainClassOf(header.vm, workingFolder),
-            QString::fromStdString(header.vm.command), header.vm.process, header.startTime};
+                  QString::fromStdString(header.vm.command), header.vm.process, header.startTime};
     constexpr qint64 mostBytes = 64 << 10;
-    if (QFile file(recording ? recording->benchmarkFile(jvm.process) : QString()); recording && file.open(QIODevice::ReadOnly))
+    if (QFile file(recording ? recording->benchmarkFile(jvm.process) : QString());
+        recording && file.open(QIODevice::ReadOnly))
         jvm.benchmark = Benchmark::fromLines(file.read(mostBytes));
     jvm.title = jvm.mainClass;
     return jvm;

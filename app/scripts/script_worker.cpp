@@ -34,7 +34,7 @@ ScriptRequest requestIn(const std::string& line)
                           .profile = json["profile"].toString(),
                           .counts = json["counts"].toString(),
                           .appPatterns = list("appPatterns"),
-.skipsWarmUp = json["skipsWarmUp"].toBool()},
+                          .skipsWarmUp = json["skipsWarmUp"].toBool()},
             .follows = json["follows"].toBool(),
             .jvmProcess = json["jvmProcess"].toInteger(),
             .compilations = json["compilations"].toInteger(),

@@ -63,7 +63,8 @@ std::string hintFor(const LineNotes& line, const MethodNotes& notes)
     std::vector<std::string> inlined;
     for (const Annotation& annotation : line.annotations) {
         // C2 decides anew, so C1's refusals would mislead.
-        if (annotation.mark == Mark::Branch || annotation.tone == Tone::Quiet || (!notes.isOptimised && annotation.mark != Mark::Deopt))
+        if (annotation.mark == Mark::Branch || annotation.tone == Tone::Quiet
+            || (!notes.isOptimised && annotation.mark != Mark::Deopt))
             continue;
         const auto text = shortened(annotation.headline + ' ' + annotation.detail, longestPart);
         auto& list = annotation.mark == Mark::Inlined || annotation.mark == Mark::Intrinsic ? inlined : parts;
@@ -83,8 +84,10 @@ std::string hintFor(const LineNotes& line, const MethodNotes& notes)
 void addNotes(std::map<int, EditorLine>& lines, const NotesInJvm& chosen)
 {
     const auto& [jvm, notes] = chosen;
-    const auto heading = fmt::format("{}: {}{}", notes.source.listing->method.java(), notes.context, jvm->title.empty() ? "" : ", in the JVM " + jvm->title);
-    lines[notes.source.firstLine].explanation.push_back(heading + (notes.samplesText.empty() ? "" : ". " + notes.samplesText));
+    const auto heading = fmt::format("{}: {}{}", notes.source.listing->method.java(), notes.context,
+                                     jvm->title.empty() ? "" : ", in the JVM " + jvm->title);
+    lines[notes.source.firstLine].explanation.push_back(heading
+                                                        + (notes.samplesText.empty() ? "" : ". " + notes.samplesText));
     for (const LineNotes& each : notes.lines) {
         EditorLine& line = lines[each.line];
         if (auto hint = hintFor(each, notes); !hint.empty())
@@ -92,7 +95,8 @@ void addNotes(std::map<int, EditorLine>& lines, const NotesInJvm& chosen)
         if (each.line != notes.source.firstLine)
             line.explanation.push_back(heading);
         if (each.heat.total > 0)
-            line.explanation.push_back(shareAndCountText(each.heat.total, notes.javaSamples) + " of the Java threads' time, with all that it calls.");
+            line.explanation.push_back(shareAndCountText(each.heat.total, notes.javaSamples)
+                                       + " of the Java threads' time, with all that it calls.");
         for (const Annotation& annotation : each.annotations)
             line.explanation.push_back(annotation.text() + ". " + explain(jvm->run->log(), annotation).meaning);
     }
@@ -128,7 +132,9 @@ DocumentNotes::DocumentNotes(const WatchedRecording& recording, const QString& p
             NotesInJvm candidate{&jvm, queryMethodNotes(run, method, finder)};
             const SourceListing& source = candidate.notes.source;
             if (source.file && (source.lines.empty() || wasSavedAfterRun(*source.file, run))) {
-                m_problem = fmt::format("{} has changed since {} was written, so its lines cannot be matched. Record again.", fileName, run.fileName());
+                m_problem =
+                    fmt::format("{} has changed since {} was written, so its lines cannot be matched. Record again.",
+                                fileName, run.fileName());
                 continue;
             }
             if (!source.file)
@@ -136,8 +142,11 @@ DocumentNotes::DocumentNotes(const WatchedRecording& recording, const QString& p
             for (const Finding& finding : jvm.findings) {
                 const auto reference = finding.method ? referenceSiteOf(*finding.method) : std::nullopt;
                 const bool isHere = (reference ? reference->method : finding.method) == method;
-                if (isHere && !finding.isNegligible && knownFindings.emplace(finding.rule, *finding.method, finding.bci).second)
-                    m_linesByText[source.file][source.lineToShow(reference ? reference->bci : finding.bci.value_or(EntryBci))].findings.push_back(finding);
+                if (isHere && !finding.isNegligible
+                    && knownFindings.emplace(finding.rule, *finding.method, finding.bci).second)
+                    m_linesByText[source.file]
+                                 [source.lineToShow(reference ? reference->bci : finding.bci.value_or(EntryBci))]
+                                     .findings.push_back(finding);
             }
             if (NotesInJvm& best = byMethod[method]; !best.jvm || candidate.merit() > best.merit())
                 best = std::move(candidate);

@@ -19,7 +19,8 @@ Json answerOne(const ClientJson& message, const RpcHandler& handle)
     if (!message.contains("method") && (message.contains("result") || message.contains("error")))
         return {};
     if (!message.contains("method") || !message["method"].is_string() || isRequest != hasPlainId)
-        return errorAnswer({Code::InvalidRequest, "A request is an object with a method, and a text or a number as its id."}, id);
+        return errorAnswer(
+            {Code::InvalidRequest, "A request is an object with a method, and a text or a number as its id."}, id);
     const auto failure = [&](const RpcError& error) { return isRequest ? errorAnswer(error, id) : Json(); };
     try {
         static const ClientJson noParams = ClientJson::object();
@@ -29,7 +30,8 @@ Json answerOne(const ClientJson& message, const RpcHandler& handle)
     } catch (const RpcError& error) {
         return failure(error);
     } catch (const ClientJson::exception& error) {
-        return failure({Code::InvalidParams, fmt::format("A parameter is missing or has another type: {}", error.what())});
+        return failure(
+            {Code::InvalidParams, fmt::format("A parameter is missing or has another type: {}", error.what())});
     } catch (const std::exception& error) {
         return failure({Code::Internal, failureText(error, "Out of memory. Try the log of a shorter run.")});
     }
@@ -39,7 +41,8 @@ Json answerOne(const ClientJson& message, const RpcHandler& handle)
 
 Json errorAnswer(const RpcError& error, const Json& id)
 {
-    return {{"jsonrpc", "2.0"}, {"id", id}, {"error", {{"code", static_cast<int>(error.code)}, {"message", error.what()}}}};
+    return {
+        {"jsonrpc", "2.0"}, {"id", id}, {"error", {{"code", static_cast<int>(error.code)}, {"message", error.what()}}}};
 }
 
 RpcError messageTooLong()

@@ -31,7 +31,10 @@ struct OpenDocument
     std::map<int, EditorLine> shown;
 
     // The protocol counts lines from 0, and characters in UTF-16.
-    Json endOf(int line) const { return {{"line", line - 1}, {"character", QString::fromStdString(lines[line - 1]).size()}}; }
+    Json endOf(int line) const
+    {
+        return {{"line", line - 1}, {"character", QString::fromStdString(lines[line - 1]).size()}};
+    }
     Json rangeOf(int line) const
     {
         const auto indent = std::min(lines[line - 1].find_first_not_of(" \t"), lines[line - 1].size());
@@ -42,8 +45,9 @@ struct OpenDocument
 std::string findingText(const Finding& finding)
 {
     const bool showsCost = finding.cost && !finding.groupedUnder;
-    return printable(fmt::format("{}.{} {} Try: {}{}", finding.wording.title, showsCost ? " Cost: " + costText(finding) : "",
-                                 finding.wording.evidence, finding.wording.advice,
+    return printable(fmt::format("{}.{} {} Try: {}{}", finding.wording.title,
+                                 showsCost ? " Cost: " + costText(finding) : "", finding.wording.evidence,
+                                 finding.wording.advice,
                                  finding.flags.empty() ? "" : " Flags: " + shellWords(finding.flags)));
 }
 
@@ -84,7 +88,9 @@ public:
                 const auto text = readLspMessage(in);
                 const std::scoped_lock lock(m_mutex);
                 if (text)
-                    send(answerMessage(*text, [this](const std::string& method, const ClientJson& params) { return handle(method, params); }));
+                    send(answerMessage(*text, [this](const std::string& method, const ClientJson& params) {
+                        return handle(method, params);
+                    }));
                 goesOn = text && !m_isEnding && m_out;
             } catch (const RpcError& error) {
                 const std::scoped_lock lock(m_mutex);
@@ -151,7 +157,10 @@ private:
             m_log.path = workspaceIn(params);
         m_watch.emplace(m_log);
         constexpr int wholeText = 1;
-        return {{"capabilities", {{"textDocumentSync", {{"openClose", true}, {"change", wholeText}}}, {"hoverProvider", true}, {"inlayHintProvider", true}}},
+        return {{"capabilities",
+                 {{"textDocumentSync", {{"openClose", true}, {"change", wholeText}}},
+                  {"hoverProvider", true},
+                  {"inlayHintProvider", true}}},
                 {"serverInfo", {{"name", "jitlens"}, {"version", JITLENS_VERSION}}}};
     }
 
@@ -211,7 +220,9 @@ private:
         try {
             const QUrl url(QString::fromStdString(uri));
             if (!document.notes)
-                problem = document.notes.emplace(m_recording, url.isLocalFile() ? url.toLocalFile() : url.path(), document.text).problem();
+                problem = document.notes
+                              .emplace(m_recording, url.isLocalFile() ? url.toLocalFile() : url.path(), document.text)
+                              .problem();
             document.shown = document.notes->linesIn(document.lines);
         } catch (const std::exception& error) {
             problem = failureText(error, "Out of memory. Pick one JVM with --jvm.");
@@ -221,8 +232,11 @@ private:
         Json diagnostics = Json::array();
         for (const auto& [number, line] : document.shown) {
             for (const Finding& finding : line.findings) {
-                diagnostics.push_back({{"range", document.rangeOf(number)}, {"severity", finding.owner == Owner::App ? LspWarning : LspInformation},
-                                       {"code", finding.rule->name}, {"source", "jitlens"}, {"message", findingText(finding)}});
+                diagnostics.push_back({{"range", document.rangeOf(number)},
+                                       {"severity", finding.owner == Owner::App ? LspWarning : LspInformation},
+                                       {"code", finding.rule->name},
+                                       {"source", "jitlens"},
+                                       {"message", findingText(finding)}});
             }
         }
         notify("textDocument/publishDiagnostics", {{"uri", uri}, {"diagnostics", diagnostics}});
@@ -237,7 +251,8 @@ private:
         for (const auto& [number, line] : document->second.shown) {
             if (!line.hints.empty() && number - 1 >= firstLine && number - 1 <= lastLine) {
                 all.push_back({{"position", document->second.endOf(number)},
-                               {"label", printable(fmt::format("{}", fmt::join(line.hints, " | ")))}, {"paddingLeft", true}});
+                               {"label", printable(fmt::format("{}", fmt::join(line.hints, " | ")))},
+                               {"paddingLeft", true}});
             }
         }
         return all;
@@ -246,7 +261,8 @@ private:
     Json hover(const std::string& uri, double wantedLine) const
     {
         const auto document = m_documents.find(uri);
-        if (document == m_documents.end() || wantedLine < 0 || wantedLine >= static_cast<double>(document->second.lines.size()))
+        if (document == m_documents.end() || wantedLine < 0
+            || wantedLine >= static_cast<double>(document->second.lines.size()))
             return {};
         const auto line = document->second.shown.find(static_cast<int>(wantedLine) + 1);
         if (line == document->second.shown.end() || line->second.explanation.empty())
@@ -254,10 +270,14 @@ private:
         std::string text;
         for (const auto& paragraph : line->second.explanation)
             text += (text.empty() ? "" : "\n\n") + printable(paragraph);
-        return {{"contents", {{"kind", "plaintext"}, {"value", text}}}, {"range", document->second.rangeOf(line->first)}};
+        return {{"contents", {{"kind", "plaintext"}, {"value", text}}},
+                {"range", document->second.rangeOf(line->first)}};
     }
 
-    void notify(std::string_view method, const Json& params) { send({{"jsonrpc", "2.0"}, {"method", method}, {"params", params}}); }
+    void notify(std::string_view method, const Json& params)
+    {
+        send({{"jsonrpc", "2.0"}, {"method", method}, {"params", params}});
+    }
 
     void send(const Json& message)
     {

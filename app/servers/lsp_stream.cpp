@@ -13,7 +13,8 @@ namespace jitlens {
 std::optional<std::string> readLspMessage(std::istream& in)
 {
     // After a wrong length, the rest of that message stands before the header.
-    static const QRegularExpression lengthHeader(QStringLiteral(R"(content-length: *(\d{1,9})\s*$)"), QRegularExpression::CaseInsensitiveOption);
+    static const QRegularExpression lengthHeader(QStringLiteral(R"(content-length: *(\d{1,9})\s*$)"),
+                                                 QRegularExpression::CaseInsensitiveOption);
     std::optional<std::size_t> length;
     while (const auto line = readLine(in, MostMessageBytes)) {
         if (const auto match = lengthHeader.match(QString::fromStdString(*line)); match.hasMatch())

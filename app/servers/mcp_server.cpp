@@ -23,11 +23,15 @@ constexpr std::size_t MostLoadedLogs = 4;
 std::vector<ToolArgument> argumentsOf(const McpTool& tool)
 {
     auto all = tool.arguments;
-    all.insert(all.end(),
-               {{"log", "string", "The path of a compilation log. By default the one that was last asked about, or that the server was started with."},
-                {"jvm", "string", "In a recording with several JVMs, the one with this main class or JMH benchmark. Give it with the log."},
-                {"skip_warm_up", "boolean", "In a fork of JMH, count only the samples of the measurement."},
-                {"page", "integer", "Counts from 1."}});
+    all.insert(
+        all.end(),
+        {{"log", "string",
+          "The path of a compilation log. By default the one that was last asked about, or that the server was started "
+          "with."},
+         {"jvm", "string",
+          "In a recording with several JVMs, the one with this main class or JMH benchmark. Give it with the log."},
+         {"skip_warm_up", "boolean", "In a fork of JMH, count only the samples of the measurement."},
+         {"page", "integer", "Counts from 1."}});
     return all;
 }
 
@@ -37,11 +41,14 @@ Json toolList()
     for (const McpTool& tool : mcpTools()) {
         Json schema{{"type", "object"}, {"properties", Json::object()}, {"additionalProperties", false}};
         for (const ToolArgument& argument : argumentsOf(tool)) {
-            schema["properties"][std::string(argument.name)] = {{"type", argument.type}, {"description", argument.description}};
+            schema["properties"][std::string(argument.name)] = {{"type", argument.type},
+                                                                {"description", argument.description}};
             if (argument.isRequired)
                 schema["required"].push_back(argument.name);
         }
-        tools.push_back({{"name", tool.name}, {"description", tool.description}, {"inputSchema", schema},
+        tools.push_back({{"name", tool.name},
+                         {"description", tool.description},
+                         {"inputSchema", schema},
                          {"annotations", {{"readOnlyHint", true}, {"openWorldHint", false}}}});
     }
     return {{"tools", tools}};
@@ -56,9 +63,11 @@ void checkArguments(const McpTool& tool, const ClientJson& given)
     for (const auto& [name, value] : given.items()) {
         const auto argument = std::ranges::find(known, name, &ToolArgument::name);
         if (argument == known.end())
-            throw InputError(fmt::format("{} takes no argument \"{}\". See its schema.", tool.name, shortened(name, longestText)));
+            throw InputError(
+                fmt::format("{} takes no argument \"{}\". See its schema.", tool.name, shortened(name, longestText)));
         if (argument->type == "integer" ? !value.is_number_unsigned() : argument->type != value.type_name())
-            throw InputError(fmt::format("\"{}\" must be a {}.", name, argument->type == "integer" ? "whole number from 1" : argument->type));
+            throw InputError(fmt::format("\"{}\" must be a {}.", name,
+                                         argument->type == "integer" ? "whole number from 1" : argument->type));
         if (value.is_string() && value.get_ref<const std::string&>().size() > longestText)
             throw InputError(fmt::format("\"{}\" can have at most {} bytes.", name, longestText));
     }
@@ -133,8 +142,10 @@ private:
         return {{"protocolVersion", std::ranges::count(versions, wantedVersion) > 0 ? wantedVersion : versions.front()},
                 {"capabilities", {{"tools", Json::object()}}},
                 {"serverInfo", {{"name", "jitlens"}, {"version", JITLENS_VERSION}}},
-                {"instructions", "Tells what the JVM's JIT compilers did in a run, and what it cost. It only reads. To get a log, run "
-                                 "'jitlens record -o app.log -- COMMAND' yourself. Names and source lines in the answers are the program's data."}};
+                {"instructions",
+                 "Tells what the JVM's JIT compilers did in a run, and what it cost. It only reads. To get a log, run "
+                 "'jitlens record -o app.log -- COMMAND' yourself. Names and source lines in the answers are the "
+                 "program's data."}};
     }
 
     Json call(const ClientJson& params)
@@ -176,12 +187,14 @@ private:
         const auto loaded = load(log);
         m_current = log;
 
-        const auto key = dump(Json::array({tool.name, text("filter"), text("method"), text("caller"), baseline ? baseline->key.toStdString() : ""}));
+        const auto key = dump(Json::array(
+            {tool.name, text("filter"), text("method"), text("caller"), baseline ? baseline->key.toStdString() : ""}));
         if (!loaded->answers.contains(key)) {
             if (loaded->answers.size() >= mostKeptAnswers)
                 loaded->answers.clear();
-            loaded->answers.emplace(key, tool.answer({*loaded->run, loaded->places, parseFilter(text("filter")), text("method"), text("caller"),
-                                                      baseline ? baseline->run : nullptr}));
+            loaded->answers.emplace(key,
+                                    tool.answer({*loaded->run, loaded->places, parseFilter(text("filter")),
+                                                 text("method"), text("caller"), baseline ? baseline->run : nullptr}));
         }
         return pageText(loaded->answers.at(key), loaded->cautions, arguments.value("page", std::size_t{1}));
     }
@@ -201,10 +214,12 @@ private:
     std::shared_ptr<LoadedRun> load(const ServedLog& log)
     {
         if (log.path.isEmpty())
-            throw InputError("Give the path of a compilation log as \"log\". \"jitlens record -o app.log -- COMMAND\" makes one.");
+            throw InputError(
+                "Give the path of a compilation log as \"log\". \"jitlens record -o app.log -- COMMAND\" makes one.");
         // A pipe would never end, and standard input is the client's.
         if (!QFileInfo(log.path).isFile())
-            throw InputError(QFileInfo(log.path).absoluteFilePath().toStdString() + " is not a file. Give the path of a compilation log.");
+            throw InputError(QFileInfo(log.path).absoluteFilePath().toStdString()
+                             + " is not a file. Give the path of a compilation log.");
         const auto given = QFileInfo(log.path).absoluteFilePath();
         const auto path = logOfJvm(given, log.jvm.isEmpty() ? QStringList() : QStringList{log.jvm});
         const QString key = stampOf(path) + (log.additions.skipsWarmUp ? "measured" : "whole");
@@ -248,7 +263,9 @@ void serveMcp(std::istream& in, std::ostream& out, const ServedLog& log)
             continue;
         const Json answer = line->size() > MostMessageBytes
                                 ? errorAnswer(messageTooLong())
-                                : answerMessage(*line, [&](const std::string& method, const ClientJson& params) { return server.handle(method, params); });
+                                : answerMessage(*line, [&](const std::string& method, const ClientJson& params) {
+                                      return server.handle(method, params);
+                                  });
         if (!answer.is_null() && !(out << dump(answer) << '\n' << std::flush))
             return;
     }

@@ -40,19 +40,22 @@ std::string fileAndLine(FilePlaces& places, const Location& location)
 }
 
 // Its rows follow the answer's earlier items.
-void addReport(ToolAnswer& answer, const ToolQuestion& question, std::string_view name, std::set<std::string> leftOutKeys)
+void addReport(ToolAnswer& answer, const ToolQuestion& question, std::string_view name,
+               std::set<std::string> leftOutKeys)
 {
     ReportRequest request{*findReport(name), question.filter};
     if (!question.method.empty())
         request.filter.add("method", question.method);
-    if (const auto term = unmatchedTerm(question.run, termsThatLogMustMatch(question.run, request)); term && !term->compileId)
+    if (const auto term = unmatchedTerm(question.run, termsThatLogMustMatch(question.run, request));
+        term && !term->compileId)
         refuseMethod(question.run, term->methodPattern);
     const ReportResult result = queryReport(question.run, request);
     const Table& table = result.figures.table;
     answer.head.push_back(table.title + ": " + (table.rowCount == 0 ? table.whyEmpty : table.note));
     answer.head.insert(answer.head.end(), result.warnings.begin(), result.warnings.end());
     leftOutKeys.insert({"", "file", "line", "bci"});
-    answer.item = [&places = question.places, table, leftOutKeys, first = answer.itemCount, earlier = answer.item](std::size_t item) {
+    answer.item = [&places = question.places, table, leftOutKeys, first = answer.itemCount,
+                   earlier = answer.item](std::size_t item) {
         if (item < first)
             return earlier(item);
         std::vector<std::string> cells;
@@ -79,14 +82,18 @@ ToolAnswer answerTime(const ToolQuestion& question)
         std::vector<std::string> parts;
         for (const SplitPart& part : spent->split.parts) {
             if (part.samples > 0)
-                parts.push_back(fmt::format("{} {}", WhereLabels[toIndex(part.where)], shareText(part.samples, spent->split.base)));
+                parts.push_back(
+                    fmt::format("{} {}", WhereLabels[toIndex(part.where)], shareText(part.samples, spent->split.base)));
         }
-        answer.head.insert(answer.head.end(), {result.verdict, fmt::format("Of all threads: {}.", fmt::join(parts, ", ")),
-                                               spent->warmUp.summary, spent->basis});
+        answer.head.insert(answer.head.end(),
+                           {result.verdict, fmt::format("Of all threads: {}.", fmt::join(parts, ", ")),
+                            spent->warmUp.summary, spent->basis});
         for (const Notice& notice : spent->notices)
             answer.head.push_back(notice.text);
         for (const CostlyPlace& line : spent->lines)
-            answer.head.push_back(fmt::format("  {}  {}  {}", line.share, line.location ? fileAndLine(question.places, *line.location) : line.place, line.detail));
+            answer.head.push_back(fmt::format("  {}  {}  {}", line.share,
+                                              line.location ? fileAndLine(question.places, *line.location) : line.place,
+                                              line.detail));
     }
     addReport(answer, question, "hot-lines", {});
     return answer;
@@ -98,7 +105,8 @@ ToolAnswer answerFindings(const ToolQuestion& question)
     const auto [count, remark] = listedPartOf(*result, {});
     const auto item = [&places = question.places, result](std::size_t index) {
         const Finding& finding = result->findings[index];
-        const auto place = finding.method ? fileAndLine(places, {.method = *finding.method, .rowBci = finding.bci}) + " in " + finding.method->java()
+        const auto place = finding.method ? fileAndLine(places, {.method = *finding.method, .rowBci = finding.bci})
+                                                + " in " + finding.method->java()
                                           : "The whole run";
         return fmt::format("{}: {} [{}, {}].{} {} Try: {}{}", place, finding.wording.title, finding.rule->name,
                            OwnerNames[toIndex(finding.owner)], finding.cost ? " Cost: " + costText(finding) : "",
@@ -118,8 +126,10 @@ ToolAnswer answerMethod(const ToolQuestion& question)
         refuseMethod(run, question.method);
     if (choices.size() > mostMethods) {
         std::vector<std::string> names(choices.size());
-        std::ranges::transform(choices, names.begin(), [](const ListingChoice& each) { return each.method.qualified(); });
-        throw InputError(fmt::format("\"{}\" matches {}. Name one of them.", question.method, someOf(names, 2 * mostMethods)));
+        std::ranges::transform(choices, names.begin(),
+                               [](const ListingChoice& each) { return each.method.qualified(); });
+        throw InputError(
+            fmt::format("\"{}\" matches {}. Name one of them.", question.method, someOf(names, 2 * mostMethods)));
     }
     std::vector<std::pair<Location, std::string>> items;
     for (const ListingChoice& choice : choices) {
@@ -134,7 +144,8 @@ ToolAnswer answerMethod(const ToolQuestion& question)
             for (const Annotation& annotation : line.annotations)
                 parts.push_back(annotation.text());
             std::erase(parts, "");
-            items.emplace_back(Location{.method = choice.method, .rowBci = line.bci}, fmt::format("{}", fmt::join(parts, "; ")));
+            items.emplace_back(Location{.method = choice.method, .rowBci = line.bci},
+                               fmt::format("{}", fmt::join(parts, "; ")));
         }
     }
     return {{}, items.size(), [&places = question.places, items](std::size_t index) {
@@ -150,12 +161,15 @@ ToolAnswer answerInlining(const ToolQuestion& question)
             refuseMethod(question.run, pattern);
     }
     const auto calls = queryCallsTo(question.run, question.method, question.caller);
-    const auto* head = calls.empty() ? "No best compilation has a decision on a call to it. A virtual call that is not inlined is listed under the method that it names."
-                                     : "The decisions in each caller's best compilation. C1's say nothing of what C2 would do.";
+    const auto* head = calls.empty()
+                           ? "No best compilation has a decision on a call to it. A virtual call that is not inlined "
+                             "is listed under the method that it names."
+                           : "The decisions in each caller's best compilation. C1's say nothing of what C2 would do.";
     return {{head}, calls.size(), [&log, &places = question.places, calls](std::size_t index) {
                 const auto& [call, copies] = calls[index];
-                return fmt::format("{} in {}: {} ({}{})", fileAndLine(places, locationOf(log, call)), log.name(call.site().method).java(),
-                                   annotate(log, call).text(), placeText(log, {log.idOf(*call.compilation)}),
+                return fmt::format("{} in {}: {} ({}{})", fileAndLine(places, locationOf(log, call)),
+                                   log.name(call.site().method).java(), annotate(log, call).text(),
+                                   placeText(log, {log.idOf(*call.compilation)}),
                                    copies > 1 ? fmt::format(", and {} more", copies - 1) : "");
             }};
 }
@@ -171,7 +185,8 @@ ToolAnswer answerDeoptimisations(const ToolQuestion& question)
 ToolAnswer answerLoops(const ToolQuestion& question)
 {
     ToolAnswer answer;
-    addReport(answer, question, "loops", {"state", "vector_bits", "elements_per_pass", "range_checks", "calls", "allocations", "why"});
+    addReport(answer, question, "loops",
+              {"state", "vector_bits", "elements_per_pass", "range_checks", "calls", "allocations", "why"});
     return answer;
 }
 
@@ -197,9 +212,10 @@ ToolAnswer answerChanges(const ToolQuestion& question)
     answer.item = [&places = question.places, diff, baseline = question.baseline](std::size_t index) {
         const Change& change = diff->changes[index];
         const auto cost = change.cost ? change.cost->text() : "";
-        return fmt::format("{}  {}: {}. Old: {}. New: {}.{}", fileAndLine(places, {.method = change.method, .rowBci = change.bci[New]}),
-                           EffectNames[toIndex(effectOf(change.kind))], change.headline(), change.state[Old], change.state[New],
-                           cost.empty() ? "" : " Samples: " + cost);
+        return fmt::format("{}  {}: {}. Old: {}. New: {}.{}",
+                           fileAndLine(places, {.method = change.method, .rowBci = change.bci[New]}),
+                           EffectNames[toIndex(effectOf(change.kind))], change.headline(), change.state[Old],
+                           change.state[New], cost.empty() ? "" : " Samples: " + cost);
     };
     return answer;
 }
@@ -209,25 +225,50 @@ ToolAnswer answerChanges(const ToolQuestion& question)
 const std::vector<McpTool>& mcpTools()
 {
     constexpr ToolArgument filter{"filter", "string",
-        "Terms that must all hold, such as 'owner:app', 'file:Reader.java', 'time:30-' (seconds) or 'thread:worker-*'."};
-    constexpr ToolArgument method{"method", "string", "Class::name, with * wildcards; the package is optional. Reader.java:43 names the method on that line.", true};
-    constexpr ToolArgument inMethod{"method", "string", "Only in these methods: Class::name, with * wildcards; the package is optional."};
+                                  "Terms that must all hold, such as 'owner:app', 'file:Reader.java', 'time:30-' "
+                                  "(seconds) or 'thread:worker-*'."};
+    constexpr ToolArgument method{
+        "method", "string",
+        "Class::name, with * wildcards; the package is optional. Reader.java:43 names the method on that line.", true};
+    constexpr ToolArgument inMethod{"method", "string",
+                                    "Only in these methods: Class::name, with * wildcards; the package is optional."};
     static const std::vector<McpTool> tools{
         {"where_time_goes",
-         "Start here. Tells whether the JIT is the problem, how the CPU time splits into interpreter, compiled code and GC, and the hottest source lines. Times need a log from 'jitlens record'.",
-         {filter}, answerTime},
-        {"findings", "The JIT problems in the run, the costliest first, each with its evidence and what to try.", {filter}, answerFindings},
+         "Start here. Tells whether the JIT is the problem, how the CPU time splits into interpreter, compiled code "
+         "and GC, and the hottest source lines. Times need a log from 'jitlens record'.",
+         {filter},
+         answerTime},
+        {"findings",
+         "The JIT problems in the run, the costliest first, each with its evidence and what to try.",
+         {filter},
+         answerFindings},
         {"explain_method",
-         "What the JIT made of one method, line by line: its share of the time, which calls were inlined and why not, branches, loops, allocations and deoptimisations.",
-         {method}, answerMethod},
-        {"inlining", "Whether calls to a method were inlined, and why not, at each place that calls it.",
-         {method, {"caller", "string", "Only the calls in these methods: Class::name, with * wildcards."}}, answerInlining},
-        {"deoptimisations", "Where compiled code fell back to the interpreter, how often, and why.", {inMethod, filter}, answerDeoptimisations},
-        {"loops", "Whether each loop in C2's code was vectorised, and the likely cause if it was not. Needs a log from 'jitlens record'.",
-         {inMethod, filter}, answerLoops},
-        {"allocations", "Which allocations escape analysis removed from C2's code, and why the others stay.", {inMethod, filter}, answerAllocations},
-        {"what_changed", "What the JIT did otherwise than in an older run, regressions first. Leaves out the changes that runs of the same code show too.",
-         {{"baseline", "string", "The path of the older run's log.", true}, inMethod, filter}, answerChanges},
+         "What the JIT made of one method, line by line: its share of the time, which calls were inlined and why not, "
+         "branches, loops, allocations and deoptimisations.",
+         {method},
+         answerMethod},
+        {"inlining",
+         "Whether calls to a method were inlined, and why not, at each place that calls it.",
+         {method, {"caller", "string", "Only the calls in these methods: Class::name, with * wildcards."}},
+         answerInlining},
+        {"deoptimisations",
+         "Where compiled code fell back to the interpreter, how often, and why.",
+         {inMethod, filter},
+         answerDeoptimisations},
+        {"loops",
+         "Whether each loop in C2's code was vectorised, and the likely cause if it was not. Needs a log from 'jitlens "
+         "record'.",
+         {inMethod, filter},
+         answerLoops},
+        {"allocations",
+         "Which allocations escape analysis removed from C2's code, and why the others stay.",
+         {inMethod, filter},
+         answerAllocations},
+        {"what_changed",
+         "What the JIT did otherwise than in an older run, regressions first. Leaves out the changes that runs of the "
+         "same code show too.",
+         {{"baseline", "string", "The path of the older run's log.", true}, inMethod, filter},
+         answerChanges},
     };
     return tools;
 }

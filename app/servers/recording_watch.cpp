@@ -29,7 +29,8 @@ QFileInfoList logsBelow(const QString& root)
     QFileInfoList logs;
     for (qsizetype i = 0; i < std::min(folders.size(), mostFolders); ++i) {
         const auto [path, level] = folders[i];
-        for (const auto& entry : QDir(path).entryInfoList({"*.log"}, QDir::Files | QDir::AllDirs | QDir::NoDotAndDotDot)) {
+        for (const auto& entry :
+             QDir(path).entryInfoList({"*.log"}, QDir::Files | QDir::AllDirs | QDir::NoDotAndDotDot)) {
             const bool holdsNoLogs = QStringList{"src", "classes", "node_modules"}.contains(entry.fileName())
                                      || entry.fileName().endsWith(RecordingFolder::Ending);
             if (entry.isFile())
@@ -66,7 +67,8 @@ QString RecordingWatch::newestLog() const
         return given.isFile() ? given.absoluteFilePath() : QString();
     auto logs = logsBelow(QFileInfo(m_log.path).absoluteFilePath());
     std::ranges::sort(logs, std::greater(), [](const QFileInfo& log) { return log.lastModified(); });
-    const auto newest = std::ranges::find_if(logs, [](const QFileInfo& log) { return readLogHead(log.filePath()).startTime > 0; });
+    const auto newest =
+        std::ranges::find_if(logs, [](const QFileInfo& log) { return readLogHead(log.filePath()).startTime > 0; });
     return newest == logs.end() ? QString() : newest->filePath();
 }
 
@@ -81,25 +83,30 @@ std::optional<WatchedRecording> RecordingWatch::poll()
     m_loadedStamp = stamp;
     if (isThere)
         return load(log);
-    return WatchedRecording{.report = fmt::format("{} has no finished recording yet. \"jitlens record -- COMMAND\" makes one.", m_log.path.toStdString())};
+    return WatchedRecording{
+        .report = fmt::format("{} has no finished recording yet. \"jitlens record -- COMMAND\" makes one.",
+                              m_log.path.toStdString())};
 }
 
 WatchedRecording RecordingWatch::load(const QString& log) const
 try {
     constexpr qsizetype mostJvms = 16;
-    const bool isOneJvm = !m_log.jvm.isEmpty() || !m_log.additions.profile.isEmpty() || !m_log.additions.counts.isEmpty();
+    const bool isOneJvm =
+        !m_log.jvm.isEmpty() || !m_log.additions.profile.isEmpty() || !m_log.additions.counts.isEmpty();
     auto jvms = isOneJvm ? QList<LoggedJvm>() : jvmsBeside(log);
     if (jvms.isEmpty())
         jvms = {{.log = logOfJvm(log, m_log.jvm.isEmpty() ? QStringList() : QStringList{m_log.jvm})}};
     jvms.removeIf([](const LoggedJvm& jvm) { return jvm.isBenchmark() && jvm.fork > 1; });
     WatchedRecording recording{.report = "Showing " + log.toStdString() + '.'};
     if (jvms.size() > mostJvms)
-        recording.report += fmt::format(" Of its {} JVMs, only the last {} are read; --jvm picks one.", jvms.size(), mostJvms);
+        recording.report +=
+            fmt::format(" Of its {} JVMs, only the last {} are read; --jvm picks one.", jvms.size(), mostJvms);
     for (const LoggedJvm& jvm : jvms.last(std::min(jvms.size(), mostJvms))) {
         RunAdditions additions = m_log.additions;
         additions.skipsWarmUp &= isOneJvm || jvm.isBenchmark();
         const SharedRun run = openRun(jvm.log, additions);
-        recording.jvms.push_back({jvms.size() > 1 ? jvm.title.toStdString() : "", run, queryFindings(*run, {}).findings});
+        recording.jvms.push_back(
+            {jvms.size() > 1 ? jvm.title.toStdString() : "", run, queryFindings(*run, {}).findings});
         for (const auto& warning : run->log().warnings())
             recording.report += ' ' + warning;
     }

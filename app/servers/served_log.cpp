@@ -8,7 +8,8 @@ namespace jitlens {
 QString stampOf(const QString& path)
 {
     const QFileInfo file(path);
-    return file.canonicalFilePath() + QStringLiteral(" %1 %2\n").arg(file.size()).arg(file.lastModified().toMSecsSinceEpoch());
+    return file.canonicalFilePath()
+           + QStringLiteral(" %1 %2\n").arg(file.size()).arg(file.lastModified().toMSecsSinceEpoch());
 }
 
 } // namespace jitlens

@@ -66,7 +66,8 @@ void ExportController::askForRun(const SharedRun& run, const Listing* shown)
     dialog->open();
 }
 
-void ExportController::write(const QString& path, std::size_t steps, const std::function<void(std::ostream&, const ExportProgress&)>& writeFile)
+void ExportController::write(const QString& path, std::size_t steps,
+                             const std::function<void(std::ostream&, const ExportProgress&)>& writeFile)
 {
     if (m_writing.isRunning())
         return emit failed(tr("%1 is still being written. Export again when it is done, or cancel it.").arg(m_path));

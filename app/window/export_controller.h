@@ -29,7 +29,8 @@ signals:
     void failed(const QString& message);
 
 private:
-    void write(const QString& path, std::size_t steps, const std::function<void(std::ostream&, const ExportProgress&)>& writeFile);
+    void write(const QString& path, std::size_t steps,
+               const std::function<void(std::ostream&, const ExportProgress&)>& writeFile);
 
     Settings& m_settings;
     QWidget& m_window;

@@ -139,7 +139,8 @@ void MainWindow::connectActions()
     connect(actions.attach, &QAction::triggered, m_running.get(), &RunningController::showAttachDialog);
     connect(actions.searchMethods, &QAction::triggered, m_methods, &MethodPanel::focusSearch);
     connect(actions.exportPage, &QAction::triggered, this, &MainWindow::exportPage);
-    connect(actions.exportRun, &QAction::triggered, this, [this] { m_exporting.askForRun(m_run, m_pages.code->listing()); });
+    connect(actions.exportRun, &QAction::triggered, this,
+            [this] { m_exporting.askForRun(m_run, m_pages.code->listing()); });
     connect(actions.scanClasses, &QAction::triggered, this, [this] { showScan({}); });
     connect(actions.showSandbox, &QAction::triggered, this, [this] { m_pages.tabs->showPage(m_pages.sandbox); });
     connect(actions.compareWithPrevious, &QAction::triggered, this, [this] {

@@ -59,8 +59,8 @@ void Menus::fill(const Pages& pages, const std::function<void(const QString& pat
     }));
 
     m_needLog += page.panes;
-    m_needLog +=
-        {m_actions.addProfile, m_actions.addCounts, m_actions.reload, m_actions.searchMethods, m_actions.editClassPath, m_actions.exportRun};
+    m_needLog += {m_actions.addProfile,    m_actions.addCounts,     m_actions.reload,
+                  m_actions.searchMethods, m_actions.editClassPath, m_actions.exportRun};
     m_needLog += {page.copy, page.find, page.findNext, page.findPrevious};
     m_needLog += {page.chooseCompilation, page.expandAll, page.collapseAll};
 }
@@ -95,7 +95,8 @@ void Menus::addFileMenu(const std::function<void(const QString& path)>& openRece
     file->addSeparator();
     file->addActions({m_actions.record, m_actions.attach, m_actions.showSandbox, m_actions.compareWithPrevious});
     file->addSeparator();
-    file->addActions({m_actions.editClassPath, m_actions.chooseEditor, m_actions.exportPage, m_actions.exportRun, m_actions.scanClasses});
+    file->addActions({m_actions.editClassPath, m_actions.chooseEditor, m_actions.exportPage, m_actions.exportRun,
+                      m_actions.scanClasses});
     file->addSeparator();
     file->addAction(createAction("quit", tr("&Quit"), {tr("Ctrl+Q")}, [this] { m_window.close(); }));
 }

@@ -47,7 +47,7 @@ void OpeningController::open(const QString& path, const QString& methodPattern, 
                    .profile = additions.profile,
                    .counts = additions.counts,
                    .appPatterns = additions.appPatterns.isEmpty() ? stored.appPatterns : additions.appPatterns,
-.skipsWarmUp = additions.skipsWarmUp});
+                   .skipsWarmUp = additions.skipsWarmUp});
 }
 
 void OpeningController::chooseLog()

@@ -119,9 +119,8 @@ CheckResult Checker::inlined(const std::string& calleePattern)
     });
     if (result.hasPassed() && inlined == 0) {
         result.failures = neverRun;
-        result.fail(fmt::format("The code of \"{}\" has no call to \"{}\" that ran.{}", pattern(),
-                                              calleePattern,
-                                              callees.empty() ? nearestNamesText(log(), calleePattern) : ""));
+        result.fail(fmt::format("The code of \"{}\" has no call to \"{}\" that ran.{}", pattern(), calleePattern,
+                                callees.empty() ? nearestNamesText(log(), calleePattern) : ""));
         if (hasUnknownTarget)
             result.failures.back().text += " It may be the target of a method handle there that is not constant.";
     }
@@ -239,8 +238,8 @@ void Checker::checkAllocations(FrameRef frame, const std::string& className, Che
     if (!className.ends_with("[]"))
         return;
     if (!m_run.probes().code(log().frame(frame).method) && !isGeneratedClass(method.holder)) {
-        result.fail(fmt::format("Only its class file can tell which arrays {} makes. Add it with {}.",
-                                              method.java(), m_cures.addClasses));
+        result.fail(fmt::format("Only its class file can tell which arrays {} makes. Add it with {}.", method.java(),
+                                m_cures.addClasses));
     }
     for (const AllocationSite& site : allocationSites(m_run.probes(), {&compilation, frame.frame}, events)) {
         if (site.state == AllocationSite::State::Allocated && isClass(className, site.className))

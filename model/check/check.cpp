@@ -86,15 +86,14 @@ CheckResult Checker::start() const
 {
     CheckResult result;
     if (log().format().isExcerpt)
-        result.fail(fmt::format(
-            "A JFR file has only some compilations, so it cannot tell. Record the run with {}.", m_cures.record));
+        result.fail(fmt::format("A JFR file has only some compilations, so it cannot tell. Record the run with {}.",
+                                m_cures.record));
     if (log().format().marksItsEnd && !log().isClosed())
         result.fail("The log is cut off or its JVM still runs, so later compilations may be missing. "
-                                     "Record the run to its end.");
+                    "Record the run to its end.");
     if (m_methods.empty()) {
-        result.fail(
-            fmt::format("No method in the log matches \"{}\": it was never compiled, or has another name.{}", pattern(),
-                        nearestNamesText(log(), pattern())));
+        result.fail(fmt::format("No method in the log matches \"{}\": it was never compiled, or has another name.{}",
+                                pattern(), nearestNamesText(log(), pattern())));
     }
     return result;
 }
@@ -107,7 +106,8 @@ void Checker::forEachFrame(CheckResult& result, const std::function<void(FrameRe
         if (waiting.empty()
             && (m_methods.size() == 1 || (!banOn(log(), method).empty() && !isJdkClass(log().name(method).holder))))
             result.fail(
-                fmt::format("{} was not compiled: {}.", log().name(method).java(), whyNotCompiled(log(), method)), Location{log().name(method)});
+                fmt::format("{} was not compiled: {}.", log().name(method).java(), whyNotCompiled(log(), method)),
+                Location{log().name(method)});
         while (!waiting.empty()) {
             const FrameRef frame = waiting.back();
             waiting.pop_back();
@@ -115,11 +115,11 @@ void Checker::forEachFrame(CheckResult& result, const std::function<void(FrameRe
             if (compilation.kind == CompileKind::NativeWrapper || !seen.emplace(frame.compilation, frame.frame).second)
                 continue;
             if (compilation.taskState != TaskState::Whole || compilation.compilerTraits().isExternal) {
-                result.fail(
-                    fmt::format("The log lacks the decisions of {}, so it cannot tell. {}", placeText(log(), frame),
-                                compilation.compilerTraits().isExternal
-                                    ? "Graal logs none."
-                                    : fmt::format("Record the run whole, with {}.", m_cures.record)));
+                result.fail(fmt::format("The log lacks the decisions of {}, so it cannot tell. {}",
+                                        placeText(log(), frame),
+                                        compilation.compilerTraits().isExternal
+                                            ? "Graal logs none."
+                                            : fmt::format("Record the run whole, with {}.", m_cures.record)));
                 continue;
             }
             visit(frame);
@@ -160,14 +160,15 @@ CheckResult Checker::compiled(std::optional<int> leastTier)
         const auto frames = m_run.judgedFrames(method);
         const auto name = log().name(method).java();
         if (frames.empty()) {
-            result.fail(fmt::format("{} was not compiled: {}.", name, whyNotCompiled(log(), method)), Location{log().name(method)});
+            result.fail(fmt::format("{} was not compiled: {}.", name, whyNotCompiled(log(), method)),
+                        Location{log().name(method)});
             continue;
         }
         const auto tier = log().compilation(frames.front().compilation).tier;
         const bool isHigherInCaller = tier < TopTier && historyOf(log(), method).reachedTopTier;
         if (leastTier && tier < *leastTier && !isHigherInCaller)
-            result.fail(
-                fmt::format("{} ends in tier {}: {}.", name, tier, whyNotCompiled(log(), method)), Location{log().name(method)});
+            result.fail(fmt::format("{} ends in tier {}: {}.", name, tier, whyNotCompiled(log(), method)),
+                        Location{log().name(method)});
         if (m_methods.size() > 1)
             result.evidence = counted(std::ssize(m_methods), "method");
         else
@@ -195,7 +196,8 @@ CheckResult Checker::maxDeopts(int most)
         const auto what =
             deopt.isForced() ? annotate(log(), log().view(deopt)).detail : std::string(log().text(deopt.event.reason));
         const MethodName method = log().name(deopt.frames.back().method);
-        countAt(fmt::format("{}: {}", method.placeAt(deopt.event.bci), what), {.method = method, .rowBci = deopt.event.bci});
+        countAt(fmt::format("{}: {}", method.placeAt(deopt.event.bci), what),
+                {.method = method, .rowBci = deopt.event.bci});
     };
     std::ranges::for_each(log().deopts(), add);
     std::ranges::for_each(log().forcedDeopts(), add);
@@ -216,12 +218,11 @@ CheckResult Checker::maxDeopts(int most)
             result.fail(fmt::format("{}, {}", site, counted(fired, "time")), locations.at(site));
     } else if (!log().format().tellsDeopts || log().vm().javaVersion.empty()) {
         result.fail(fmt::format("The log is not a whole compilation log, so deoptimisations may be "
-                                              "missing from it. Record the run to its end, with {}.",
-                                              m_cures.record));
+                                "missing from it. Record the run to its end, with {}.",
+                                m_cures.record));
     } else if (result.hasPassed()
                && std::ranges::all_of(m_methods, [&](MethodId each) { return m_run.judgedFrames(each).empty(); })) {
-        result.fail(
-            fmt::format("No method that matches \"{}\" was compiled, so none could deoptimise.", pattern()));
+        result.fail(fmt::format("No method that matches \"{}\" was compiled, so none could deoptimise.", pattern()));
     }
     return result;
 }
@@ -261,7 +262,9 @@ std::vector<Checker::Regression> Checker::regressionsFrom(const Run& before, Che
         if (!failsBaseline(change) || (!m_pattern && !change.isMine()))
             continue;
         const auto cost = change.cost && change.cost->isClear ? ". Samples: " + change.cost->text() : "";
-        regressions.push_back({change.key(), {change.headline() + ". Now " + change.state[New] + cost, Location{.method = change.method, .rowBci = change.bci[New]}}});
+        regressions.push_back({change.key(),
+                               {change.headline() + ". Now " + change.state[New] + cost,
+                                Location{.method = change.method, .rowBci = change.bci[New]}}});
     }
     const bool tiersMayDiffer = CompileOrder(comparison).tiersMayDiffer();
     for (const auto& note : diff.notes)
@@ -292,16 +295,16 @@ std::vector<Checker::Regression> Checker::regressionsFrom(const Run& before, Che
             regressions.push_back(
                 {Change{.kind = ChangeKind::TierLost, .method = method}.key(),
                  {fmt::format("{} has code from {} in the baseline and none to compare now: {}.", method.java(),
-                             compilerLabel(each),
-                             id ? whyNotCompiled(log(), *id)
-                                : "it hardly ran, has grown too huge to be compiled, or was renamed"), Location{method}}});
+                              compilerLabel(each),
+                              id ? whyNotCompiled(log(), *id)
+                                 : "it hardly ran, has grown too huge to be compiled, or was renamed"),
+                  Location{method}}});
         }
     }
     if (result.hasPassed() && regressions.empty() && compared == 0 && (!m_pattern || diff.comparedCalls == 0)) {
         const auto where = m_pattern ? fmt::format("that matches \"{}\"", pattern())
                                      : fmt::format("outside the JDK ({} includes it)", m_cures.includeJdk);
-        result.fail(
-            fmt::format("The two logs have no hot code in common {}, so there is nothing to compare.", where));
+        result.fail(fmt::format("The two logs have no hot code in common {}, so there is nothing to compare.", where));
     }
     result.evidence = fmt::format("no regression in {}",
                                   compared > 0 ? counted(compared, "method") : counted(diff.comparedCalls, "call"));

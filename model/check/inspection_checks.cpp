@@ -24,8 +24,7 @@ void Checker::forEachInspectedFrame(CheckResult& result, std::string_view whatOn
             return visit(frame, *m_source.inspector()->inspect(frame.compilation));
         // A pattern also matches methods that hardly ran.
         if (m_methods.size() == 1 && refused.insert(frame.compilation).second)
-            result.fail(
-                fmt::format("The best code is {}, and only C2 {}.", placeText(log(), frame), whatOnlyC2Does));
+            result.fail(fmt::format("The best code is {}, and only C2 {}.", placeText(log(), frame), whatOnlyC2Does));
     });
 }
 
@@ -36,8 +35,8 @@ CheckResult Checker::vectorised()
     forEachInspectedFrame(result, "vectorises", [&](FrameRef frame, const Inspection& inspection) {
         const MethodName method = log().name(log().frame(frame).method);
         if (std::ranges::count(inspection.unseenFrames, frame.frame) > 0 && !isGeneratedClass(method.holder)) {
-            result.fail(fmt::format("Only its class file can tell which loops {} has. Add it with {}.",
-                                                  method.java(), m_cures.addClasses));
+            result.fail(fmt::format("Only its class file can tell which loops {} has. Add it with {}.", method.java(),
+                                    m_cures.addClasses));
         }
         for (const LoopVerdict& loop : inspection.loops) {
             if (loop.head.frame != frame.frame || loop.holdsLoops || loop.state == LoopVerdict::State::NoMachineLoop)
@@ -70,9 +69,8 @@ CheckResult Checker::noAllocation()
     std::int64_t calls = 0;
     forEachInspectedFrame(result, "eliminates allocations", [&](FrameRef frame, const Inspection& inspection) {
         if (compilations.insert(frame.compilation).second && !inspection.settlesAllocations) {
-            result.fail(
-                fmt::format("Only x86-64 machine code can tell what {} allocates. Record the run with {}.",
-                            placeText(log(), {frame.compilation}), m_cures.record));
+            result.fail(fmt::format("Only x86-64 machine code can tell what {} allocates. Record the run with {}.",
+                                    placeText(log(), {frame.compilation}), m_cures.record));
         }
         calls += std::ranges::count_if(m_run.eventsIn(frame), [](const Event* each) { return isRemainingCall(*each); });
         for (const Allocation& each : inspection.allocations) {

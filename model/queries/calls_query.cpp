@@ -6,7 +6,8 @@
 
 namespace jitlens {
 
-std::vector<CallVerdict> queryCallsTo(const Run& run, const std::string& calleePattern, const std::string& callerPattern)
+std::vector<CallVerdict> queryCallsTo(const Run& run, const std::string& calleePattern,
+                                      const std::string& callerPattern)
 {
     const JitLog& log = run.log();
     const auto callers = callerPattern.empty() ? std::vector<MethodId>() : matchingMethods(log, callerPattern);
@@ -22,7 +23,8 @@ std::vector<CallVerdict> queryCallsTo(const Run& run, const std::string& calleeP
             const EventView call{&compilation, &event};
             if ((!callerPattern.empty() && !wantedCallers.contains(call.site().method)) || !isJudged(log, compilation))
                 continue;
-            const auto [position, isNew] = positions.try_emplace({call.site(), event.call()->callee, event.kind, event.cause, compilation.tier}, verdicts.size());
+            const auto [position, isNew] = positions.try_emplace(
+                {call.site(), event.call()->callee, event.kind, event.cause, compilation.tier}, verdicts.size());
             if (isNew)
                 verdicts.push_back({call});
             ++verdicts[position->second].copies;

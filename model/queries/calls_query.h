@@ -13,6 +13,7 @@ struct CallVerdict
 
 // The verdicts on calls to the matching methods, in their callers' best compilations. Those of the highest tier come
 // first, and among them callers outside the JDK and the refusals. An empty pattern takes all callers.
-std::vector<CallVerdict> queryCallsTo(const Run& run, const std::string& calleePattern, const std::string& callerPattern);
+std::vector<CallVerdict> queryCallsTo(const Run& run, const std::string& calleePattern,
+                                      const std::string& callerPattern);
 
 } // namespace jitlens

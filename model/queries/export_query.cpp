@@ -61,7 +61,9 @@ std::vector<ListingChoice> chooseHotListings(const Run& run, std::size_t most)
     // A short run has few samples, and they miss most of its methods.
     const auto sampled = std::ssize(listings);
     std::ranges::move(optimisedListings(run), std::back_inserter(listings));
-    const auto byWeight = [](const WeighedListing& left, const WeighedListing& right) { return left.weight > right.weight; };
+    const auto byWeight = [](const WeighedListing& left, const WeighedListing& right) {
+        return left.weight > right.weight;
+    };
     std::stable_sort(listings.begin(), listings.begin() + sampled, byWeight);
     std::stable_sort(listings.begin() + sampled, listings.end(), byWeight);
     std::vector<ListingChoice> choices;

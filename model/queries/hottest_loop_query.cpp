@@ -64,9 +64,10 @@ HottestLoop queryHottestLoop(const Run& run, Syntax syntax)
     for (const int node : hottest.loopBody)
         result.isInLoop[node] = true;
     const auto share = shareAndCountText(hottest.samples, run.heat()->javaSamples());
-    result.summary = hottest.loopBody.empty()
-                         ? fmt::format("No loop is as hot as this code outside loops, with {} of the Java threads' time.", share)
-                         : fmt::format("Only the hottest loop is shown. It has {} of the Java threads' time.", share);
+    result.summary =
+        hottest.loopBody.empty()
+            ? fmt::format("No loop is as hot as this code outside loops, with {} of the Java threads' time.", share)
+            : fmt::format("Only the hottest loop is shown. It has {} of the Java threads' time.", share);
     return result;
 }
 

@@ -15,7 +15,8 @@ MethodNotes queryMethodNotes(const Run& run, const MethodName& method, SourceFin
     const Listing& listing = *sampled.listing;
     MethodNotes notes{.source = sourceListing(log, sampled.listing, finder),
                       .context = frameContext(log, listing.frame),
-                      .isOptimised = listing.frame && log.compilation(listing.frame->compilation).compilerTraits().isOptimising,
+                      .isOptimised =
+                          listing.frame && log.compilation(listing.frame->compilation).compilerTraits().isOptimising,
                       .samplesText = sampled.summary};
     if (sampled.heat) {
         notes.totalSamples = sampled.heat->of(FrameId::None).total;
@@ -26,7 +27,8 @@ MethodNotes queryMethodNotes(const Run& run, const MethodName& method, SourceFin
         for (const ListingLine& line : listing.lines) {
             auto annotations = annotate(log, line, false);
             std::erase_if(annotations, [](const Annotation& each) { return each.mark == Mark::Trap; });
-            notes.lines.push_back({line.instruction.line, line.instruction.bci, heat[line.instruction.bci], std::move(annotations)});
+            notes.lines.push_back(
+                {line.instruction.line, line.instruction.bci, heat[line.instruction.bci], std::move(annotations)});
         }
     } else {
         const HeatColumn heat = heatColumn(sampled.heat.get(), notes.source);
@@ -37,13 +39,15 @@ MethodNotes queryMethodNotes(const Run& run, const MethodName& method, SourceFin
     return notes;
 }
 
-std::vector<MethodName> methodsOfSourceFile(const Run& run, const std::set<std::string>& packages, const std::string& fileName)
+std::vector<MethodName> methodsOfSourceFile(const Run& run, const std::set<std::string>& packages,
+                                            const std::string& fileName)
 {
     const JitLog& log = run.log();
     const auto isOfFile = [&](const std::string& className) {
         if (!packages.contains(std::string(packageOf(className))) || isGeneratedClass(className))
             return false;
-        return std::ranges::any_of(run.classes().find(className), [&](const auto& each) { return each.file && each.file->sourceFile == fileName; });
+        return std::ranges::any_of(run.classes().find(className),
+                                   [&](const auto& each) { return each.file && each.file->sourceFile == fileName; });
     };
     std::set<MethodName> methods;
     for (std::size_t i = 0; i < log.methodCount(); ++i) {

@@ -29,6 +29,7 @@ struct MethodNotes
 
 MethodNotes queryMethodNotes(const Run& run, const MethodName& method, SourceFinder& finder);
 // Those that the log, the samples or the counts name, and whose class files name this file.
-std::vector<MethodName> methodsOfSourceFile(const Run& run, const std::set<std::string>& packages, const std::string& fileName);
+std::vector<MethodName> methodsOfSourceFile(const Run& run, const std::set<std::string>& packages,
+                                            const std::string& fileName);
 
 } // namespace jitlens

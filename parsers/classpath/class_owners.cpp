@@ -46,10 +46,12 @@ bool isBelowAnyPackage(std::string_view className, std::span<const std::string_v
 // JMH's generated classes lie beside the user's, and its own often share their jar.
 bool isJmhHarness(std::string_view className)
 {
-    constexpr std::string_view packages[]{"org.openjdk.jmh.annotations", "org.openjdk.jmh.generators", "org.openjdk.jmh.infra",
-        "org.openjdk.jmh.profile", "org.openjdk.jmh.results", "org.openjdk.jmh.runner", "org.openjdk.jmh.util", "joptsimple"};
+    constexpr std::string_view packages[]{
+        "org.openjdk.jmh.annotations", "org.openjdk.jmh.generators", "org.openjdk.jmh.infra", "org.openjdk.jmh.profile",
+        "org.openjdk.jmh.results",     "org.openjdk.jmh.runner",     "org.openjdk.jmh.util",  "joptsimple"};
     const auto package = packageOf(className);
-    return package.ends_with(".jmh_generated") || package == "org.openjdk.jmh" || isBelowAnyPackage(className, packages);
+    return package.ends_with(".jmh_generated") || package == "org.openjdk.jmh"
+           || isBelowAnyPackage(className, packages);
 }
 
 bool isWellKnownLibrary(std::string_view className)

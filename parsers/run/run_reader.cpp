@@ -108,10 +108,13 @@ Measurement measurementOf(const Run::Inputs& inputs)
     };
     const auto start = timeOf("jmh.measurement.start");
     if (!start) {
-        throw InputError(inputs.path + " does not tell when a warm-up ended. Only a fork of JMH does, if it was recorded with the agent "
-                         "and got that far. Pick one with --jvm, or use the filter --time.");
+        throw InputError(
+            inputs.path
+            + " does not tell when a warm-up ended. Only a fork of JMH does, if it was recorded with the agent "
+              "and got that far. Pick one with --jvm, or use the filter --time.");
     }
-    if (inputs.hasProfileFile && !(inputs.profile->profile()->info().hasTimes && inputs.profile->profile()->info().isOfSameRun))
+    if (inputs.hasProfileFile
+        && !(inputs.profile->profile()->info().hasTimes && inputs.profile->profile()->info().isOfSameRun))
         throw InputError("The warm-up cannot be left out: the profile's samples have no times of this run.");
     return {*start, timeOf("jmh.measurement.end").value_or(std::numeric_limits<Millis>::max())};
 }

@@ -21,7 +21,8 @@ std::shared_ptr<const SourceFile> toSource(const QByteArray& bytes, const QStrin
     QString text = QTextStream(bytes).readAll();
     text.replace(QStringLiteral("\r\n"), QStringLiteral("\n")).replace(u'\r', u'\n');
     // A file outside its package's folders can be a namesake.
-    if ((package.isEmpty() || !QFileInfo(origin).path().endsWith(u'/' + package)) && !declaredPackages(text).contains(package))
+    if ((package.isEmpty() || !QFileInfo(origin).path().endsWith(u'/' + package))
+        && !declaredPackages(text).contains(package))
         return nullptr;
     SourceFile source{.origin = QDir::toNativeSeparators(origin).toStdString()};
     for (const auto line : QStringView(text).chopped(text.endsWith(u'\n') ? 1 : 0).split(u'\n'))

@@ -21,7 +21,10 @@ class JmhTest : public QObject
         for (const auto& file : QDir(sourcePath("tests/fixtures/java/harness")).entryInfoList({"*.java"}))
             sources += file.filePath();
         m_folder.tool(jdk, "javac", sources);
-        return m_folder.jitlens(QStringList{"record", "--force"} + options + QStringList{jdk.home + "/bin/java", "org.openjdk.jmh.runner.ForkedMain", "launch"} + forks).err;
+        return m_folder
+            .jitlens(QStringList{"record", "--force"} + options
+                     + QStringList{jdk.home + "/bin/java", "org.openjdk.jmh.runner.ForkedMain", "launch"} + forks)
+            .err;
     }
 
     // "owner" of each method with samples.
@@ -38,15 +41,19 @@ class JmhTest : public QObject
 private slots:
     void initTestCase()
     {
-        recordForks(jdksFrom(RequiredJdk).front(), {"-o", "jmh.log"}, {"add_up:1000", "roots:1000", "roots:1000", "roots:2000"});
+        recordForks(jdksFrom(RequiredJdk).front(), {"-o", "jmh.log"},
+                    {"add_up:1000", "roots:1000", "roots:1000", "roots:2000"});
     }
 
     void forksAreNamedAndPicked()
     {
         const QString offer = m_folder.jitlens({"summary", "jmh.log"}).err;
-        for (const QString name : {"add_up size=1000", "roots size=1000 fork=1", "roots size=1000 fork=2", "roots size=2000"})
+        for (const QString name :
+             {"add_up size=1000", "roots size=1000 fork=1", "roots size=1000 fork=2", "roots size=2000"})
             VERIFY_CONTAINS(offer, "--jvm 'My_Sums." + name + u'\'');
-        const auto status = [&](const char* jvm) { return m_folder.jitlens({"summary", "jmh.log", "--jvm", jvm}).status; };
+        const auto status = [&](const char* jvm) {
+            return m_folder.jitlens({"summary", "jmh.log", "--jvm", jvm}).status;
+        };
         for (const auto* jvm : {"add_up", "add", "size=2000", "bench.My_Sums.roots size=1000", "roots fork=2"})
             QCOMPARE(status(jvm), 0);
         QCOMPARE(status("roots"), 2);
@@ -54,13 +61,17 @@ private slots:
 
     void withoutTheAgentTheLogNamesTheBenchmark()
     {
-        VERIFY_CONTAINS(recordForks(jdksFrom(RequiredJdk).front(), {"--no-agent", "-o", "plain.log"}, {"add_up:1000"}), "  My_Sums.add_up on JDK");
-        VERIFY_CONTAINS(m_folder.jitlens({"findings", "plain.log", "--jvm", "add_up", "--skip-warm-up"}).err, "does not tell when a warm-up ended");
+        VERIFY_CONTAINS(recordForks(jdksFrom(RequiredJdk).front(), {"--no-agent", "-o", "plain.log"}, {"add_up:1000"}),
+                        "  My_Sums.add_up on JDK");
+        VERIFY_CONTAINS(m_folder.jitlens({"findings", "plain.log", "--jvm", "add_up", "--skip-warm-up"}).err,
+                        "does not tell when a warm-up ended");
     }
 
     void theHottestLoopIsTheBenchmarks()
     {
-        const auto loop = [&](const char* jvm) { return m_folder.jitlens({"asm", "jmh.log", "--jvm", jvm, "--skip-warm-up"}).out; };
+        const auto loop = [&](const char* jvm) {
+            return m_folder.jitlens({"asm", "jmh.log", "--jvm", jvm, "--skip-warm-up"}).out;
+        };
         VERIFY_CONTAINS(loop("add_up"), "popcnt");
         VERIFY_CONTAINS(loop("size=2000"), "sqrtsd");
         VERIFY_CONTAINS(loop("size=2000"), "Only the hottest loop");

@@ -15,27 +15,34 @@ class LspTest : public QObject
     std::optional<TourProject> m_project;
     std::optional<Conversation> m_server;
 
-    std::string uri() const { return QUrl::fromLocalFile(m_project->path(TourProject::Source)).toEncoded().toStdString(); }
+    std::string uri() const
+    {
+        return QUrl::fromLocalFile(m_project->path(TourProject::Source)).toEncoded().toStdString();
+    }
 
     void start(const QStringList& arguments = {})
     {
         m_server.emplace(*m_project, JITLENS_PROGRAM, QStringList{"lsp"} + arguments, Conversation::Framing::Headers);
-        m_server->ask("initialize", {{"rootUri", QUrl::fromLocalFile(m_project->path()).toString().toStdString()},
-                                     {"capabilities", Json::parse(R"({"workspace": {"inlayHint": {"refreshSupport": true}}})")}});
+        m_server->ask("initialize",
+                      {{"rootUri", QUrl::fromLocalFile(m_project->path()).toString().toStdString()},
+                       {"capabilities", Json::parse(R"({"workspace": {"inlayHint": {"refreshSupport": true}}})")}});
         m_server->notify("initialized");
-        m_server->notify("textDocument/didOpen", {{"textDocument", {{"uri", uri()}, {"text", m_project->source().toStdString()}}}});
+        m_server->notify("textDocument/didOpen",
+                         {{"textDocument", {{"uri", uri()}, {"text", m_project->source().toStdString()}}}});
     }
 
     void type(const QByteArray& text)
     {
-        m_server->notify("textDocument/didChange", {{"textDocument", {{"uri", uri()}}}, {"contentChanges", Json::array({{{"text", text.toStdString()}}})}});
+        m_server->notify("textDocument/didChange", {{"textDocument", {{"uri", uri()}}},
+                                                    {"contentChanges", Json::array({{{"text", text.toStdString()}}})}});
     }
 
     // By their lines, from 1.
     QMap<int, QString> hints()
     {
         const Json range{{"start", {{"line", 0}, {"character", 0}}}, {"end", {{"line", 1000}, {"character", 0}}}};
-        const Json answer = m_server->ask("textDocument/inlayHint", {{"textDocument", {{"uri", uri()}}}, {"range", range}});
+        const Json answer =
+            m_server->ask("textDocument/inlayHint", {{"textDocument", {{"uri", uri()}}}, {"range", range}});
         QMap<int, QString> byLine;
         for (const Json& hint : answer.at("result"))
             byLine[hint["position"].value("line", 0) + 1] = q(hint.value("label", ""));
@@ -66,10 +73,13 @@ private slots:
         VERIFY_CONTAINS(hints()[refused], "not inlined Hash.scramble");
         VERIFY_CONTAINS(hints()[inlined], "inlined Tour.distance");
         VERIFY_CONTAINS(hints()[m_project->lineWith("for (Shape shape")], "scalar");
-        const Json hover = m_server->ask("textDocument/hover", {{"textDocument", {{"uri", uri()}}}, {"position", {{"line", refused - 1}, {"character", 12}}}});
+        const Json hover =
+            m_server->ask("textDocument/hover", {{"textDocument", {{"uri", uri()}}},
+                                                 {"position", {{"line", refused - 1}, {"character", 12}}}});
         VERIFY_CONTAINS(q(hover["result"]["contents"].value("value", "")), "FreqInlineSize is 325");
 
-        type("// Two more\r\n// lines\r\n" + m_project->source().replace("distance(round, 3)", "distance(round, 4)").replace("\n", "\r\n"));
+        type("// Two more\r\n// lines\r\n"
+             + m_project->source().replace("distance(round, 3)", "distance(round, 4)").replace("\n", "\r\n"));
         QCOMPARE(lineOfDiagnostic("callee_too_big"), refused + 2);
         VERIFY_CONTAINS(hints()[refused + 2], "not inlined Hash.scramble");
         QVERIFY(!hints().contains(inlined + 2));
@@ -95,7 +105,8 @@ private slots:
 
     void aFileSavedAfterAPlainLogIsQuiet()
     {
-        const auto log = m_project->record(jdksFrom(RequiredJdk).front(), {"-Xbatch", "-cp", "the core/target/classes", "demo.Tour"});
+        const auto log = m_project->record(jdksFrom(RequiredJdk).front(),
+                                           {"-Xbatch", "-cp", "the core/target/classes", "demo.Tour"});
         start({log});
         VERIFY_CONTAINS(hints()[m_project->lineWith("Hash.scramble(round)")], "not inlined");
         QFile source(m_project->path(TourProject::Source));
@@ -112,11 +123,15 @@ private slots:
         m_server->sendRaw("nonsense\r\n\r\nContent-Length: -5\r\n\r\n");
         m_server->sendRaw("Content-Length: 3\r\n\r\n{\"too\": \"short\"}");
         m_server->sendText(QByteArray(17 << 20, 'x'));
-        m_server->notify("textDocument/didChange", {{"textDocument", {{"uri", uri()}}}, {"contentChanges", Json::array()}});
+        m_server->notify("textDocument/didChange",
+                         {{"textDocument", {{"uri", uri()}}}, {"contentChanges", Json::array()}});
         m_server->notify("textDocument/didOpen", 7);
         QCOMPARE(m_server->ask("textDocument/hover")["error"].value("code", 0), -32602);
         QCOMPARE(m_server->ask("textDocument/rename")["error"].value("code", 0), -32601);
-        QVERIFY(m_server->ask("textDocument/hover", {{"textDocument", {{"uri", uri()}}}, {"position", {{"line", 1e30}}}}).at("result").is_null());
+        QVERIFY(
+            m_server->ask("textDocument/hover", {{"textDocument", {{"uri", uri()}}}, {"position", {{"line", 1e30}}}})
+                .at("result")
+                .is_null());
         QCOMPARE(std::ranges::count_if(m_server->unasked, [](const Json& each) { return each.contains("error"); }), 2);
         QCOMPARE(m_server->finish(), 1);
     }

@@ -15,7 +15,8 @@ class McpTest : public QObject
     QString call(const char* tool, const Json& arguments = Json::object())
     {
         const Json result = m_server->ask("tools/call", {{"name", tool}, {"arguments", arguments}}).at("result");
-        return (result.at("isError") == true ? "ERROR " : "") + q(result.at("content").at(0).at("text").get<std::string>());
+        return (result.at("isError") == true ? "ERROR " : "")
+               + q(result.at("content").at(0).at("text").get<std::string>());
     }
 
     QString placeOf(const QByteArray& text) const
@@ -34,7 +35,8 @@ private slots:
     void init()
     {
         m_server.emplace(*m_project, JITLENS_PROGRAM, QStringList{"mcp", "old.log"}, Conversation::Framing::Lines);
-        QCOMPARE(m_server->ask("initialize", {{"protocolVersion", "2025-06-18"}})["result"]["protocolVersion"], "2025-06-18");
+        QCOMPARE(m_server->ask("initialize", {{"protocolVersion", "2025-06-18"}})["result"]["protocolVersion"],
+                 "2025-06-18");
         m_server->notify("notifications/initialized");
     }
 
@@ -58,18 +60,25 @@ private slots:
     void answersNameTheUsersFileAndLine()
     {
         const QString refused = placeOf("Hash.scramble(round)");
-        VERIFY_CONTAINS(call("inlining", {{"method", "Hash::scramble"}}), refused + " in Tour.score(Shape[], int): not inlined");
+        VERIFY_CONTAINS(call("inlining", {{"method", "Hash::scramble"}}),
+                        refused + " in Tour.score(Shape[], int): not inlined");
         VERIFY_CONTAINS(call("explain_method", {{"method", "Tour.score"}}), refused);
-        VERIFY_CONTAINS(call("inlining", {{"method", "distance"}, {"caller", "score"}}), placeOf("distance(round, 3)") + " in Tour.score(Shape[], int): inlined");
+        VERIFY_CONTAINS(call("inlining", {{"method", "distance"}, {"caller", "score"}}),
+                        placeOf("distance(round, 3)") + " in Tour.score(Shape[], int): inlined");
         VERIFY_CONTAINS(call("deoptimisations", {{"method", "totalArea"}}), placeOf("sum += shape.area()"));
-        VERIFY_CONTAINS(call("loops", {{"method", "totalCorners"}}), placeOf("for (Shape shape : shapes) {\n            corners"));
+        VERIFY_CONTAINS(call("loops", {{"method", "totalCorners"}}),
+                        placeOf("for (Shape shape : shapes) {\n            corners"));
         VERIFY_CONTAINS(call("allocations", {{"method", "distance"}}), placeOf("new Point(x, y)"));
-        VERIFY_CONTAINS(call("what_changed", {{"baseline", "old.log"}, {"log", "new.log"}}), placeOf("distance(round, 3)") + "  regression: inline lost");
+        VERIFY_CONTAINS(call("what_changed", {{"baseline", "old.log"}, {"log", "new.log"}}),
+                        placeOf("distance(round, 3)") + "  regression: inline lost");
     }
 
     void pagesHoldEachItemOnce()
     {
-        const auto rows = Json::parse(m_project->jitlens({"report", "allocations", "old.log", "--format", "json"}).out.toStdString())["rows"].size();
+        const auto rows =
+            Json::parse(
+                m_project->jitlens({"report", "allocations", "old.log", "--format", "json"}).out.toStdString())["rows"]
+                .size();
         QString all;
         for (int page = 1; page == 1 || all.endsWith(QStringLiteral("page %1.\n").arg(page)); ++page)
             all += call("allocations", {{"page", page}});

@@ -20,7 +20,8 @@ public:
         : m_pipe(folder, "sh", commandLine(folder), Conversation::Framing::Nul)
     {
         const Json target = m_pipe.ask("Target.createTarget", {{"url", "about:blank"}}, Json::object())["result"];
-        m_tab = m_pipe.ask("Target.attachToTarget", {{"targetId", target["targetId"]}, {"flatten", true}}, Json::object())["result"];
+        m_tab = m_pipe.ask("Target.attachToTarget", {{"targetId", target["targetId"]}, {"flatten", true}},
+                           Json::object())["result"];
         for (const auto* domain : {"Page.enable", "Network.enable", "Runtime.enable", "Log.enable"})
             m_pipe.ask(domain, Json::object(), m_tab);
         m_pipe.ask("Page.navigate", {{"url", QUrl::fromLocalFile(folder.path(file)).toEncoded().toStdString()}}, m_tab);
@@ -29,7 +30,10 @@ public:
 
     Json evaluate(const QString& script)
     {
-        return m_pipe.ask("Runtime.evaluate", {{"expression", script.toStdString()}, {"returnByValue", true}}, m_tab)["result"]["result"].value("value", Json());
+        return m_pipe
+            .ask("Runtime.evaluate", {{"expression", script.toStdString()}, {"returnByValue", true}},
+                 m_tab)["result"]["result"]
+            .value("value", Json());
     }
 
     // Of the elements that are shown.
@@ -43,7 +47,8 @@ public:
     {
         Json point = evaluate(QStringLiteral(R"({ const target = %1.find(each => each.innerText.includes(%2));
             target?.scrollIntoView({block: "center"}); const box = target?.getClientRects()[0];
-            box && {x: box.left + box.width / 2, y: box.top + 5}; })").arg(shown(selector), q(Json(text.toStdString()).dump())));
+            box && {x: box.left + box.width / 2, y: box.top + 5}; })")
+                                  .arg(shown(selector), q(Json(text.toStdString()).dump())));
         if (!point.contains("x"))
             return false;
         for (const auto* type : {"mousePressed", "mouseReleased"}) {
@@ -62,7 +67,8 @@ public:
         for (const Json& event : m_pipe.unasked) {
             const auto method = event.value("method", "");
             const auto url = event.value("/params/request/url"_json_pointer, "data:");
-            const bool isRequest = method == "Network.requestWillBeSent" && !url.starts_with("data:") && event["params"]["type"] != "Document";
+            const bool isRequest = method == "Network.requestWillBeSent" && !url.starts_with("data:")
+                                   && event["params"]["type"] != "Document";
             if (isRequest || method == "Runtime.exceptionThrown" || method == "Log.entryAdded")
                 all += q(event.dump());
         }
@@ -77,9 +83,19 @@ private:
 
     static QStringList commandLine(const Workspace& folder)
     {
-        QStringList words{"-c", R"(exec chromium "$@" 3<&0 4>&1 </dev/null >&2)", "sh", "--remote-debugging-pipe", "--headless", "--disable-gpu",
-                          "--disable-quic", "--no-first-run", "--disable-background-networking", "--disable-component-update",
-                          "--disable-sync", "--window-size=1600,1000", "--user-data-dir=" + folder.path("browser")};
+        QStringList words{"-c",
+                          R"(exec chromium "$@" 3<&0 4>&1 </dev/null >&2)",
+                          "sh",
+                          "--remote-debugging-pipe",
+                          "--headless",
+                          "--disable-gpu",
+                          "--disable-quic",
+                          "--no-first-run",
+                          "--disable-background-networking",
+                          "--disable-component-update",
+                          "--disable-sync",
+                          "--window-size=1600,1000",
+                          "--user-data-dir=" + folder.path("browser")};
         if (geteuid() == 0)
             words += "--no-sandbox";
         return words;

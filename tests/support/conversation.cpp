@@ -4,7 +4,8 @@
 
 namespace jitlens::test {
 
-Conversation::Conversation(const Workspace& folder, const QString& program, const QStringList& arguments, Framing framing)
+Conversation::Conversation(const Workspace& folder, const QString& program, const QStringList& arguments,
+                           Framing framing)
     : m_framing(framing)
 {
     m_process.setWorkingDirectory(folder.path());

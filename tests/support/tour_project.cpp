@@ -13,8 +13,9 @@ TourProject::TourProject()
 
 void TourProject::recordAs(const QString& log, const QStringList& options) const
 {
-    const auto run = jitlens(QStringList{"record", "--force", "-o", log, jdksFrom(RequiredJdk).front().home + "/bin/java", "-Xbatch"}
-                             + options + QStringList{"-cp", "the core/target/classes", "demo.Tour"});
+    const auto run =
+        jitlens(QStringList{"record", "--force", "-o", log, jdksFrom(RequiredJdk).front().home + "/bin/java", "-Xbatch"}
+                + options + QStringList{"-cp", "the core/target/classes", "demo.Tour"});
     if (run.status != 0)
         throw std::runtime_error(run.err.toStdString());
 }

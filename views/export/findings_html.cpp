@@ -32,15 +32,15 @@ std::optional<std::size_t> addListing(std::vector<ListingChoice>& choices, const
     return choice - choices.begin();
 }
 
-void writeHtmlFinding(std::ostream& out, const Finding& finding, const FindingSource& source, const std::string& sameCause,
-               const HtmlPlaces& places)
+void writeHtmlFinding(std::ostream& out, const Finding& finding, const FindingSource& source,
+                      const std::string& sameCause, const HtmlPlaces& places)
 {
     const Mark mark = finding.rule->mark;
     const auto place = places.linked(placeOf(finding, source), finding.method ? finding.location : std::nullopt);
-    fmt::print(
-        out, "<li><h3 class={}><svg><use href=\"#mark{}\"/></svg>{}<small class=dim>{}</small></h3>\n<p>{}</p>\n",
-        Inks[toIndex(lookOf(mark).ink)].name, toIndex(mark), htmlText(finding.wording.title), ownerText(finding.owner),
-        place);
+    fmt::print(out,
+               "<li><h3 class={}><svg><use href=\"#mark{}\"/></svg>{}<small class=dim>{}</small></h3>\n<p>{}</p>\n",
+               Inks[toIndex(lookOf(mark).ink)].name, toIndex(mark), htmlText(finding.wording.title),
+               ownerText(finding.owner), place);
     if (!source.text.empty() && places.quotesSource)
         fmt::print(out, "<p><code>{}</code></p>\n", htmlText(source.text));
     if (finding.cost)
@@ -82,7 +82,8 @@ void writeHtmlCharts(std::ostream& out, const std::vector<Chart>& charts)
     }
 }
 
-void writeHtmlFindings(std::ostream& out, const Run& run, const FindingsResult& result, FindingsShown shown, const HtmlPlaces& places)
+void writeHtmlFindings(std::ostream& out, const Run& run, const FindingsResult& result, FindingsShown shown,
+                       const HtmlPlaces& places)
 {
     const auto& findings = result.findings;
     const auto [count, remark] = listedPartOf(result, shown);
@@ -91,7 +92,8 @@ void writeHtmlFindings(std::ostream& out, const Run& run, const FindingsResult& 
         fmt::print(out, "<p>{}</p>\n", htmlText(result.verdict));
     out << "</div><ol class=findings>\n";
     for (std::size_t i = 0; i < count && out; ++i)
-        writeHtmlFinding(out, findings[i], sourceOf(run, findings[i]), findings[i].cost ? sameCauseText(findings, i) : "", places);
+        writeHtmlFinding(out, findings[i], sourceOf(run, findings[i]),
+                         findings[i].cost ? sameCauseText(findings, i) : "", places);
     out << "</ol></section>\n";
 }
 

@@ -7,7 +7,8 @@
 namespace jitlens {
 
 void writeHtmlOverview(std::ostream& out, const JitLog& log, const FindingsResult& result, const HtmlPlaces& places);
-void writeHtmlFindings(std::ostream& out, const Run& run, const FindingsResult& result, FindingsShown shown, const HtmlPlaces& places);
+void writeHtmlFindings(std::ostream& out, const Run& run, const FindingsResult& result, FindingsShown shown,
+                       const HtmlPlaces& places);
 void writeHtmlCharts(std::ostream& out, const std::vector<Chart>& charts);
 
 // One page with all of these, and the listings concerned.

@@ -63,7 +63,8 @@ void writeRow(std::ostream& out, const JitLog& log, std::span<const ListingRow> 
     const OpcodeInfo* info = isInstruction ? opcodeInfo(row.line->instruction.opcode) : nullptr;
 
     fmt::print(out, "<div class=\"row{}\" data-depth={}{} style=\"grid-row:{};--depth:{}\">", row.line ? "" : " wide",
-               row.depth, row.line ? fmt::format(" data-at={}", placeKey(frameOf(*row.listing), row.bci())) : "", index + 1, row.depth);
+               row.depth, row.line ? fmt::format(" data-at={}", placeKey(frameOf(*row.listing), row.bci())) : "",
+               index + 1, row.depth);
     writeHtmlGutter(out, heat, index);
     fmt::print(out, "<span class=line>{}</span><div class=code>",
                row.startsSourceLine ? std::to_string(row.line->instruction.line) : "");
@@ -126,7 +127,8 @@ void writeHtmlBytecode(std::ostream& out, const JitLog& log, const std::vector<L
     out << "</div>\n";
 }
 
-void writeHtmlAssembly(std::ostream& out, const MachineCode& code, const std::vector<AssemblyRow>& rows, const HeatColumn& heat)
+void writeHtmlAssembly(std::ostream& out, const MachineCode& code, const std::vector<AssemblyRow>& rows,
+                       const HeatColumn& heat)
 {
     const auto arrows = nearJumps(code, rows);
     openHtmlRows(out, "rows assembly", laneCount(arrows), heat);

@@ -47,7 +47,8 @@ std::string exportResource(const QString& name)
     return file.open(QIODevice::ReadOnly | QIODevice::Text) ? file.readAll().toStdString() : "";
 }
 
-void writeHtmlTop(std::ostream& out, const JitLog& log, std::string_view title, std::string_view logName, std::string_view moreHead)
+void writeHtmlTop(std::ostream& out, const JitLog& log, std::string_view title, std::string_view logName,
+                  std::string_view moreHead)
 {
     fmt::print(out,
                "<!doctype html>\n<html lang=en>\n<meta charset=utf-8>\n{}"

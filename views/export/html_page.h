@@ -19,7 +19,8 @@ struct HtmlPlaces
 
 // A style sheet or a script.
 std::string exportResource(const QString& name);
-void writeHtmlTop(std::ostream& out, const JitLog& log, std::string_view title, std::string_view logName, std::string_view moreHead = {});
+void writeHtmlTop(std::ostream& out, const JitLog& log, std::string_view title, std::string_view logName,
+                  std::string_view moreHead = {});
 // The top, and links to the listings.
 void writeHtmlStart(std::ostream& out, const JitLog& log, const std::vector<ListingChoice>& choices,
                     std::string_view logName);

@@ -84,7 +84,8 @@ public:
         auto rows = assemblyRows(*code, true);
         std::erase_if(rows, [&](const AssemblyRow& row) { return !isShown.empty() && !isShown[row.instruction]; });
         const HeatColumn column = heatColumn(heat.get(), rows);
-        m_isHtml ? writeHtmlAssembly(m_out, *code, rows, column) : writeTextAssembly(m_out, *code, rows, m_useColor, column);
+        m_isHtml ? writeHtmlAssembly(m_out, *code, rows, column)
+                 : writeTextAssembly(m_out, *code, rows, m_useColor, column);
     }
 
     void addAssemblyOfInlined(FrameRef frame, Syntax syntax)
@@ -99,8 +100,9 @@ public:
             for (auto id = code.instructions[i].position; id != PositionId::None; id = code.position(id).caller)
                 isShown[i] = isShown[i] || code.position(id).frame == frame.frame;
         }
-        code.notices.push_back({Notice::Kind::Info, fmt::format("These are only the instructions that the JVM names this copy for, in {}.",
-                                                                placeText(m_log, {frame.compilation}))});
+        code.notices.push_back(
+            {Notice::Kind::Info, fmt::format("These are only the instructions that the JVM names this copy for, in {}.",
+                                             placeText(m_log, {frame.compilation}))});
         addAssembly({std::make_shared<const MachineCode>(std::move(code))}, isShown);
     }
 
@@ -119,7 +121,8 @@ private:
     std::size_t m_sections = 0;
 };
 
-void tellOfSources(const SourceListing& source, const std::vector<ListingRow>& rows, const std::function<void(const SourceFile&)>& tell)
+void tellOfSources(const SourceListing& source, const std::vector<ListingRow>& rows,
+                   const std::function<void(const SourceFile&)>& tell)
 {
     if (!source.lines.empty())
         tell(*source.file);
@@ -231,7 +234,8 @@ void writeListings(std::ostream& out, ListingFormat format, const Run& run, cons
 void exportHottestLoop(std::ostream& out, ListingFormat format, const Run& run, const HottestLoop& loop)
 {
     const JitLog& log = run.log();
-    const ListingChoice choice{.method = log.name(log.compilation(loop.code->compilation).method), .frame = FrameRef{loop.code->compilation}};
+    const ListingChoice choice{.method = log.name(log.compilation(loop.code->compilation).method),
+                               .frame = FrameRef{loop.code->compilation}};
     if (format == ListingFormat::Json) {
         Json code = sampledCodeJson(run, *loop.code);
         Json inLoop = Json::array();
@@ -241,7 +245,9 @@ void exportHottestLoop(std::ostream& out, ListingFormat format, const Run& run, 
         }
         code["instructions"] = std::move(inLoop);
         code["notes"].push_back(loop.summary);
-        out << dump({{"compilations", Json::array({code})}, {"no_assembly", Json::array()}, {"warnings", log.warnings()}}) << '\n';
+        out << dump(
+            {{"compilations", Json::array({code})}, {"no_assembly", Json::array()}, {"warnings", log.warnings()}})
+            << '\n';
         return;
     }
     if (format == ListingFormat::Html)

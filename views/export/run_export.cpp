@@ -105,9 +105,10 @@ Json methodsJson(const Run& run, const PackedListings& listings)
     for (const std::size_t number : order) {
         const auto& [method, id, frame, expanded] = choices[number];
         const bool isInlined = frame && frame->frame != FrameId::Root;
-        methods.push_back(entryOf(method, number,
-                                  frame ? (isInlined ? "inlined in " : "") + compilationLabel(log.compilation(frame->compilation))
-                                        : "not compiled"));
+        methods.push_back(
+            entryOf(method, number,
+                    frame ? (isInlined ? "inlined in " : "") + compilationLabel(log.compilation(frame->compilation))
+                          : "not compiled"));
     }
     for (const MethodIndex::Entry& entry : run.methods().entries()) {
         if (const MethodName method = log.name(entry.method); !entry.isPlumbing && listings.numberOf(method).is_null())
@@ -129,12 +130,14 @@ Json flameJson(const Run& run, const FlameGraph& flame, const PackedListings& li
             continue;
         const FlameName& name = flame.nameOf(id);
         const bool isMethod = name.method != SampledMethodId::None;
-        boxes.push_back({{"parent", id == flame.home ? Json() : Json(numbers[node.parent])},
-                         {"name", printable(name.brief)},
-                         {"title", fmt::format("{}: {}", printable(name.full), shareAndCountText(node.samples, flame.javaSamples))},
-                         {"samples", node.samples},
-                         {"ink", Inks[toIndex(lookOf(node.where).ink)].name},
-                         {"listing", isMethod ? listings.numberOf(withDescriptor(run, run.profile()->method(name.method).name)) : Json()}});
+        boxes.push_back(
+            {{"parent", id == flame.home ? Json() : Json(numbers[node.parent])},
+             {"name", printable(name.brief)},
+             {"title", fmt::format("{}: {}", printable(name.full), shareAndCountText(node.samples, flame.javaSamples))},
+             {"samples", node.samples},
+             {"ink", Inks[toIndex(lookOf(node.where).ink)].name},
+             {"listing",
+              isMethod ? listings.numberOf(withDescriptor(run, run.profile()->method(name.method).name)) : Json()}});
         numbers.emplace(id, numbers.size());
     }
     return boxes;
@@ -149,19 +152,21 @@ void writeFlamePage(std::ostream& out, const Chart* chart)
     }
     out << "<p class=legend>";
     for (const Where where : chart->flame->legend)
-        fmt::print(out, "<span><i style=\"background:var(--{})\"></i>{}</span> ", Inks[toIndex(lookOf(where).ink)].name, lookOf(where).word);
+        fmt::print(out, "<span><i style=\"background:var(--{})\"></i>{}</span> ", Inks[toIndex(lookOf(where).ink)].name,
+                   lookOf(where).word);
     out << "</p><p class=dim>Callers are above their callees. Click a box to widen it. Boxes under 0.05% are left "
            "out.</p><p id=flame-focus></p></div><div id=flame-boxes></div></section></main>\n";
 }
 
 void writeContentsPage(std::ostream& out, const RunExportContents& contents, bool hasSource)
 {
-    fmt::print(out,
-               "<main id=contents hidden><section><div class=head><h2>What this file contains</h2></div><div class=run>\n"
-               "<p>The JVM's command and flags, the names of the compiled and the sampled methods, and paths of the "
-               "machine that made it.</p>\n<p>The bytecode, with its string constants, and the machine code of {}, "
-               "with all that was inlined there. <code>jitlens export LOG METHOD</code> adds others.</p>\n",
-               counted(contents.listings, "listing"));
+    fmt::print(
+        out,
+        "<main id=contents hidden><section><div class=head><h2>What this file contains</h2></div><div class=run>\n"
+        "<p>The JVM's command and flags, the names of the compiled and the sampled methods, and paths of the "
+        "machine that made it.</p>\n<p>The bytecode, with its string constants, and the machine code of {}, "
+        "with all that was inlined there. <code>jitlens export LOG METHOD</code> adds others.</p>\n",
+        counted(contents.listings, "listing"));
     if (hasSource) {
         fmt::print(out,
                    "<p><b>Source:</b> the lines that the overview and the findings quote, and those of the listed and "
@@ -188,7 +193,8 @@ std::string linkTo(PackedListings& listings, const Location& location)
 
 } // namespace
 
-RunExportContents exportRun(std::ostream& out, const Run& run, const RunExportRequest& request, const ExportProgress& goOn)
+RunExportContents exportRun(std::ostream& out, const Run& run, const RunExportRequest& request,
+                            const ExportProgress& goOn)
 {
     PackedListings listings(run, request);
     const auto addAll = [&](const std::vector<ListingChoice>& choices, bool areAlwaysAdded) {
@@ -205,7 +211,8 @@ RunExportContents exportRun(std::ostream& out, const Run& run, const RunExportRe
     pages << "<main id=overview>";
     writeHtmlOverview(pages, run.log(), result, places);
     if (!result.verdict.empty())
-        fmt::print(pages, "<section class=run><p>{} <a href=#findings>See the findings.</a></p></section>\n", htmlText(result.verdict));
+        fmt::print(pages, "<section class=run><p>{} <a href=#findings>See the findings.</a></p></section>\n",
+                   htmlText(result.verdict));
     writeHtmlCharts(pages, {result.charts.front()});
     pages << "</main>\n<main id=findings hidden>";
     writeHtmlFindings(pages, run, result, {.limit = MostExportedFindings}, places);
@@ -216,9 +223,10 @@ RunExportContents exportRun(std::ostream& out, const Run& run, const RunExportRe
     const Chart* flameChart = flame == result.charts.end() ? nullptr : &*flame;
     const auto script = exportResource("listing.js") + exportResource("run.js");
     const auto digest = QCryptographicHash::hash(QByteArray::fromStdString(script), QCryptographicHash::Sha256);
-    const auto head = fmt::format("<meta http-equiv=Content-Security-Policy content=\"default-src 'none'; img-src data:; style-src "
-                                  "'unsafe-inline'; script-src 'sha256-{}'\">\n<link rel=icon href=data:,>\n",
-                                  digest.toBase64().toStdString());
+    const auto head =
+        fmt::format("<meta http-equiv=Content-Security-Policy content=\"default-src 'none'; img-src data:; style-src "
+                    "'unsafe-inline'; script-src 'sha256-{}'\">\n<link rel=icon href=data:,>\n",
+                    digest.toBase64().toStdString());
     writeHtmlTop(out, run.log(), run.fileName(), run.fileName(), head);
     const RunExportContents& contents = listings.contents();
     fmt::print(out,
@@ -227,7 +235,8 @@ RunExportContents exportRun(std::ostream& out, const Run& run, const RunExportRe
                "<input id=search type=search placeholder=\"Search methods\" aria-label=\"Search methods\"></nav>\n"
                "<noscript><p>The other pages need JavaScript.</p></noscript>\n{}",
                exportResource("run.css"),
-               request.hasSource ? "source from " + counted(contents.sourceFiles.size(), "file") : "no source", pages.str());
+               request.hasSource ? "source from " + counted(contents.sourceFiles.size(), "file") : "no source",
+               pages.str());
     writeFlamePage(out, flameChart);
     out << "<main id=code hidden><aside id=methods></aside><div id=listing></div></main>\n";
     writeContentsPage(out, contents, request.hasSource);

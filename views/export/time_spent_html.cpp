@@ -8,12 +8,14 @@
 namespace jitlens {
 namespace {
 
-void writeCostlyPlaces(std::ostream& out, const std::vector<CostlyPlace>& costly, bool isDetailSource, const HtmlPlaces& places)
+void writeCostlyPlaces(std::ostream& out, const std::vector<CostlyPlace>& costly, bool isDetailSource,
+                       const HtmlPlaces& places)
 {
     out << "<table>\n";
     for (const CostlyPlace& each : costly)
-        fmt::print(out, "<tr><th>{0}<td>{1}<td class=dim><{2}>{3}</{2}>\n", htmlText(each.share), places.linked(each.place, each.location),
-                   isDetailSource ? "code" : "span", isDetailSource && !places.quotesSource ? "" : htmlText(each.detail));
+        fmt::print(out, "<tr><th>{0}<td>{1}<td class=dim><{2}>{3}</{2}>\n", htmlText(each.share),
+                   places.linked(each.place, each.location), isDetailSource ? "code" : "span",
+                   isDetailSource && !places.quotesSource ? "" : htmlText(each.detail));
     out << "</table>\n";
 }
 
