@@ -34,27 +34,8 @@ bool isCalledByRunBenchmark()
            && std::strcmp(signature.get(), "Lorg/openjdk/jmh/runner/BaseRunner;") == 0;
 }
 
-// FindClass would use the loader of the native method, which knows only the JDK.
-jclass loadedClass(JNIEnv* jni, const char* wanted)
-{
-    jint count = 0;
-    Allocated<jclass> classes;
-    jclass found = nullptr;
-    if (jvm.jvmti->GetLoadedClasses(&count, classes.out()) != JVMTI_ERROR_NONE)
-        return nullptr;
-    for (int i = 0; i < count; ++i) {
-        Allocated<char> signature;
-        if (jvm.jvmti->GetClassSignature(classes[i], signature.out(), nullptr) == JVMTI_ERROR_NONE
-            && std::strcmp(signature.get(), wanted) == 0)
-            found = classes[i];
-        else
-            jni->DeleteLocalRef(classes[i]);
-    }
-    return found;
-}
-
 // The right to read local variables would change what C2 does, so the object is found among the heap's roots.
-jobject paramsOnStack(JNIEnv* jni)
+jobject paramsOnStack()
 {
     constexpr jlong classTag = 1;
     static constexpr jlong paramsTag = 2;
@@ -65,7 +46,7 @@ jobject paramsOnStack(JNIEnv* jni)
             *tag = paramsTag;
         return 0;
     };
-    jclass paramsClass = loadedClass(jni, "Lorg/openjdk/jmh/infra/BenchmarkParams;");
+    jclass paramsClass = jvm.loadedClass("Lorg/openjdk/jmh/infra/BenchmarkParams;");
     if (!paramsClass)
         return nullptr;
     jint count = 0;
@@ -99,7 +80,7 @@ void writeJavaText(JNIEnv* jni, const char* key, jobject text)
 void writeBenchmark(JNIEnv* jni)
 {
     constexpr auto givesText = "()Ljava/lang/String;";
-    jobject params = paramsOnStack(jni);
+    jobject params = paramsOnStack();
     writeJavaText(jni, "jmh.benchmark", callJava(jni, params, "getBenchmark", givesText));
     jobject mode = callJava(jni, params, "getMode", "()Lorg/openjdk/jmh/annotations/Mode;");
     writeJavaText(jni, "jmh.mode", callJava(jni, mode, "shortLabel", givesText));
