@@ -132,7 +132,8 @@ private slots:
         VERIFY_CONTAINS(regressions("locals.log objects.log").join(u'\n'), "allocation_added spread");
         const auto text = jitlens("diff objects.log locals.log Spread::spread").out;
         VERIFY_CONTAINS(text, "+ allocation removed: Spread$Span");
-        QVERIFY(text.contains(QRegularExpression(R"(\nThe Java threads: \d+ → \d+ samples\. 0 regressions)")));
+        QVERIFY2(text.contains(QRegularExpression(R"(\nThe Java threads: [\d,]+ → [\d,]+ samples\. 0 regressions)")),
+                 qPrintable(text));
 
         WindowDriver user;
         user.open(m_folder.path("locals.log"));

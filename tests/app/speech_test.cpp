@@ -110,7 +110,7 @@ private slots:
     {
         QFETCH(QString, log);
         static const QRegularExpression madeUp(
-            R"(LambdaForm\$\w*MH|\$Holder|\$\$Lambda|/0x0|(?<!Invokers\.)linkTo|invokeBasic)");
+            R"(LambdaForm\$\w*MH|\$Holder|\$\$Lambda|/0x0|(?<!Invokers\.)linkTo|invokeBasic\b)");
         for (const QStringList& command : {QStringList{"annotate", log, "Speech*", "--source", "--asm"},
                                            {"annotate", log, "Speech*", "--format", "html"},
                                            {"methods", log},
