@@ -19,6 +19,15 @@ struct RunAdditions
     // In a fork of JMH, only the samples of the measurement count.
     bool skipsWarmUp = false;
 
+    // What holds for another log too: a profile and counts belong to one.
+    RunAdditions withoutMeasurements() const
+    {
+        RunAdditions rest = *this;
+        rest.profile.clear();
+        rest.counts.clear();
+        return rest;
+    }
+
     bool operator==(const RunAdditions&) const = default;
 };
 

@@ -28,7 +28,6 @@ public:
     void switchJvm(const QString& log, bool skipsWarmUp);
     void chooseProfile();
     void chooseCounts();
-    void addCounts(const QString& path);
     // To the newest log, in place of its samples. Another log does not get it.
     void addProfile(const QString& path);
     void editClassPath();
@@ -42,7 +41,7 @@ signals:
     void opened(const jitlens::SharedRun& run, const QString& methodPattern);
 
 private:
-    void readAdded(const QString& path, const RunAdditions& additions);
+    void addMeasurements(QString RunAdditions::* file, const QString& path);
     void useClassPath(const QString& log, const RunAdditions& additions);
 
     Settings& m_settings;

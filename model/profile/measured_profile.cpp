@@ -6,7 +6,7 @@
 
 namespace jitlens {
 
-MeasuredProfile::MeasuredProfile(std::shared_ptr<const ProfileSource> whole, Measurement measurement)
+MeasuredProfile::MeasuredProfile(std::shared_ptr<const ProfileSource> whole, MeasuredTime measurement)
     : m_whole(std::move(whole))
     , m_measurement(measurement)
 {

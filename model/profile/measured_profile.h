@@ -7,7 +7,7 @@
 namespace jitlens {
 
 // When a benchmark was measured, on the log's clock.
-struct Measurement
+struct MeasuredTime
 {
     Millis start = 0;
     Millis end = 0;
@@ -17,13 +17,13 @@ struct Measurement
 class MeasuredProfile : public ProfileSource
 {
 public:
-    MeasuredProfile(std::shared_ptr<const ProfileSource> whole, Measurement measurement);
+    MeasuredProfile(std::shared_ptr<const ProfileSource> whole, MeasuredTime measurement);
 
     std::shared_ptr<const Profile> profile() const override;
 
 private:
     std::shared_ptr<const ProfileSource> m_whole;
-    Measurement m_measurement;
+    MeasuredTime m_measurement;
     mutable std::once_flag m_cutting;
     mutable std::shared_ptr<const Profile> m_profile;
 };

@@ -1,5 +1,6 @@
 #include "model/queries/calls_query.h"
 
+#include "model/compare/run_decisions.h"
 #include "model/log/method_pattern.h"
 
 #include <algorithm>

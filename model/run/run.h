@@ -37,7 +37,7 @@ public:
         // The profile is not the agent's, and has been read already.
         bool hasProfileFile = false;
         // If it is set, only its samples count.
-        std::optional<Measurement> measurement;
+        std::optional<MeasuredTime> measurement;
         // Its own, if it is a counted run, or those of another.
         std::shared_ptr<const RunCounts> counts;
         std::string countsPath; // empty for its own

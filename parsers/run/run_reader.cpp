@@ -98,7 +98,7 @@ try {
                        "with --profile or File > Add Profile.");
 }
 
-Measurement measurementOf(const Run::Inputs& inputs)
+MeasuredTime measurementOf(const Run::Inputs& inputs)
 {
     const AgentFile* agent = std::static_pointer_cast<const AgentLink>(inputs.agent)->file();
     const auto timeOf = [&](const char* key) -> std::optional<Millis> {
@@ -149,9 +149,7 @@ Run::Inputs withCountsOf(Run::Inputs inputs, const RunAdditions& additions, cons
 {
     if (additions.counts.isEmpty() || additions.counts.toStdString() == inputs.countsPath)
         return inputs;
-    RunAdditions ofCounted = additions;
-    ofCounted.profile.clear();
-    ofCounted.counts.clear();
+    RunAdditions ofCounted = additions.withoutMeasurements();
     ofCounted.skipsWarmUp = false;
     return withCountsFrom(std::move(inputs), *openRun(additions.counts, ofCounted, options));
 }
