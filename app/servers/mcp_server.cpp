@@ -204,9 +204,7 @@ private:
     {
         if (QFileInfo(path) == QFileInfo(m_given.path))
             return m_given;
-        ServedLog log{path, {}, m_given.additions};
-        log.additions.profile.clear();
-        log.additions.counts.clear();
+        ServedLog log{path, {}, m_given.additions.withoutMeasurements()};
         log.additions.skipsWarmUp = false;
         return log;
     }

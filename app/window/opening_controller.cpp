@@ -64,12 +64,9 @@ void OpeningController::reload()
 
 void OpeningController::switchJvm(const QString& log, bool skipsWarmUp)
 {
-    RunAdditions additions = m_loader.shown().additions;
+    const RunAdditions& shown = m_loader.shown().additions;
+    RunAdditions additions = log == m_loader.shown().path ? shown : shown.withoutMeasurements();
     additions.skipsWarmUp = skipsWarmUp;
-    if (log != m_loader.shown().path) {
-        additions.profile.clear();
-        additions.counts.clear();
-    }
     open(log, {}, additions);
 }
 

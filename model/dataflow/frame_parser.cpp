@@ -5,6 +5,7 @@
 #include "model/flow/compiled_flow.h"
 
 #include <charconv>
+#include <utility>
 
 namespace jitlens {
 namespace {

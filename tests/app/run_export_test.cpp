@@ -179,6 +179,15 @@ private slots:
         QVERIFY(browser.click(".tabs a", "Flame"));
         VERIFY_SOON(browser.click("#flame-boxes button", "JavaCompiler.compile"));
         VERIFY_SOON(browser.textOf("#flame-focus").startsWith("com.sun.tools.javac.main.JavaCompiler.compile"));
+
+        QVERIFY(browser.click(".tabs a", "Findings"));
+        VERIFY_SOON(browser.textOf(".findings a").contains(".java:"));
+        // "JavaTokenizer.java:812 in JavaTokenizer.readToken(), bci 5"
+        const auto place = QRegularExpression(R"(\.java:(\d+) in \S+\(.*bci (\d+))").match(browser.textOf(".findings a"));
+        QVERIFY(browser.click(".findings a", place.captured()));
+        VERIFY_SOON(browser.textOf(".bytecode .chosen").contains(place.captured(2)));
+        QVERIFY(!browser.textOf(".assembly .linked").isEmpty());
+        QVERIFY(!browser.textOf(".source .linked").isEmpty());
         QCOMPARE(browser.misdeeds(), "");
     }
 };
