@@ -16,6 +16,8 @@ struct RunAdditions
     QString counts;
     // The classes that are the application's, in place of the guess.
     QStringList appPatterns;
+    // In a fork of JMH, only the samples of the measurement count.
+    bool skipsWarmUp = false;
 
     // What holds for another log too: a profile and counts belong to one.
     RunAdditions withoutMeasurements() const

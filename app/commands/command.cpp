@@ -1,6 +1,6 @@
 #include "app/commands/command.h"
 
-#include "app/commands/jvm_choice.h"
+#include "app/recording/jvm_choice.h"
 #include "model/base/input_error.h"
 #include "model/log/counting.h"
 #include "model/log/method_pattern.h"
@@ -70,7 +70,8 @@ Invocation::Invocation(const QCommandLineParser& arguments, const Command& comma
 {
     const QFileInfo output(arguments.value("output"));
     if (const QStringList& formats = command.formats; !formats.isEmpty()) {
-        const auto suffix = output.suffix().toLower().replace("xml", "junit");
+        const QMap<QString, QString> formatsByEnding{{"xml", "junit"}, {"md", "markdown"}};
+        const auto suffix = formatsByEnding.value(output.suffix().toLower(), output.suffix().toLower());
         m_format = formats.contains(suffix) ? suffix : formats.front();
         if (arguments.isSet("format"))
             m_format = arguments.value("format");
@@ -93,7 +94,9 @@ Invocation::Invocation(const QCommandLineParser& arguments, const Command& comma
         if (m_logPath.isEmpty() || wantsAllJvms())
             refuse("--counts adds counts to one log. Give that LOG, or pick its JVM with --jvm.");
     }
-    if (!m_logPath.isEmpty() && !(command.readsAllJvms && wantsAllJvms())) {
+    if (m_additions.skipsWarmUp && !command.picksJvmItself && (m_logPath.isEmpty() || wantsAllJvms()))
+        refuse("--skip-warm-up is for one fork of JMH. Give its LOG, or pick it with --jvm.");
+    if (!m_logPath.isEmpty() && !command.picksJvmItself && !(command.readsAllJvms && wantsAllJvms())) {
         m_logPath = logOfChosenJvm(m_logPath);
         refuseToReplace(m_logPath);
     }
@@ -187,6 +190,12 @@ const SharedRun& Invocation::sharedRun()
         m_run = openWithProgress(m_logPath, m_additions);
         warn(m_run->log().warnings());
         tellOfMeasurements(*m_run);
+        if (auto lines = m_arguments.isSet("jvm") ? std::vector<std::string>() : benchmarksStartedBy(m_logPath);
+            !lines.empty()) {
+            lines.insert(lines.begin(), "note: This JVM only started the benchmarks. Choose one of those:");
+            sayLines(lines);
+            m_hasAskedOtherJvms = true;
+        }
     }
     return m_run;
 }
@@ -304,16 +313,22 @@ QList<QCommandLineOption> filterOptions()
     return options;
 }
 
+QCommandLineOption syntaxOption()
+{
+    return {"syntax", "Of x86 machine code: intel, the default, or att.", "NAME", "intel"};
+}
+
 QCommandLineOption jvmOption(bool takesAll)
 {
-    const QString help = "Read the recording's JVM with this main class, part of its command, or pid.";
+    const QString help = "Read the recording's JVM with this main class, JMH benchmark, part of its command, or pid.";
     return {"jvm", takesAll ? help + " \"all\" takes each." : help, "PATTERN"};
 }
 
 QList<QCommandLineOption> measurementOptions()
 {
     return {{"profile", "Samples for the log: a JFR file, the text of perf script, or collapsed stacks.", "FILE"},
-            {"counts", "Counts for the log: that of a \"record --count\" run of the same program.", "LOG"}};
+            {"counts", "Counts for the log: that of a \"record --count\" run of the same program.", "LOG"},
+            {"skip-warm-up", "In a fork of JMH, count only the samples of the measurement."}};
 }
 
 QList<QCommandLineOption> classPathOptions()
@@ -352,6 +367,7 @@ RunAdditions runAdditions(const QCommandLineParser& arguments)
             refuse("--counts takes one file: the log of a \"jitlens record --count\" run.");
         additions.counts = QFileInfo(logOfJvm(arguments.value("counts"), arguments.values("jvm"))).absoluteFilePath();
     }
+    additions.skipsWarmUp = arguments.optionNames().contains(u"skip-warm-up");
     additions.paths = pathsOf("classpath");
     additions.sourcePaths = pathsOf("sourcepath");
     additions.appPatterns = arguments.values("app");

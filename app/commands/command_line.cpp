@@ -1,6 +1,6 @@
 #include "app/commands/command_line.h"
 
-#include "app/commands/jvm_choice.h"
+#include "app/recording/jvm_choice.h"
 #include "model/base/failure.h"
 #include "model/base/input_error.h"
 #include "model/text/wording.h"
@@ -29,6 +29,9 @@ const std::vector<Command>& commands()
         list.push_back(attachCommand());
         list.push_back(diffCommand());
         list.push_back(checkCommand());
+        list.push_back(exportCommand());
+        for (Command& command : serverCommands())
+            list.push_back(std::move(command));
         return list;
     }();
     return all;

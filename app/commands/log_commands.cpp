@@ -1,7 +1,7 @@
 #include "app/commands/command.h"
 
-#include "app/commands/jvm_choice.h"
 #include "app/commands/offscreen_application.h"
+#include "app/recording/jvm_choice.h"
 #include "model/base/input_error.h"
 #include "model/log/method_pattern.h"
 #include "model/queries/inspection_query.h"
@@ -76,6 +76,11 @@ ExitStatus runAsm(Invocation& call)
     const auto compileId = call.number("compile-id");
     const Syntax syntax = call.syntax();
     const Run& run = call.run();
+    if (call.arguments().positionalArguments().size() == 1 && !compileId) {
+        const HottestLoop loop = queryHottestLoop(run, syntax);
+        call.output([&](std::ostream& out) { exportHottestLoop(out, call.listingFormat(), run, loop); });
+        return ExitStatus::Done;
+    }
     const auto choices = preferMachineCode(run.log(), chooseListings(run.log(), call.pattern(), compileId));
     if (choices.empty())
         return reportNoListing(call);
@@ -145,7 +150,7 @@ ExitStatus runEvents(Invocation& call)
 std::vector<Command> logCommands()
 {
     const QCommandLineOption compilation("compile-id", "Show this compilation instead of each method's best.", "N");
-    const QCommandLineOption syntax("syntax", "Of x86 machine code: intel, the default, or att.", "NAME", "intel");
+    const QCommandLineOption syntax = syntaxOption();
     return {
         {"summary", "LOG", "Count a log's compilations and events.", {"text", "json"}, {}, runSummary},
         {"methods",
@@ -163,8 +168,8 @@ std::vector<Command> logCommands()
           QCommandLineOption("plumbing", "Show the JDK's generated code behind lambdas and method handles."), syntax},
          runAnnotate},
         {"asm",
-         "LOG METHOD",
-         "Print machine code with the bytecode that it came from.",
+         "LOG [METHOD]",
+         "Print machine code with its bytecode; with no METHOD, the hottest loop.",
          {"text", "html", "json"},
          {compilation, syntax},
          runAsm},

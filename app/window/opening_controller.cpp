@@ -46,7 +46,8 @@ void OpeningController::open(const QString& path, const QString& methodPattern, 
                    .sourcePaths = withoutDuplicates(additions.sourcePaths + stored.sourcePaths),
                    .profile = additions.profile,
                    .counts = additions.counts,
-                   .appPatterns = additions.appPatterns.isEmpty() ? stored.appPatterns : additions.appPatterns});
+                   .appPatterns = additions.appPatterns.isEmpty() ? stored.appPatterns : additions.appPatterns,
+                   .skipsWarmUp = additions.skipsWarmUp});
 }
 
 void OpeningController::chooseLog()
@@ -59,6 +60,14 @@ void OpeningController::chooseLog()
 void OpeningController::reload()
 {
     open(m_loader.shown().path, {}, m_loader.shown().additions);
+}
+
+void OpeningController::switchJvm(const QString& log, bool skipsWarmUp)
+{
+    const RunAdditions& shown = m_loader.shown().additions;
+    RunAdditions additions = log == m_loader.shown().path ? shown : shown.withoutMeasurements();
+    additions.skipsWarmUp = skipsWarmUp;
+    open(log, {}, additions);
 }
 
 void OpeningController::chooseProfile()
@@ -146,6 +155,7 @@ void OpeningController::useClassPath(const QString& log, const RunAdditions& add
     }
     used.profile = m_loader.newest().additions.profile;
     used.counts = m_loader.newest().additions.counts;
+    used.skipsWarmUp = m_loader.newest().additions.skipsWarmUp;
     m_loader.changeClassPath(used);
 }
 

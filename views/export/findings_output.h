@@ -15,6 +15,15 @@ struct FindingsShown
     bool withNegligible = false;
 };
 
+// The first so many findings, and what to say of the rest.
+struct ListedPart
+{
+    std::size_t count = 0;
+    std::string remark;
+};
+
+ListedPart listedPartOf(const FindingsResult& result, FindingsShown shown);
+
 // "in a library" or "in the JDK"; empty for the application's.
 std::string_view ownerText(Owner owner);
 // The places of the findings that are grouped under this one; empty if there are none.

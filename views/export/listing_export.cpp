@@ -63,7 +63,8 @@ public:
         m_isHtml ? writeHtmlBytecode(m_out, m_log, rows, heat) : writeTextBytecode(m_out, rows, m_useColor, heat);
     }
 
-    void addAssembly(const ListingCode& assembly)
+    // By default, all instructions are shown.
+    void addAssembly(const ListingCode& assembly, const std::vector<bool>& isShown = {})
     {
         const auto& [code, missing] = assembly;
         if (!code) {
@@ -80,10 +81,29 @@ public:
         if (heat)
             std::ranges::copy(heatNotices(*heat), std::back_inserter(notices));
         addPaneHead("Assembly", codeSummary(*code), notices);
-        if (m_isHtml)
-            return writeHtmlAssembly(m_out, *code, heat.get());
-        const auto rows = assemblyRows(*code, true);
-        writeTextAssembly(m_out, *code, rows, m_useColor, heatColumn(heat.get(), rows));
+        auto rows = assemblyRows(*code, true);
+        std::erase_if(rows, [&](const AssemblyRow& row) { return !isShown.empty() && !isShown[row.instruction]; });
+        const HeatColumn column = heatColumn(heat.get(), rows);
+        m_isHtml ? writeHtmlAssembly(m_out, *code, rows, column)
+                 : writeTextAssembly(m_out, *code, rows, m_useColor, column);
+    }
+
+    void addAssemblyOfInlined(FrameRef frame, Syntax syntax)
+    {
+        const MethodName root = m_log.name(m_log.compilation(frame.compilation).method);
+        ListingCode assembly = namedMachineCodeOf(m_run, root, FrameRef{frame.compilation}, syntax);
+        if (!assembly.code)
+            return addAssembly(assembly);
+        MachineCode code = *assembly.code;
+        std::vector<bool> isShown(code.instructions.size());
+        for (std::size_t i = 0; i < isShown.size(); ++i) {
+            for (auto id = code.instructions[i].position; id != PositionId::None; id = code.position(id).caller)
+                isShown[i] = isShown[i] || code.position(id).frame == frame.frame;
+        }
+        code.notices.push_back(
+            {Notice::Kind::Info, fmt::format("These are only the instructions that the JVM names this copy for, in {}.",
+                                             placeText(m_log, {frame.compilation}))});
+        addAssembly({std::make_shared<const MachineCode>(std::move(code))}, isShown);
     }
 
 private:
@@ -100,6 +120,17 @@ private:
     bool m_useColor;
     std::size_t m_sections = 0;
 };
+
+void tellOfSources(const SourceListing& source, const std::vector<ListingRow>& rows,
+                   const std::function<void(const SourceFile&)>& tell)
+{
+    if (!source.lines.empty())
+        tell(*source.file);
+    for (const ListingRow& row : rows) {
+        if (row.kind == ListingRow::Kind::Source)
+            tell(*row.source);
+    }
+}
 
 Json sampledCodeJson(const Run& run, const MachineCode& code)
 {
@@ -185,14 +216,48 @@ void writeListings(std::ostream& out, ListingFormat format, const Run& run, cons
         // Nothing in a file can open it.
         std::erase_if(rows, [](const ListingRow& row) { return row.kind == ListingRow::Kind::Plumbing; });
         if (panes.source) {
-            page.addSource(sourceListing(log, listing, run.sources()), sampled.heat.get());
+            const SourceListing source = sourceListing(log, listing, run.sources());
+            page.addSource(source, sampled.heat.get());
             rows = withCalleeSource(std::move(rows), log, run.sources());
+            if (panes.onSourceShown)
+                tellOfSources(source, rows, panes.onSourceShown);
         }
         page.addBytecode(rows, sampled.heat.get());
-        if (panes.assembly)
+        if (panes.assemblyOfInlined && listing->frame && listing->frame->frame != FrameId::Root)
+            page.addAssemblyOfInlined(*listing->frame, panes.syntax);
+        else if (panes.assembly)
             page.addAssembly(namedMachineCodeOf(run, listing->method, listing->frame, panes.syntax));
         page.close();
     }
+}
+
+void exportHottestLoop(std::ostream& out, ListingFormat format, const Run& run, const HottestLoop& loop)
+{
+    const JitLog& log = run.log();
+    const ListingChoice choice{.method = log.name(log.compilation(loop.code->compilation).method),
+                               .frame = FrameRef{loop.code->compilation}};
+    if (format == ListingFormat::Json) {
+        Json code = sampledCodeJson(run, *loop.code);
+        Json inLoop = Json::array();
+        for (std::size_t i = 0; i < loop.isInLoop.size(); ++i) {
+            if (loop.isInLoop[i])
+                inLoop.push_back(std::move(code["instructions"][i]));
+        }
+        code["instructions"] = std::move(inLoop);
+        code["notes"].push_back(loop.summary);
+        out << dump(
+            {{"compilations", Json::array({code})}, {"no_assembly", Json::array()}, {"warnings", log.warnings()}})
+            << '\n';
+        return;
+    }
+    if (format == ListingFormat::Html)
+        writeHtmlStart(out, log, {choice}, run.fileName());
+    PageWriter page(out, format, run);
+    page.open(choice.method, choice.frame, {loop.summary}, {});
+    page.addAssembly({loop.code}, loop.isInLoop);
+    page.close();
+    if (format == ListingFormat::Html)
+        writeHtmlEnd(out);
 }
 
 std::vector<std::string> exportAssembly(std::ostream& out, ListingFormat format, const Run& run,

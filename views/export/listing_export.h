@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/queries/hottest_loop_query.h"
 #include "model/queries/listing_query.h"
 #include "views/export/formats.h"
 
@@ -17,6 +18,10 @@ struct PaneChoice
     bool onlyCompilationsSamples = false;
     // The rows of lambda forms and of lambdas' adapters.
     bool plumbing = false;
+    // An inlined copy gets its part of its caller's machine code.
+    bool assemblyOfInlined = false;
+    // Hears each file of which lines are written.
+    std::function<void(const SourceFile&)> onSourceShown;
 };
 
 // Hears how many listings are done, and returns false to cancel.
@@ -30,6 +35,7 @@ void exportListings(std::ostream& out, ListingFormat format, const Run& run, con
 void writeListings(std::ostream& out, ListingFormat format, const Run& run, const std::vector<ListingChoice>& choices,
                    const PaneChoice& panes, const ExportProgress& goOn = {});
 
+void exportHottestLoop(std::ostream& out, ListingFormat format, const Run& run, const HottestLoop& loop);
 // Machine code alone. Gives a warning about the choices that have none.
 std::vector<std::string> exportAssembly(std::ostream& out, ListingFormat format, const Run& run,
                                         std::vector<ListingChoice> choices, Syntax syntax);
