@@ -35,8 +35,8 @@ private slots:
     void init()
     {
         m_server.emplace(*m_project, JITLENS_PROGRAM, QStringList{"mcp", "old.log"}, Conversation::Framing::Lines);
-        QCOMPARE(m_server->ask("initialize", {{"protocolVersion", "2025-06-18"}})["result"]["protocolVersion"],
-                 "2025-06-18");
+        const Json greeting = m_server->ask("initialize", {{"protocolVersion", "2025-06-18"}})["result"];
+        QCOMPARE(q(greeting.value("protocolVersion", "")), "2025-06-18");
         m_server->notify("notifications/initialized");
     }
 
@@ -75,13 +75,14 @@ private slots:
 
     void pagesHoldEachItemOnce()
     {
+        m_project->recordAs("many.log", {"-XX:-TieredCompilation", "-XX:CompileThreshold=100"});
         const auto rows =
             Json::parse(
-                m_project->jitlens({"report", "allocations", "old.log", "--format", "json"}).out.toStdString())["rows"]
+                m_project->jitlens({"report", "allocations", "many.log", "--format", "json"}).out.toStdString())["rows"]
                 .size();
         QString all;
         for (int page = 1; page == 1 || all.endsWith(QStringLiteral("page %1.\n").arg(page)); ++page)
-            all += call("allocations", {{"page", page}});
+            all += call("allocations", {{"log", "many.log"}, {"page", page}});
         VERIFY_CONTAINS(all, "Page 1 of");
         for (std::size_t item = 1; item <= rows + 1; ++item)
             QCOMPARE(all.count(QStringLiteral("\n%1. ").arg(item)), item <= rows ? 1 : 0);

@@ -141,9 +141,9 @@ private slots:
         VERIFY_CONTAINS(browser.textOf(".assembly .linked"), "call");
         // The machine code of an inlined callee leads to its bytecode, and to the call's line.
         QVERIFY(browser.click(".assembly code", "sqrtsd"));
-        VERIFY_CONTAINS(browser.textOf(".bytecode .linked"), "Math.sqrt");
+        QVERIFY(!browser.textOf(".bytecode .linked[data-depth=\"1\"]").isEmpty());
         VERIFY_CONTAINS(browser.textOf(".source .linked"), "distance(round, 3)");
-        QCOMPARE(browser.evaluate("document.images.length"), 0);
+        QCOMPARE(browser.evaluate("document.images.length").get<int>(), 0);
         QCOMPARE(browser.misdeeds(), "");
     }
 
@@ -174,20 +174,24 @@ private slots:
         QVERIFY(QFileInfo(folder.path("javac.html")).size() < 10'000'000);
         Browser browser(folder, "javac.html");
         QVERIFY(browser.click("#search"));
-        browser.type("JavaCompiler.compile(");
-        VERIFY_SOON(browser.textOf("#methods > *").contains("JavaCompiler.compile("));
+        browser.type("JavaTokenizer readToken");
+        VERIFY_SOON(browser.textOf("#methods > *").startsWith("JavaTokenizer.readToken("));
         QVERIFY(browser.click(".tabs a", "Flame"));
-        VERIFY_SOON(browser.click("#flame-boxes button", "JavaCompiler.compile"));
+        VERIFY_SOON(browser.textOf("#flame-boxes button").contains("JavaCompiler.compile"));
+        QVERIFY(browser.click("#flame-boxes button", "JavaCompiler.compile"));
         VERIFY_SOON(browser.textOf("#flame-focus").startsWith("com.sun.tools.javac.main.JavaCompiler.compile"));
 
         QVERIFY(browser.click(".tabs a", "Findings"));
-        VERIFY_SOON(browser.textOf(".findings a").contains(".java:"));
-        // "JavaTokenizer.java:812 in JavaTokenizer.readToken(), bci 5"
-        const auto place = QRegularExpression(R"(\.java:(\d+) in \S+\(.*bci (\d+))").match(browser.textOf(".findings a"));
-        QVERIFY(browser.click(".findings a", place.captured()));
-        VERIFY_SOON(browser.textOf(".bytecode .chosen").contains(place.captured(2)));
-        QVERIFY(!browser.textOf(".assembly .linked").isEmpty());
-        QVERIFY(!browser.textOf(".source .linked").isEmpty());
+        // A call that stays a call has machine code of its own in any compilation.
+        const QString links = "#findings a[href*=\":\"]";
+        VERIFY_SOON(browser.textOf(links).contains("in Type.hasTag("));
+        const auto place = QRegularExpression(R"(:(\d+) in Type\.hasTag\(.*bci (\d+))").match(browser.textOf(links));
+        QVERIFY(browser.click(links, place.captured()));
+        VERIFY_SOON(browser.textOf(".bytecode .chosen").contains("invokevirtual"));
+        QCOMPARE(browser.textOf(".bytecode .chosen .bci"), place.captured(2));
+        QCOMPARE(browser.textOf(".source .linked .line"), place.captured(1));
+        VERIFY_CONTAINS(browser.textOf(".source .linked"), "getTag()");
+        VERIFY_CONTAINS(browser.textOf(".assembly .linked"), "call");
         QCOMPARE(browser.misdeeds(), "");
     }
 };

@@ -169,7 +169,7 @@ private slots:
         QCOMPARE(lines.join(", "), "60% A.<b>look, 30% A.main");
         VERIFY_CONTAINS(q(spent.basis), "with no caller of yours, has 10%.");
         std::ostringstream html;
-        writeHtmlTimeSpent(html, spent);
+        writeHtmlTimeSpent(html, spent, {});
         VERIFY_CONTAINS(q(html.str()), "A.&lt;b&gt;look");
     }
 
