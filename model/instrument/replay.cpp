@@ -82,7 +82,7 @@ std::vector<Replay::Step> Replay::takeSteps(bool isLast)
         const Compilation& compilation = log.compilations()[i];
         Delivered& delivered = m_delivered[i];
         const auto addOnce = [&](bool isDue, bool& isDelivered, Step::Kind kind, Millis time) {
-            if (isDue && !std::exchange(isDelivered, true))
+            if (isDue && !m_skipsCompilations && !std::exchange(isDelivered, true))
                 steps.push_back({compilation.run, std::max(time, compilation.time()), kind, i});
         };
         const bool isComplete =

@@ -32,6 +32,8 @@ public:
 
     // Delivers all that has not been delivered.
     void finish() { play(true); }
+    // Leaves out all but deoptimisations, which is far quicker.
+    void skipCompilations() { m_skipsCompilations = true; }
     // The same for a log that still grows, but for samples and the compilations whose tasks are not whole yet.
     void catchUp() { play(false); }
     // A later snapshot of the same run.
@@ -77,6 +79,7 @@ private:
     std::unique_ptr<VmTextCursor> m_text;
     std::optional<VmTextLine> m_nextLine;
     Millis m_textFrom = NoTime;
+    bool m_skipsCompilations = false;
     std::optional<SampleFeed> m_samples;
     Millis m_samplesFrom = NoTime;
     Binding::FailureHandler m_onFailure;

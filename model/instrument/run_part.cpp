@@ -30,6 +30,8 @@ const std::vector<const Compilation*>& RunPart::compilations()
 void RunPart::forEachEvent(Filter filter, std::function<void(const EventView&)> visit)
 {
     Replay events = replay();
+    if (filter.kinds.any() && (filter.kinds & ~kindsOf({EventKind::Deopt, EventKind::ForcedDeopt})).none())
+        events.skipCompilations();
     events.attach(std::move(filter), Listener{.event = std::move(visit)});
     events.finish();
 }

@@ -145,17 +145,13 @@ std::vector<HotPlace> withoutRanks(const std::vector<RankedPlace>& ranked)
     return places;
 }
 
-// The best compilation need not be the code that ran: a caller's copy or an OSR compilation can do all the work.
 void pointToCodeThatRan(const Run& run, Listing& listing)
 {
-    if (!listing.frame || !run.profile()->hasAddresses() || run.heat()->of(listing.method).total < FewSamples
-        || samplesIn(run, *listing.frame) > 0)
+    const auto ran = copyThatRanInstead(run, listing);
+    if (!ran)
         return;
-    const auto others = framesToOffer(run.log(), *listing.frame);
-    const FrameRef hottest = std::ranges::max(others, {}, [&](FrameRef each) { return samplesIn(run, each); });
+    const FrameRef hottest = *ran;
     const std::int64_t samples = samplesIn(run, hottest);
-    if (samples < FewSamples || 2 * samples < run.heat()->of(listing.method).self)
-        return;
     const Compilation& code = run.log().compilation(hottest.compilation);
     const auto caller = hottest.frame == FrameId::Root ? "" : ", inlined into " + run.log().name(code.method).brief();
     listing.notices.push_back(
@@ -164,6 +160,19 @@ void pointToCodeThatRan(const Run& run, Listing& listing)
 }
 
 } // namespace
+
+std::optional<FrameRef> copyThatRanInstead(const Run& run, const Listing& listing)
+{
+    if (!listing.frame || !run.heat() || !run.profile()->hasAddresses()
+        || run.heat()->of(listing.method).total < FewSamples || samplesIn(run, *listing.frame) > 0)
+        return std::nullopt;
+    const auto others = framesToOffer(run.log(), *listing.frame);
+    const FrameRef hottest = std::ranges::max(others, {}, [&](FrameRef each) { return samplesIn(run, each); });
+    const std::int64_t samples = samplesIn(run, hottest);
+    if (samples < FewSamples || 2 * samples < run.heat()->of(listing.method).self)
+        return std::nullopt;
+    return hottest;
+}
 
 SampledListing withSamples(const Run& run, Listing listing)
 {

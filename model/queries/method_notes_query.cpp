@@ -11,7 +11,10 @@ namespace jitlens {
 MethodNotes queryMethodNotes(const Run& run, const MethodName& method, SourceFinder& finder)
 {
     const JitLog& log = run.log();
-    const SampledListing sampled = withSamples(run, withRemarks(run, run.listings().build(method)));
+    Listing best = run.listings().build(method);
+    if (const auto ran = copyThatRanInstead(run, best))
+        best = run.listings().build(*ran);
+    const SampledListing sampled = withSamples(run, withRemarks(run, std::move(best)));
     const Listing& listing = *sampled.listing;
     MethodNotes notes{.source = sourceListing(log, sampled.listing, finder),
                       .context = frameContext(log, listing.frame),

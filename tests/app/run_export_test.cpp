@@ -140,8 +140,8 @@ private slots:
         VERIFY_CONTAINS(browser.textOf(".bytecode .linked"), "invokestatic Hash.scramble");
         VERIFY_CONTAINS(browser.textOf(".assembly .linked"), "call");
         // The machine code of an inlined callee leads to its bytecode, and to the call's line.
-        QVERIFY(browser.click(".assembly code", "sqrtsd"));
-        QVERIFY(!browser.textOf(".bytecode .linked[data-depth=\"1\"]").isEmpty());
+        QVERIFY(browser.click(".assembly .row", "in Tour.distance"));
+        QVERIFY(browser.evaluate("document.querySelector('.bytecode .linked').dataset.depth") != "0");
         VERIFY_CONTAINS(browser.textOf(".source .linked"), "distance(round, 3)");
         QCOMPARE(browser.evaluate("document.images.length").get<int>(), 0);
         QCOMPARE(browser.misdeeds(), "");
