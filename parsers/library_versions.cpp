@@ -2,7 +2,7 @@
 
 #include <Zydis/Zydis.h>
 #include <capstone.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <pugixml.hpp>
 
 #include <QtGlobal>

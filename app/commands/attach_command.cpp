@@ -4,7 +4,7 @@
 #include "app/platform/platform.h"
 #include "model/base/input_error.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace jitlens {
 namespace {

@@ -9,7 +9,7 @@
 #include "views/export/check_output.h"
 #include "views/export/sarif_output.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <QFileInfo>
 

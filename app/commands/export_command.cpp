@@ -5,7 +5,7 @@
 #include "model/text/wording.h"
 #include "views/export/run_export.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace jitlens {
 namespace {

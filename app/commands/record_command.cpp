@@ -4,7 +4,7 @@
 #include "app/recording/recorder.h"
 #include "model/base/input_error.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <QDir>
 

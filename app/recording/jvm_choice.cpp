@@ -5,7 +5,7 @@
 #include "model/text/wording.h"
 #include "parsers/log/log_reader.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <QFileInfo>
 #include <QRegularExpression>

@@ -2,7 +2,7 @@
 
 #include "model/base/hash_mix.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <QJSEngine>
 

@@ -6,7 +6,7 @@
 #include "model/text/wording.h"
 #include "parsers/run/run_reader.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <QCoreApplication>
 #include <QFileInfo>

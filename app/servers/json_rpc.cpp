@@ -2,7 +2,7 @@
 
 #include "model/base/failure.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <istream>
 

@@ -9,7 +9,7 @@
 #include "parsers/recording/recording_folder.h"
 #include "parsers/run/run_reader.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <QDateTime>
 #include <QDir>

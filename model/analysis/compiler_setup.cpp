@@ -2,7 +2,7 @@
 
 #include "model/log/tier_limits.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -2,7 +2,7 @@
 
 #include "model/log/compilation.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace jitlens {
 namespace {

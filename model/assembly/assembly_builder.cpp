@@ -6,7 +6,7 @@
 #include "model/assembly/instruction_text.h"
 #include "model/text/wording.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>

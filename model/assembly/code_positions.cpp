@@ -2,7 +2,7 @@
 #include "model/assembly/code_flow.h"
 #include "model/assembly/code_roles.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

@@ -3,7 +3,7 @@
 #include "model/log/jvm_options.h"
 #include "model/text/wording.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

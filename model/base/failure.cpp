@@ -2,7 +2,7 @@
 
 #include "model/base/input_error.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <new>
 

@@ -5,7 +5,7 @@
 #include "model/bytecode/opcodes.h"
 #include "model/bytecode/verification.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 

@@ -3,7 +3,7 @@
 #include "model/bytecode/opcodes.h"
 #include "model/text/wording.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

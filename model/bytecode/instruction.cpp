@@ -3,7 +3,7 @@
 #include "model/bytecode/byte_reader.h"
 #include "model/bytecode/opcodes.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -4,7 +4,7 @@
 #include "model/bytecode/class_hierarchy.h"
 #include "model/bytecode/opcodes.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>

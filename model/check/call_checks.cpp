@@ -8,7 +8,7 @@
 #include "model/instrument/allocation_sites.h"
 #include "model/text/wording.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>

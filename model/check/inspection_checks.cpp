@@ -8,7 +8,7 @@
 #include "model/log/method_history.h"
 #include "model/text/wording.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace jitlens {
 

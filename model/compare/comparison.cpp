@@ -7,7 +7,7 @@
 #include "model/compare/setting_changes.h"
 #include "model/log/method_history.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <deque>

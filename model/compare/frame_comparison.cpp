@@ -4,7 +4,7 @@
 #include "model/instrument/site_groups.h"
 #include "model/log/method_history.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

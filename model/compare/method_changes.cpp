@@ -4,7 +4,7 @@
 #include "model/log/method_history.h"
 #include "model/text/wording.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

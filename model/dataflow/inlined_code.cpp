@@ -1,6 +1,6 @@
 #include "model/dataflow/inlined_code.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace jitlens {
 

@@ -3,7 +3,7 @@
 #include "model/analysis/refusal.h"
 #include "model/base/npos.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

@@ -8,7 +8,7 @@
 #include "model/source/source_listing.h"
 #include "model/text/wording.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -8,7 +8,7 @@
 #include "model/log/jvm_options.h"
 #include "model/text/wording.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace jitlens {
 namespace {

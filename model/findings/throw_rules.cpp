@@ -3,7 +3,7 @@
 #include "model/analysis/compilation_text.h"
 #include "model/findings/rule.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -3,7 +3,7 @@
 #include "model/analysis/annotation.h"
 #include "model/analysis/vm_flags.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace jitlens {
 namespace {

@@ -6,7 +6,7 @@
 #include "model/instrument/site_groups.h"
 #include "model/text/wording.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

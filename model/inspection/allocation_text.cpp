@@ -3,7 +3,7 @@
 #include "model/profile/heat.h"
 #include "model/text/wording.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace jitlens {
 namespace {

@@ -1,6 +1,6 @@
 #include "model/instrument/run_part.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

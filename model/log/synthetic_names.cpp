@@ -4,7 +4,7 @@
 #include "model/base/npos.h"
 #include "model/log/source_names.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace jitlens {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "model/base/npos.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace jitlens {
 namespace {

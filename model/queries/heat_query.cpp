@@ -4,7 +4,7 @@
 #include "model/queries/listing_query.h"
 #include "model/text/wording.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace jitlens {
 namespace {
@@ -155,7 +155,8 @@ void pointToCodeThatRan(const Run& run, Listing& listing)
     const Compilation& code = run.log().compilation(hottest.compilation);
     const auto caller = hottest.frame == FrameId::Root ? "" : ", inlined into " + run.log().name(code.method).brief();
     listing.notices.push_back(
-        {Notice::Kind::Info, fmt::format("No sample is in this compilation. To see the code that ran, choose {}{}: {}.",
+        {Notice::Kind::Info, fmt::format("{} sample is in this compilation. To see the code that ran, choose {}{}: {}.",
+                                         samplesIn(run, *listing.frame) == 0 ? "No" : "Hardly a",
                                          compilationLabel(code), caller, counted(samples, "sample"))});
 }
 
@@ -163,13 +164,17 @@ void pointToCodeThatRan(const Run& run, Listing& listing)
 
 std::optional<FrameRef> copyThatRanInstead(const Run& run, const Listing& listing)
 {
-    if (!listing.frame || !run.heat() || !run.profile()->hasAddresses()
-        || run.heat()->of(listing.method).total < FewSamples || samplesIn(run, *listing.frame) > 0)
+    constexpr int leastLead = 50;
+    if (!listing.frame || !run.heat() || !run.profile()->hasAddresses())
+        return std::nullopt;
+    const std::int64_t total = run.heat()->of(listing.method).total;
+    const std::int64_t leastSamples = std::max<std::int64_t>(leastLead * samplesIn(run, *listing.frame), FewSamples);
+    if (total < leastSamples)
         return std::nullopt;
     const auto others = framesToOffer(run.log(), *listing.frame);
     const FrameRef hottest = std::ranges::max(others, {}, [&](FrameRef each) { return samplesIn(run, each); });
     const std::int64_t samples = samplesIn(run, hottest);
-    if (samples < FewSamples || 2 * samples < run.heat()->of(listing.method).self)
+    if (samples < leastSamples || 2 * samples < run.heat()->of(listing.method).self)
         return std::nullopt;
     return hottest;
 }

@@ -6,7 +6,7 @@
 #include "model/queries/heat_query.h"
 #include "model/queries/inspection_query.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

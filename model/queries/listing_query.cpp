@@ -3,7 +3,7 @@
 #include "model/log/method_pattern.h"
 #include "model/queries/heat_query.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>

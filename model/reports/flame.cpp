@@ -4,7 +4,7 @@
 #include "model/reports/time_split.h"
 #include "model/text/wording.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace jitlens {
 namespace {

@@ -3,7 +3,7 @@
 #include "model/reports/recorder_flags.h"
 #include "model/text/wording.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <unordered_set>

@@ -4,7 +4,7 @@
 #include "model/source/source_listing.h"
 #include "model/text/wording.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace jitlens {
 namespace {

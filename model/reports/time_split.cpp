@@ -3,7 +3,7 @@
 #include "model/reports/sampled_code.h"
 #include "model/text/wording.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace jitlens {
 namespace {

@@ -4,7 +4,7 @@
 #include "model/bytecode/opcodes.h"
 #include "model/text/wording.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>

@@ -8,7 +8,7 @@
 #include "model/log/synthetic_names.h"
 #include "model/source/source_map.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <ranges>
 #include <set>

@@ -5,7 +5,7 @@
 #include "model/source/condition.h"
 #include "model/text/wording.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <set>

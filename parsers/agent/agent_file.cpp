@@ -5,7 +5,7 @@
 #include "parsers/agent/agent_format.h"
 #include "parsers/agent/record_fields.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

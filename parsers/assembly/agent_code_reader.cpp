@@ -6,7 +6,7 @@
 #include "parsers/assembly/call_targets.h"
 #include "parsers/assembly/hex_sweep.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace jitlens {
 namespace {

@@ -3,7 +3,7 @@
 #include "model/assembly/instruction_text.h"
 #include "parsers/assembly/instruction_decoder.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <deque>
 

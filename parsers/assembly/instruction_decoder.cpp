@@ -5,7 +5,7 @@
 
 #include <Zydis/Zydis.h>
 #include <capstone.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace jitlens {
 namespace {

@@ -6,7 +6,7 @@
 #include "parsers/assembly/hex_sweep.h"
 #include "parsers/log/code_header.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace jitlens {
 namespace {

@@ -6,7 +6,7 @@
 #include "model/text/wording.h"
 #include "parsers/java_text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <tsl/robin_map.h>
 
 #include <algorithm>

@@ -3,7 +3,7 @@
 #include "model/bytecode/byte_reader.h"
 #include "parsers/java_text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -3,7 +3,7 @@
 #include "model/bytecode/format_error.h"
 #include "parsers/input_limits.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>

@@ -2,7 +2,7 @@
 
 #include "parsers/input_limits.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <QDirIterator>
 #include <QFileInfo>

@@ -8,7 +8,7 @@
 #include "parsers/classpath/class_owners.h"
 #include "parsers/classpath/logged_paths.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <QDir>
 

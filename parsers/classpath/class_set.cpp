@@ -6,7 +6,7 @@
 #include "parsers/classfile/class_reader.h"
 #include "parsers/classpath/jdk.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <QDirIterator>
 

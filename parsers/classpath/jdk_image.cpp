@@ -3,7 +3,7 @@
 #include "model/bytecode/byte_reader.h"
 #include "parsers/input_limits.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <QtEndian>
 

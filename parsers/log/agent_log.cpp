@@ -7,7 +7,7 @@
 #include "parsers/input_limits.h"
 #include "parsers/log/symbols.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace jitlens {
 namespace {

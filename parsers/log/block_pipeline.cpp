@@ -4,7 +4,7 @@
 #include "parsers/input_limits.h"
 #include "parsers/log/batch_parser.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <future>

@@ -8,7 +8,7 @@
 #include "parsers/log/classification.h"
 #include "parsers/log/jfr_inlining.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 

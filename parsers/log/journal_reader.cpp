@@ -7,7 +7,7 @@
 #include "parsers/log/record_cutter.h"
 #include "parsers/log/record_xml.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

@@ -6,7 +6,7 @@
 #include "parsers/jfr/jfr_file.h"
 #include "parsers/log/printed_line.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

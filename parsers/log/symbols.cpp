@@ -4,7 +4,7 @@
 #include "model/base/npos.h"
 #include "parsers/java_text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstring>

@@ -4,7 +4,7 @@
 #include "parsers/input_limits.h"
 #include "parsers/log/classification.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

@@ -6,7 +6,7 @@
 #include "parsers/agent/record_fields.h"
 #include "parsers/profile/code_locator.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

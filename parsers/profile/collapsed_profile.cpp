@@ -7,7 +7,7 @@
 #include "parsers/profile/named_stacks.h"
 #include "parsers/profile/profile_readers.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <charconv>
 

@@ -4,7 +4,7 @@
 #include "model/base/npos.h"
 #include "parsers/input_limits.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace jitlens {
 

@@ -6,7 +6,7 @@
 #include "parsers/profile/perf_survey.h"
 #include "parsers/profile/profile_readers.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace jitlens {
 namespace {

@@ -6,7 +6,7 @@
 #include "parsers/agent/agent_link.h"
 #include "parsers/counts/counter_reader.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace jitlens {
 namespace {

@@ -5,7 +5,7 @@
 #include "parsers/input_limits.h"
 #include "parsers/source/source_places.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <QDir>
 #include <QRegularExpression>

@@ -174,7 +174,7 @@ private slots:
         QFETCH(QString, command);
         QFETCH(QString, cure);
         VERIFY_CONTAINS(mistakeInEditorCommand(command), cure);
-        QVERIFY_EXCEPTION_THROWN(startEditor({EditorChoice::Kind::Custom, command}, "/A.java", 1), InputError);
+        QVERIFY(throws<InputError>([&] { startEditor({EditorChoice::Kind::Custom, command}, "/A.java", 1); }));
     }
 
     void aMissingEditorOrSourceNamesItsCure()

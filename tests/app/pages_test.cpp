@@ -118,12 +118,12 @@ private slots:
             user.chooseFromMenu(list, indexWith(list, title), "Hide This");
             QCOMPARE(list.findings().size(), before - 1);
             user.showPage("overview");
-            QVERIFY_EXCEPTION_THROWN(indexWith(user.find<FindingList>("topFindings"), title), std::runtime_error);
+            QVERIFY(throws<std::runtime_error>([&] { indexWith(user.find<FindingList>("topFindings"), title); }));
             VERIFY_CONTAINS(user.find<QPushButton>("allFindings").text(), "(1 hidden)");
         }
         WindowDriver user;
         FindingList& list = listOf(user);
-        QVERIFY_EXCEPTION_THROWN(indexWith(list, title), std::runtime_error);
+        QVERIFY(throws<std::runtime_error>([&] { indexWith(list, title); }));
         auto& showsHidden = user.find<QCheckBox>("showHiddenFindings");
         QCOMPARE(showsHidden.text(), "Show 1 hidden");
         showsHidden.click();

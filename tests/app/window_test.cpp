@@ -153,7 +153,7 @@ private slots:
         QCOMPARE(methods.model()->rowCount(), 1);
         user.find<QToolButton>("deoptimised").click();
         QVERIFY(indexWith(methods, "totalArea").isValid());
-        QVERIFY_EXCEPTION_THROWN(indexWith(methods, "scramble"), std::runtime_error);
+        QVERIFY(throws<std::runtime_error>([&] { indexWith(methods, "scramble"); }));
     }
 
     void offersAClassPathAndRemembersIt()

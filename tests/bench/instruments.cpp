@@ -3,7 +3,7 @@
 #include "app/scripts/script_run.h"
 #include "parsers/run/run_reader.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <QCoreApplication>
 #include <QElapsedTimer>

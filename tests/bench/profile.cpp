@@ -7,7 +7,7 @@
 #include "views/common/theme.h"
 #include "views/profile/flame_view.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <QApplication>
 #include <QElapsedTimer>

@@ -8,7 +8,7 @@
 #include "views/methods/method_tree.h"
 #include "views/pages/page_tabs.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <QApplication>
 #include <QElapsedTimer>

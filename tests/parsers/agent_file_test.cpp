@@ -178,7 +178,7 @@ private slots:
             QVERIFY(QFile::resize(path, length));
             const auto input = std::make_shared<const InputFile>(path);
             if (length < 12) {
-                QVERIFY_EXCEPTION_THROWN(readAgentFile(input, "cut"), InputError);
+                QVERIFY(throws<InputError>([&] { readAgentFile(input, "cut"); }));
                 continue;
             }
             const AgentFile file = readAgentFile(input, "cut");

@@ -199,7 +199,7 @@ private slots:
     {
         const auto bytes = readFile(sourcePath("sample-logs/classes/demo/Point.class")).toStdString();
         for (std::size_t length = 0; length < bytes.size(); ++length)
-            QVERIFY_EXCEPTION_THROWN(readClassFile(bytes.substr(0, length)), FormatError);
+            QVERIFY(throws<FormatError>([&] { readClassFile(bytes.substr(0, length)); }));
     }
 };
 

@@ -18,7 +18,7 @@ std::map<int, QByteArray> hexOfC2(const QString& path)
     QByteArray* bytes = nullptr;
     bool isInCode = false;
     QFile log(path);
-    for (log.open(QIODevice::ReadOnly); !log.atEnd();) {
+    for (const bool isOpen = log.open(QIODevice::ReadOnly); isOpen && !log.atEnd();) {
         const auto line = log.readLine();
         if (line.startsWith("Compiled method ("))
             bytes = line.contains("(c2)") ? &methods[line.simplified().split(' ').at(4).toInt()] : nullptr;

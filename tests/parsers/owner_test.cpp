@@ -141,7 +141,7 @@ private slots:
         again.find<QToolButton>("myCode").click();
         auto& tree = again.find<QTreeView>("methodTree");
         QVERIFY(indexWith(tree, "Tour").isValid());
-        QVERIFY_EXCEPTION_THROWN(indexWith(tree, "length("), std::runtime_error);
+        QVERIFY(throws<std::runtime_error>([&] { indexWith(tree, "length("); }));
     }
 };
 

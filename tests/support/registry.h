@@ -20,6 +20,16 @@ inline QString complaintIfLacking(const QString& text, const QString& part)
     return text.contains(part) ? QString() : part + "\nis not in\n" + text.left(3000);
 }
 
+// Qt's own macro for this has another name from 6.3 on.
+template <typename Error, typename Action>
+bool throws(Action action)
+try {
+    action();
+    return false;
+} catch (const Error&) {
+    return true;
+}
+
 } // namespace jitlens::test
 
 // Makes a test class runnable under its file's name.

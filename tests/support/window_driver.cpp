@@ -127,7 +127,8 @@ void WindowDriver::drop(const QString& path)
 {
     QMimeData files;
     files.setUrls({QUrl::fromLocalFile(path)});
-    QDragEnterEvent enter({9, 9}, Qt::CopyAction, &files, Qt::LeftButton, {});
+    // Qt 6.12 wants a QPointF, which 6.4 does not take.
+    QT_IGNORE_DEPRECATIONS(QDragEnterEvent enter(QPoint(9, 9), Qt::CopyAction, &files, Qt::LeftButton, {});)
     QDropEvent drop(QPointF(9, 9), Qt::CopyAction, &files, Qt::LeftButton, {});
     QCoreApplication::sendEvent(&window, &enter);
     QCoreApplication::sendEvent(&window, &drop);

@@ -3,7 +3,7 @@
 #include "views/common/theme.h"
 #include "views/export/html_page.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <QEvent>
 

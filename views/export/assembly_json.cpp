@@ -3,7 +3,7 @@
 #include "model/assembly/missing_code.h"
 #include "views/text/assembly_text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace jitlens {
 namespace {

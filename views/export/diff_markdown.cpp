@@ -3,7 +3,7 @@
 #include "model/text/wording.h"
 #include "views/export/paired_output.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <QRegularExpression>
 

@@ -16,7 +16,7 @@
 #include "views/text/assembly_text.h"
 #include "views/text/heat_text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -6,7 +6,7 @@
 #include "views/export/terminal_text.h"
 #include "views/text/assembly_text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

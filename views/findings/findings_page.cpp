@@ -12,7 +12,7 @@
 #include "views/findings/hidden_findings.h"
 #include "views/text/display_text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <QCheckBox>
 #include <QComboBox>

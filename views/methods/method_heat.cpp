@@ -1,6 +1,6 @@
 #include "views/methods/method_heat.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace jitlens {
 

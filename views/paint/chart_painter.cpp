@@ -4,7 +4,7 @@
 #include "views/paint/where_look.h"
 #include "views/text/display_text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <QPainter>
 

@@ -5,7 +5,7 @@
 #include "model/log/synthetic_names.h"
 #include "model/text/wording.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -4,7 +4,7 @@
 #include "model/text/wording.h"
 #include "views/text/assembly_text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace jitlens {
 namespace {
