@@ -75,6 +75,11 @@ Invocation::Invocation(const QCommandLineParser& arguments, const Command& comma
         m_format = formats.contains(suffix) ? suffix : formats.front();
         if (arguments.isSet("format"))
             m_format = arguments.value("format");
+        else if (QStringList{"sarif", "markdown", "junit", "json", "csv", "html"}.contains(suffix)
+                 && suffix != m_format)
+            say(QStringLiteral("note: This command cannot write %1, so the file gets %2.")
+                    .arg(suffix, m_format)
+                    .toStdString());
         if (!formats.contains(m_format))
             refuse(QStringLiteral("There is no format \"%1\" here. Choose %2.").arg(m_format, formats.join(" or ")));
         if (m_format == u"png" && console.outIsTerminal && !arguments.isSet("output"))

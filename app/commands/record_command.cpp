@@ -59,7 +59,7 @@ ExitStatus runRecord(Invocation& call)
                              jvm.description().toStdString()));
     }
     if (result.jvms.size() > 1)
-        call.say("Each JVM has its own log. Name any of them, and choose the JVM with --jvm MAIN-CLASS. \"check --jvm "
+        call.say("Each JVM has its own log. Name any of them, and choose the JVM with --jvm NAME. \"check --jvm "
                  "all\" checks them all.");
     warn(call, result.warnings);
     return toId<ExitStatus>(shellStatusOf(process));

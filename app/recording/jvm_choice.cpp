@@ -48,11 +48,11 @@ QList<LoggedJvm> matchingJvms(const QList<LoggedJvm>& jvms, const QString& patte
         if (matches.isEmpty())
             std::ranges::copy_if(jvms, std::back_inserter(matches), way);
     }
-    // A benchmark's forks repeat each other, so the first stands for them.
+    // A benchmark's forks repeat each other, so the last stands for them: JMH runs its warm-up forks first.
     const auto repeatsFirst = [&](const LoggedJvm& jvm) {
         return jvm.isBenchmark() && jvm.benchmark == matches.front().benchmark;
     };
-    return std::ranges::all_of(matches, repeatsFirst) ? matches.mid(0, 1) : matches;
+    return std::ranges::all_of(matches, repeatsFirst) ? matches.mid(matches.size() - 1) : matches;
 }
 
 // One that picks this JVM alone, and if possible will in the next recording too.

@@ -5,19 +5,20 @@
 #include "model/log/source_names.h"
 #include "model/queries/method_notes_query.h"
 #include "model/text/wording.h"
+#include "parsers/input_limits.h"
 #include "parsers/source/original_source.h"
 #include "parsers/source/source_path.h"
 
 #include <fmt/ranges.h>
 
-#include <QDateTime>
 #include <QFileInfo>
 #include <QRegularExpression>
+#include <QTextStream>
 
 namespace jitlens {
 namespace {
 
-// The run's own source, and where it finds none, the editor's.
+// The run's own source, and where it finds none, the editor's file as it was saved.
 class DocumentFinder : public SourceFinder
 {
 public:
@@ -38,13 +39,32 @@ private:
     std::shared_ptr<const SourceFile> m_document;
 };
 
-// Without a copy from that time, nothing tells which of its lines ran.
-bool wasSavedAfterRun(const SourceFile& file, const Run& run)
+std::shared_ptr<const SourceFile> savedDocument(const QString& path)
 {
-    // Copying a project writes its files one after the other.
-    constexpr int toleranceSeconds = 2;
-    const auto timeOf = [](const std::string& path) { return QFileInfo(QString::fromStdString(path)).lastModified(); };
-    return !isRecordedCopy(file) && timeOf(run.path()).secsTo(timeOf(file.origin)) > toleranceSeconds;
+    QFile file(path);
+    if (!QFileInfo(path).isFile() || !file.open(QIODevice::ReadOnly))
+        return nullptr;
+    SourceFile source{path.toStdString(), linesOfDocument(QTextStream(file.read(Limits::SourceBytes)).readAll())};
+    source.tokens = highlight(source.lines, source.origin);
+    return std::make_shared<const SourceFile>(std::move(source));
+}
+
+// Code that was commented out must not match the code that ran.
+std::vector<std::string> withoutCommentLines(std::vector<std::string> lines, const QString& path)
+{
+    const auto tokens = highlight(lines, path.toStdString());
+    for (std::size_t i = 0; i < tokens.size(); ++i) {
+        if (tokens[i].size() == 1 && tokens[i].front().kind == TokenKind::Comment
+            && tokens[i].front().end - tokens[i].front().start >= trimmed(lines[i]).size())
+            lines[i].clear();
+    }
+    return lines;
+}
+
+bool namesLine(std::string_view text)
+{
+    static const QRegularExpression line(QStringLiteral(R"((?:line |\.\w+:)\d)"));
+    return QString::fromUtf8(QByteArrayView(text)).contains(line);
 }
 
 struct NotesInJvm
@@ -102,6 +122,17 @@ void addNotes(std::map<int, EditorLine>& lines, const NotesInJvm& chosen)
     }
 }
 
+void addTo(EditorLine& target, const EditorLine& line, int movedFrom)
+{
+    if (movedFrom != Unknown)
+        target.remarkOnMove = fmt::format(" (In the run, this was line {}.)", movedFrom);
+    for (const std::string& hint : line.hints)
+        target.hints.push_back(hint + (namesLine(hint) ? target.remarkOnMove : ""));
+    for (const std::string& paragraph : line.explanation)
+        target.explanation.push_back(paragraph + (namesLine(paragraph) ? target.remarkOnMove : ""));
+    target.findings.insert(target.findings.end(), line.findings.begin(), line.findings.end());
+}
+
 } // namespace
 
 std::vector<std::string> linesOfDocument(const QString& text)
@@ -114,13 +145,13 @@ std::vector<std::string> linesOfDocument(const QString& text)
 }
 
 DocumentNotes::DocumentNotes(const WatchedRecording& recording, const QString& path, const QString& text)
+    : m_path(path)
+    , m_packages(declaredPackages(text))
 {
     const auto fileName = QFileInfo(path).fileName().toStdString();
-    SourceFile file{path.toStdString(), linesOfDocument(text)};
-    file.tokens = highlight(file.lines, file.origin);
-    const auto document = std::make_shared<const SourceFile>(std::move(file));
+    const auto document = savedDocument(path);
     std::set<std::string> packages;
-    for (QString package : declaredPackages(text))
+    for (QString package : std::as_const(m_packages))
         packages.insert(package.replace(u'/', u'.').toStdString());
 
     std::map<MethodName, NotesInJvm> byMethod;
@@ -131,7 +162,7 @@ DocumentNotes::DocumentNotes(const WatchedRecording& recording, const QString& p
         for (const MethodName& method : methodsOfSourceFile(run, packages, fileName)) {
             NotesInJvm candidate{&jvm, queryMethodNotes(run, method, finder)};
             const SourceListing& source = candidate.notes.source;
-            if (source.file && (source.lines.empty() || wasSavedAfterRun(*source.file, run))) {
+            if (source.file && (source.lines.empty() || wasSavedAfterRun(*source.file, run.path()))) {
                 m_problem =
                     fmt::format("{} has changed since {} was written, so its lines cannot be matched. Record again.",
                                 fileName, run.fileName());
@@ -144,7 +175,7 @@ DocumentNotes::DocumentNotes(const WatchedRecording& recording, const QString& p
                 const bool isHere = (reference ? reference->method : finding.method) == method;
                 if (isHere && !finding.isNegligible
                     && knownFindings.emplace(finding.rule, *finding.method, finding.bci).second)
-                    m_linesByText[source.file]
+                    m_linesByText[source.file][source.firstLine]
                                  [source.lineToShow(reference ? reference->bci : finding.bci.value_or(EntryBci))]
                                      .findings.push_back(finding);
             }
@@ -153,22 +184,28 @@ DocumentNotes::DocumentNotes(const WatchedRecording& recording, const QString& p
         }
     }
     for (const auto& [method, chosen] : byMethod)
-        addNotes(m_linesByText[chosen.notes.source.file], chosen);
+        addNotes(m_linesByText[chosen.notes.source.file][chosen.notes.source.firstLine], chosen);
+}
+
+bool DocumentNotes::isFor(const QString& text) const
+{
+    return declaredPackages(text) == m_packages;
 }
 
 std::map<int, EditorLine> DocumentNotes::linesIn(const std::vector<std::string>& text) const
 {
     std::map<int, EditorLine> shown;
-    const auto append = [](auto& list, const auto& more) { list.insert(list.end(), more.begin(), more.end()); };
-    for (const auto& [file, lines] : m_linesByText) {
-        const auto numbers = unchangedLines(file->lines, text);
-        for (const auto& [number, line] : lines) {
-            if (number < 1 || number >= std::ssize(numbers) || numbers[number] == Unknown)
-                continue;
-            EditorLine& target = shown[numbers[number]];
-            append(target.hints, line.hints);
-            append(target.explanation, line.explanation);
-            append(target.findings, line.findings);
+    const auto code = withoutCommentLines(text, m_path);
+    for (const auto& [file, methods] : m_linesByText) {
+        const auto numbers = unchangedLines(withoutCommentLines(file->lines, m_path), code);
+        const auto numberNow = [&](int line) {
+            return line >= 1 && line < std::ssize(numbers) ? numbers[line] : Unknown;
+        };
+        for (const auto& [firstLine, lines] : methods) {
+            for (const auto& [number, line] : lines) {
+                if (numberNow(firstLine) != Unknown && numberNow(number) != Unknown)
+                    addTo(shown[numberNow(number)], line, numberNow(number) == number ? Unknown : number);
+            }
         }
     }
     return shown;

@@ -11,6 +11,8 @@ struct EditorLine
     std::vector<std::string> hints;
     std::vector<std::string> explanation; // paragraphs
     std::vector<Finding> findings;
+    // Follows a text that names lines. Empty unless this one has moved since the run.
+    std::string remarkOnMove;
 };
 
 // What a recording tells of one open file. It keeps to the lines of the text that ran, whatever is typed later.
@@ -19,13 +21,21 @@ class DocumentNotes
 public:
     DocumentNotes(const WatchedRecording& recording, const QString& path, const QString& text);
 
-    // By their numbers in this text, from 1. A line that differs from the one that ran has nothing.
+    // False once the text declares another package.
+    bool isFor(const QString& text) const;
+    // By their numbers in this text, from 1. A line that differs from the one that ran has nothing, and neither has a
+    // method whose first line does.
     std::map<int, EditorLine> linesIn(const std::vector<std::string>& text) const;
     // Why some of it shows nothing. Empty if all is well.
     const std::string& problem() const { return m_problem; }
 
 private:
-    std::map<std::shared_ptr<const SourceFile>, std::map<int, EditorLine>> m_linesByText;
+    // Of one text that ran: by the first line of their method, and then by their own.
+    using MethodLines = std::map<int, std::map<int, EditorLine>>;
+
+    QString m_path;
+    QStringList m_packages;
+    std::map<std::shared_ptr<const SourceFile>, MethodLines> m_linesByText;
     std::string m_problem;
 };
 

@@ -4,7 +4,6 @@
 #include "app/servers/lsp_stream.h"
 #include "model/base/failure.h"
 #include "model/findings/ranking.h"
-#include "model/log/jvm_options.h"
 #include "model/text/wording.h"
 
 #include <fmt/ranges.h>
@@ -41,15 +40,6 @@ struct OpenDocument
         return {{"start", {{"line", line - 1}, {"character", indent}}}, {"end", endOf(line)}};
     }
 };
-
-std::string findingText(const Finding& finding)
-{
-    const bool showsCost = finding.cost && !finding.groupedUnder;
-    return printable(fmt::format("{}.{} {} Try: {}{}", finding.wording.title,
-                                 showsCost ? " Cost: " + costText(finding) : "", finding.wording.evidence,
-                                 finding.wording.advice,
-                                 finding.flags.empty() ? "" : " Flags: " + shellWords(finding.flags)));
-}
 
 QString workspaceIn(const ClientJson& params)
 {
@@ -219,7 +209,7 @@ private:
         document.shown.clear();
         try {
             const QUrl url(QString::fromStdString(uri));
-            if (!document.notes)
+            if (!document.notes || !document.notes->isFor(document.text))
                 problem = document.notes
                               .emplace(m_recording, url.isLocalFile() ? url.toLocalFile() : url.path(), document.text)
                               .problem();
@@ -236,7 +226,7 @@ private:
                                        {"severity", finding.owner == Owner::App ? LspWarning : LspInformation},
                                        {"code", finding.rule->name},
                                        {"source", "jitlens"},
-                                       {"message", findingText(finding)}});
+                                       {"message", printable(paragraphOf(finding) + line.remarkOnMove)}});
             }
         }
         notify("textDocument/publishDiagnostics", {{"uri", uri}, {"diagnostics", diagnostics}});

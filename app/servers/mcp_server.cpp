@@ -95,6 +95,24 @@ std::string pageText(const ToolAnswer& answer, std::vector<std::string> lines, s
     return text;
 }
 
+// The messages that the commands share name their options.
+std::string inToolWords(const std::string& message)
+{
+    return QString::fromStdString(message).replace("--jvm", "jvm").replace("--time", "time:").toStdString();
+}
+
+// A fork is compared with the one that did the same work, and not with the launcher.
+QString counterpartOf(const QString& log, const QString& baseline)
+{
+    const auto jvms = jvmsBeside(log);
+    const auto earlier = jvmsBeside(baseline);
+    const auto own = std::ranges::find(jvms, log, &LoggedJvm::log);
+    if (own == jvms.end() || earlier.size() < 2 || earlier.front().log != baseline)
+        return baseline;
+    const auto counterpart = counterpartsIn(earlier, jvms)[own - jvms.begin()];
+    return counterpart ? earlier[*counterpart].log : baseline;
+}
+
 struct LoadedRun
 {
     LoadedRun(QString identity, SharedRun opened)
@@ -154,7 +172,8 @@ private:
         if (tool == mcpTools().end())
             throw RpcError(RpcError::Code::InvalidParams, "There is no such tool. See tools/list.");
         const auto result = [](const std::string& text, bool isError) {
-            return Json{{"content", Json::array({{{"type", "text"}, {"text", text}}})}, {"isError", isError}};
+            return Json{{"content", Json::array({{{"type", "text"}, {"text", isError ? inToolWords(text) : text}}})},
+                        {"isError", isError}};
         };
         try {
             static const ClientJson none = ClientJson::object();
@@ -181,11 +200,16 @@ private:
         if (arguments.contains("baseline")) {
             ServedLog older = withClassesOfGiven(QString::fromStdString(text("baseline")));
             older.jvm = log.jvm;
+            if (log.jvm.isEmpty())
+                older.path =
+                    counterpartOf(QFileInfo(log.path).absoluteFilePath(), QFileInfo(older.path).absoluteFilePath());
             older.additions.skipsWarmUp = log.additions.skipsWarmUp;
             baseline = load(older);
         }
         const auto loaded = load(log);
         m_current = log;
+        if (loaded->places.forgetIfSaved())
+            loaded->answers.clear();
 
         const auto key = dump(Json::array(
             {tool.name, text("filter"), text("method"), text("caller"), baseline ? baseline->key.toStdString() : ""}));
@@ -240,6 +264,8 @@ private:
                 else
                     others.push_back(jvm.title.toStdString());
             }
+            if (!benchmarksStartedBy(path).empty())
+                loaded->cautions.emplace_back("It only started the benchmarks.");
             loaded->cautions.push_back("The argument jvm picks another: " + someOf(others, mostNamed) + '.');
         }
         return m_loaded.emplace_front(loaded);

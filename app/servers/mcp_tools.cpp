@@ -1,9 +1,9 @@
 #include "app/servers/mcp_tools.h"
 
+#include "app/recording/jvm_choice.h"
 #include "model/analysis/compilation_text.h"
 #include "model/check/check.h"
 #include "model/findings/ranking.h"
-#include "model/log/jvm_options.h"
 #include "model/log/method_pattern.h"
 #include "model/queries/calls_query.h"
 #include "model/queries/diff_query.h"
@@ -30,11 +30,16 @@ std::string fileAndLine(FilePlaces& places, const Location& location)
         return "(no source file is known)";
     if (place.line == Unknown)
         return file + (place.path.empty() ? "" : " (the line was edited since the run)");
-    return fmt::format("{}:{}", file, place.line);
+    const auto line = fmt::format("{}:{}", file, place.line);
+    if (place.mayHaveMoved)
+        return line + " (as it ran; the file was saved since)";
+    return place.line == place.lineInRun ? line : fmt::format("{} (line {} in the run)", line, place.lineInRun);
 }
 
 [[noreturn]] void refuseMethod(const Run& run, const std::string& pattern)
 {
+    if (const auto lines = otherJvmsWithMethod(run, pattern); !lines.empty())
+        throw JvmChoiceError(lines.front(), {lines.begin() + 1, lines.end()});
     throw InputError(fmt::format("No method in the log matches \"{}\": it was never compiled, or has another name.{}",
                                  pattern, nearestNamesText(run.log(), pattern)));
 }
@@ -101,6 +106,8 @@ ToolAnswer answerTime(const ToolQuestion& question)
 
 ToolAnswer answerFindings(const ToolQuestion& question)
 {
+    if (const auto term = unmatchedTerm(question.run, question.filter); term && !term->compileId)
+        refuseMethod(question.run, term->methodPattern);
     const auto result = std::make_shared<const FindingsResult>(queryFindings(question.run, {question.filter}));
     const auto [count, remark] = listedPartOf(*result, {});
     const auto item = [&places = question.places, result](std::size_t index) {
@@ -108,10 +115,8 @@ ToolAnswer answerFindings(const ToolQuestion& question)
         const auto place = finding.method ? fileAndLine(places, {.method = *finding.method, .rowBci = finding.bci})
                                                 + " in " + finding.method->java()
                                           : "The whole run";
-        return fmt::format("{}: {} [{}, {}].{} {} Try: {}{}", place, finding.wording.title, finding.rule->name,
-                           OwnerNames[toIndex(finding.owner)], finding.cost ? " Cost: " + costText(finding) : "",
-                           finding.wording.evidence, finding.wording.advice,
-                           finding.flags.empty() ? "" : " Flags: " + shellWords(finding.flags));
+        return fmt::format("{} [{}, {}]: {}", place, finding.rule->name, OwnerNames[toIndex(finding.owner)],
+                           paragraphOf(finding));
     };
     const bool leavesOut = !result->findings.empty() && !remark.empty();
     return {{result->verdict, leavesOut ? "Findings that cost under 1% are left out." : remark}, count, item};
@@ -227,9 +232,7 @@ const std::vector<McpTool>& mcpTools()
     constexpr ToolArgument filter{"filter", "string",
                                   "Terms that must all hold, such as 'owner:app', 'file:Reader.java', 'time:30-' "
                                   "(seconds) or 'thread:worker-*'."};
-    constexpr ToolArgument method{
-        "method", "string",
-        "Class::name, with * wildcards; the package is optional. Reader.java:43 names the method on that line.", true};
+    constexpr ToolArgument method{"method", "string", "Class::name, with * wildcards; the package is optional.", true};
     constexpr ToolArgument inMethod{"method", "string",
                                     "Only in these methods: Class::name, with * wildcards; the package is optional."};
     static const std::vector<McpTool> tools{

@@ -9,7 +9,7 @@
 #include "parsers/recording/recording_folder.h"
 #include "parsers/run/run_reader.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <QDateTime>
 #include <QDir>
@@ -96,7 +96,11 @@ try {
     auto jvms = isOneJvm ? QList<LoggedJvm>() : jvmsBeside(log);
     if (jvms.isEmpty())
         jvms = {{.log = logOfJvm(log, m_log.jvm.isEmpty() ? QStringList() : QStringList{m_log.jvm})}};
-    jvms.removeIf([](const LoggedJvm& jvm) { return jvm.isBenchmark() && jvm.fork > 1; });
+    jvms.removeIf([all = jvms](const LoggedJvm& jvm) {
+        return jvm.isBenchmark() && std::ranges::any_of(all, [&](const LoggedJvm& other) {
+                   return other.benchmark == jvm.benchmark && other.fork > jvm.fork;
+               });
+    });
     WatchedRecording recording{.report = "Showing " + log.toStdString() + '.'};
     if (jvms.size() > mostJvms)
         recording.report +=
@@ -111,6 +115,8 @@ try {
             recording.report += ' ' + warning;
     }
     return recording;
+} catch (const JvmChoiceError& error) {
+    return {.report = fmt::format("{}{}", error.what(), fmt::join(error.jvms(), ";"))};
 } catch (const std::exception& error) {
     return {.report = failureText(error, "The recording does not fit into memory. Pick one JVM with --jvm.")};
 }

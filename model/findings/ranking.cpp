@@ -1,6 +1,7 @@
 #include "model/findings/ranking.h"
 
 #include "model/findings/costs.h"
+#include "model/log/jvm_options.h"
 #include "model/text/wording.h"
 
 #include <fmt/format.h>
@@ -88,6 +89,15 @@ std::string costText(const Finding& finding)
         return fmt::format("None of the run's {} samples. JITLens counts those {}.", grouped(cost.base),
                            footprintText(cost.footprint));
     return fmt::format("{}, {}.", shareAndCountText(samples, cost.base), footprintText(cost.footprint));
+}
+
+std::string paragraphOf(const Finding& finding)
+{
+    const auto& [title, evidence, advice] = finding.wording;
+    // The finding that stands for its cause has its cost.
+    const bool showsCost = finding.cost && !finding.groupedUnder;
+    return fmt::format("{}.{} {} Try: {}{}", title, showsCost ? " Cost: " + costText(finding) : "", evidence, advice,
+                       finding.flags.empty() ? "" : " Flags: " + shellWords(finding.flags));
 }
 
 std::string verdictOn(const std::vector<Finding>& findings, RunPart& part)

@@ -13,6 +13,8 @@ void rankFindings(std::vector<Finding>& findings);
 
 // "38% (412 samples), in the interpreter or in C1's code." Empty without a cost.
 std::string costText(const Finding& finding);
+// All of it in one paragraph, but for its place.
+std::string paragraphOf(const Finding& finding);
 // Whether the JIT is the problem, in a sentence or two. Empty without samples.
 std::string verdictOn(const std::vector<Finding>& findings, RunPart& part);
 

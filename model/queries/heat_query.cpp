@@ -147,7 +147,7 @@ std::vector<HotPlace> withoutRanks(const std::vector<RankedPlace>& ranked)
 
 void pointToCodeThatRan(const Run& run, Listing& listing)
 {
-    const auto ran = copyThatRanInstead(run, listing);
+    const auto ran = copyThatRanInstead(run, listing.frame);
     if (!ran)
         return;
     const FrameRef hottest = *ran;
@@ -162,19 +162,19 @@ void pointToCodeThatRan(const Run& run, Listing& listing)
 
 } // namespace
 
-std::optional<FrameRef> copyThatRanInstead(const Run& run, const Listing& listing)
+std::optional<FrameRef> copyThatRanInstead(const Run& run, std::optional<FrameRef> frame)
 {
     constexpr int leastLead = 50;
-    if (!listing.frame || !run.heat() || !run.profile()->hasAddresses())
+    if (!frame || !run.heat() || !run.profile()->hasAddresses())
         return std::nullopt;
-    const std::int64_t total = run.heat()->of(listing.method).total;
-    const std::int64_t leastSamples = std::max<std::int64_t>(leastLead * samplesIn(run, *listing.frame), FewSamples);
-    if (total < leastSamples)
+    const SampleCount ofMethod = run.heat()->of(run.log().name(run.log().frame(*frame).method));
+    const std::int64_t leastSamples = std::max<std::int64_t>(leastLead * samplesIn(run, *frame), FewSamples);
+    if (ofMethod.total < leastSamples)
         return std::nullopt;
-    const auto others = framesToOffer(run.log(), *listing.frame);
+    const auto others = framesToOffer(run.log(), *frame);
     const FrameRef hottest = std::ranges::max(others, {}, [&](FrameRef each) { return samplesIn(run, each); });
     const std::int64_t samples = samplesIn(run, hottest);
-    if (samples < leastSamples || 2 * samples < run.heat()->of(listing.method).self)
+    if (samples < leastSamples || 2 * samples < ofMethod.self)
         return std::nullopt;
     return hottest;
 }

@@ -17,7 +17,7 @@ struct SampledListing
 };
 
 // The best compilation need not be the code that ran: a caller's copy or an OSR compilation can do all the work.
-std::optional<FrameRef> copyThatRanInstead(const Run& run, const Listing& listing);
+std::optional<FrameRef> copyThatRanInstead(const Run& run, std::optional<FrameRef> frame);
 // Counts all of the method's samples.
 SampledListing withSamples(const Run& run, Listing listing);
 // Whether that takes no more than a few milliseconds, once the run has its heat.

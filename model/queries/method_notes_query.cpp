@@ -12,7 +12,7 @@ MethodNotes queryMethodNotes(const Run& run, const MethodName& method, SourceFin
 {
     const JitLog& log = run.log();
     Listing best = run.listings().build(method);
-    if (const auto ran = copyThatRanInstead(run, best))
+    if (const auto ran = copyThatRanInstead(run, best.frame))
         best = run.listings().build(*ran);
     const SampledListing sampled = withSamples(run, withRemarks(run, std::move(best)));
     const Listing& listing = *sampled.listing;

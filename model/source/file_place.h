@@ -15,6 +15,9 @@ struct FilePlace
     std::string path;
     // In that file as it is now. Unknown if edits have taken the line away.
     int line = Unknown;
+    int lineInRun = Unknown;
+    // The file was saved after the run, which kept no copy of it.
+    bool mayHaveMoved = false;
 };
 
 } // namespace jitlens

@@ -39,7 +39,7 @@ std::size_t PackedStream::fillBuffer()
     const int count = gzread(m_gzip.get(), m_buffer.data(), m_buffer.size());
     int status = Z_OK;
     // zlib's message starts with the file's name.
-    if (const char* message = gzerror(m_gzip.get(), &status); count <= 0 && status != Z_OK)
+    if (const char* message = gzerror(m_gzip.get(), &status); status != Z_OK)
         noteProblem(qPrintable(QString::fromLocal8Bit(message).section(": ", -1)));
     return std::max(count, 0);
 }

@@ -4,6 +4,8 @@
 #include "model/run/run.h"
 #include "model/source/file_place.h"
 
+#include <QDateTime>
+
 #include <map>
 
 namespace jitlens {
@@ -18,6 +20,8 @@ public:
     FilePlace of(const Location& location);
     // The path of the user's file that this one is, or is a copy of. Empty if there is none.
     std::string pathOf(const SourceFile& file, const std::string& className);
+    // Forgets all if the user has saved one of the files since it was read, and says so.
+    bool forgetIfSaved();
 
 private:
     struct Original
@@ -25,6 +29,7 @@ private:
         std::string path;
         // As from unchangedLines.
         std::vector<int> lines;
+        QDateTime saved;
     };
 
     const Original& originalFor(const SourceFile& file, const std::string& className);

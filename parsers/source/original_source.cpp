@@ -6,6 +6,7 @@
 #include "parsers/recording/recording_folder.h"
 #include "parsers/source/source_path.h"
 
+#include <QDateTime>
 #include <QDir>
 #include <QFileInfo>
 #include <QRegularExpression>
@@ -52,6 +53,14 @@ bool isRecordedCopy(const SourceFile& file)
 {
     static const QRegularExpression sources(QRegularExpression::escape(RecordingFolder::Ending) + R"(/\d+/src/)");
     return QDir::fromNativeSeparators(QString::fromStdString(file.origin)).contains(sources);
+}
+
+bool wasSavedAfterRun(const SourceFile& file, const std::string& logPath)
+{
+    // Copying a project writes its files one after the other.
+    constexpr int toleranceSeconds = 2;
+    const auto timeOf = [](const std::string& path) { return QFileInfo(QString::fromStdString(path)).lastModified(); };
+    return !isRecordedCopy(file) && timeOf(logPath).secsTo(timeOf(file.origin)) > toleranceSeconds;
 }
 
 std::shared_ptr<const SourceFile> originalOf(const SourceFile& copy, const std::string& className, const VmInfo& vm,

@@ -40,7 +40,7 @@ function methods() {
 async function listMethods() {
     const mostShown = 300;
     const known = await methods();
-    const words = search.value.toLowerCase().split(/\s+|::/).filter(Boolean);
+    const words = search.value.toLowerCase().split(/[\s*]+|::/).filter(Boolean);
     const matches = known.filter(method => words.length === 0 ? method.listing !== null
         : words.every(word => `${method.package}.${method.name}`.toLowerCase().includes(word)));
     const items = matches.slice(0, mostShown).map(method => {

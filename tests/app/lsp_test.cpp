@@ -85,6 +85,15 @@ private slots:
         QVERIFY(!hints().contains(inlined + 2));
         type(m_project->source().replace("scramble(round)", "scramble(-round)"));
         QCOMPARE(lineOfDiagnostic("callee_too_big"), 0);
+        for (const QByteArray& gone :
+             {m_project->source().replace(" score(Shape", " other(Shape"),
+              m_project->source().replace("    static double score(", "/*\n    static double score("), QByteArray()}) {
+            type(gone);
+            QCOMPARE(lineOfDiagnostic("callee_too_big"), 0);
+            QVERIFY(!hints().contains(refused) && !hints().contains(refused + 1));
+        }
+        type(m_project->source());
+        QCOMPARE(lineOfDiagnostic("callee_too_big"), refused);
 
         QVERIFY(m_server->ask("shutdown").contains("result"));
         m_server->notify("exit");

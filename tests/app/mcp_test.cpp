@@ -73,6 +73,18 @@ private slots:
                         placeOf("distance(round, 3)") + "  regression: inline lost");
     }
 
+    void answersFollowAnEdit()
+    {
+        const Json question{{"method", "Hash::scramble"}};
+        const QByteArray source = m_project->source();
+        const int line = m_project->lineWith("Hash.scramble(round)");
+        VERIFY_CONTAINS(call("inlining", question), QStringLiteral("Tour.java:%1 in").arg(line));
+        m_project->write(TourProject::Source, "\n\n" + source);
+        const QString answer = call("inlining", question);
+        m_project->write(TourProject::Source, source);
+        VERIFY_CONTAINS(answer, QStringLiteral("Tour.java:%1 (line %2 in the run)").arg(line + 2).arg(line));
+    }
+
     void pagesHoldEachItemOnce()
     {
         m_project->recordAs("many.log", {"-XX:-TieredCompilation", "-XX:CompileThreshold=100"});

@@ -90,17 +90,26 @@ Json methodsJson(const Run& run, const PackedListings& listings)
     const JitLog& log = run.log();
     const Heat* heat = run.heat().get();
     const auto samplesOf = [heat](const MethodName& method) { return heat ? heat->of(method).self : 0; };
+    const auto& choices = listings.choices();
+    const auto samplesOfCopy = [&](std::size_t number) {
+        const ListingChoice& choice = choices[number];
+        return heat && choice.frame && heat->profile().hasAddresses() ? samplesIn(run, *choice.frame)
+                                                                      : samplesOf(choice.method);
+    };
     const auto entryOf = [&](const MethodName& method, Json listing, const std::string& context) {
+        const std::int64_t samples = listing.is_null() ? samplesOf(method) : samplesOfCopy(listing.get<std::size_t>());
         return Json{{"name", printable(method.java())},
                     {"package", printable(packageOf(method.holder))},
-                    {"share", heat ? shareText(samplesOf(method), heat->javaSamples()) : ""},
+                    {"share", heat ? shareText(samples, heat->javaSamples()) : ""},
                     {"context", printable(context)},
                     {"listing", std::move(listing)}};
     };
-    const auto& choices = listings.choices();
+    std::vector<std::int64_t> weights(choices.size());
+    for (std::size_t i = 0; i < weights.size(); ++i)
+        weights[i] = samplesOfCopy(i);
     std::vector<std::size_t> order(choices.size());
     std::iota(order.begin(), order.end(), 0);
-    std::ranges::stable_sort(order, std::greater(), [&](std::size_t each) { return samplesOf(choices[each].method); });
+    std::ranges::stable_sort(order, std::greater(), [&](std::size_t each) { return weights[each]; });
     Json methods = Json::array();
     for (const std::size_t number : order) {
         const auto& [method, id, frame, expanded] = choices[number];
@@ -164,7 +173,8 @@ void writeContentsPage(std::ostream& out, const RunExportContents& contents, boo
         out,
         "<main id=contents hidden><section><div class=head><h2>What this file contains</h2></div><div class=run>\n"
         "<p>The JVM's command and flags, the names of the compiled and the sampled methods, and paths of the "
-        "machine that made it.</p>\n<p>The bytecode, with its string constants, and the machine code of {}, "
+        "machine that made it.</p>\n<p>The bytecode, with its string constants and names of variables, and the machine "
+        "code of {}, "
         "with all that was inlined there. <code>jitlens export LOG METHOD</code> adds others.</p>\n",
         counted(contents.listings, "listing"));
     if (hasSource) {
@@ -181,8 +191,14 @@ void writeContentsPage(std::ostream& out, const RunExportContents& contents, boo
     out << "</div></section></main>\n";
 }
 
-std::string linkTo(PackedListings& listings, const Location& location)
+std::string linkTo(const Run& run, PackedListings& listings, Location location)
 {
+    const bool isOwnRow =
+        location.rowFrame == FrameId::None || (location.frame && location.rowFrame == location.frame->frame);
+    if (const auto id = run.log().findMethod(location.method); id && isOwnRow) {
+        if (const auto ran = copyThatRanInstead(run, location.frame ? location.frame : bestFrame(run.log(), *id)))
+            location = {.method = location.method, .frame = ran, .rowBci = location.rowBci};
+    }
     const auto number = listings.add({.method = location.method, .frame = location.frame});
     if (!number)
         return {};
@@ -206,7 +222,8 @@ RunExportContents exportRun(std::ostream& out, const Run& run, const RunExportRe
     };
     addAll(request.chosen, true);
     const FindingsResult result = queryFindings(run, {request.filter, FindingsRequest::Context::Full});
-    const HtmlPlaces places{[&](const Location& location) { return linkTo(listings, location); }, request.hasSource};
+    const HtmlPlaces places{[&](const Location& location) { return linkTo(run, listings, location); },
+                            request.hasSource};
     std::ostringstream pages;
     pages << "<main id=overview>";
     writeHtmlOverview(pages, run.log(), result, places);

@@ -1,7 +1,6 @@
 #include "views/export/sarif_output.h"
 
 #include "model/findings/ranking.h"
-#include "model/log/jvm_options.h"
 #include "model/queries/finding_arrangement.h"
 #include "model/text/wording.h"
 #include "views/export/json_output.h"
@@ -36,9 +35,11 @@ public:
     {
     }
 
-    Json& addResult(const std::string& rule, const std::string& ruleTitle, std::string_view level,
-                    std::string_view message, const FilePlace& place)
+    Json& addResult(const std::string& rule, const std::string& ruleTitle, std::string_view level, std::string message,
+                    const FilePlace& place)
     {
+        if (place.mayHaveMoved)
+            message += " The file was saved after the run, so this may be another line now.";
         auto index = std::ranges::find(m_ruleIds, rule) - m_ruleIds.begin();
         if (index == std::ssize(m_ruleIds)) {
             m_ruleIds.push_back(rule);
@@ -112,20 +113,13 @@ void writeFindingsSarif(std::ostream& out, const FindingsResult& result, Finding
 {
     SarifWriter sarif(paths);
     for (const Finding& finding : std::span(result.findings).first(listedPartOf(result, shown).count)) {
-        const auto& [title, evidence, advice] = finding.wording;
-        auto message = title + ". ";
-        if (finding.method)
-            message += "At " + placeOf(finding) + ". ";
-        message += evidence;
-        if (finding.cost)
-            message += " Cost: " + costText(finding);
-        message += " Try: " + advice;
-        if (!finding.flags.empty())
-            message += " Flags: " + shellWords(finding.flags);
+        const FilePlace place =
+            finding.method ? placeInFile({.method = *finding.method, .rowBci = finding.bci}) : FilePlace();
+        const auto message =
+            paragraphOf(finding) + (finding.method ? " In the run, this was " + placeOf(finding) + '.' : "");
         const bool isWarning = finding.owner == Owner::App && !finding.isNegligible;
-        Json& entry = sarif.addResult(
-            std::string(finding.rule->name), kindTitleOf(*finding.rule), isWarning ? "warning" : "note", message,
-            finding.method ? placeInFile({.method = *finding.method, .rowBci = finding.bci}) : FilePlace());
+        Json& entry = sarif.addResult(std::string(finding.rule->name), kindTitleOf(*finding.rule),
+                                      isWarning ? "warning" : "note", message, place);
         entry["partialFingerprints"]["jitlensFinding/v1"] = hidingKeyOf(finding);
         entry["properties"] = {{"owner", OwnerNames[toIndex(finding.owner)]}, {"flags", finding.flags}};
         if (finding.cost)
