@@ -146,6 +146,15 @@ function layOutPanes(section) {
     all(panes, ".rows").forEach(fold);
 }
 
+/** @param {number} number @param {string} html */
+function putListing(number, html) {
+    shownListing = number;
+    byId("listing").innerHTML = html;
+    all(byId("listing"), "section").forEach(layOutPanes);
+    for (const pane of ["source", "bytecode", "assembly"])
+        scrollToRows(rowsIn(pane).filter(row => !row.hidden));
+}
+
 /** @param {number} number @param {string} place "frame:bci", where the listing's own frame can be left out */
 async function showListing(number, place) {
     if (number !== shownListing && document.getElementById(`code${number}`)) {
@@ -153,11 +162,7 @@ async function showListing(number, place) {
         const html = await unpacked(`code${number}`);
         if (location.hash !== address)
             return;
-        shownListing = number;
-        byId("listing").innerHTML = html;
-        all(byId("listing"), "section").forEach(layOutPanes);
-        for (const pane of ["source", "bytecode", "assembly"])
-            scrollToRows(rowsIn(pane).filter(row => !row.hidden));
+        putListing(number, html);
     }
     const row = rowsIn("bytecode").find(each =>
         place.startsWith(":") ? depthOf(each) === 0 && `:${bciOf(each)}` === place : each.dataset.at === place);
