@@ -65,7 +65,10 @@ const wordsOf = (/** @type {string | undefined} */ text) => (text || "").split("
 const depthOf = (/** @type {HTMLElement} */ row) => Number(row.dataset.depth);
 const bciOf = (/** @type {HTMLElement} */ row) => (row.dataset.at || "").split(":")[1];
 
-/** The calls that hold a bytecode row, the innermost first. @param {HTMLElement} row */
+/**
+ * The calls that hold a bytecode row, the innermost first.
+ * @param {HTMLElement} row
+ */
 function callsAround(row) {
     const calls = [];
     let depth = depthOf(row);
@@ -78,7 +81,10 @@ function callsAround(row) {
     return calls;
 }
 
-/** The bytecode rows that a row of any pane stands for. @param {HTMLElement} row */
+/**
+ * The bytecode rows that a row of any pane stands for.
+ * @param {HTMLElement} row
+ */
 function bytecodeOf(row) {
     const rows = rowsIn("bytecode");
     if (row.closest(".source")) {
@@ -101,7 +107,10 @@ function unfoldTo(row) {
     fold(/** @type {Element} */ (row.parentElement));
 }
 
-/** Scrolls their pane to the hottest of them, unless that is in sight. @param {HTMLElement[]} rows */
+/**
+ * Scrolls their pane to the hottest of them, unless that is in sight.
+ * @param {HTMLElement[]} rows
+ */
 function scrollToRows(rows) {
     const heatOf = (/** @type {HTMLElement} */ row) =>
         all(row, ".samples").reduce((sum, cell) => sum + parseFloat(cell.style.getPropertyValue("--total")), 0);
@@ -132,7 +141,10 @@ function choose(chosen) {
     chosen.classList.add("chosen");
 }
 
-/** Puts each pane's head and rows into a column. @param {HTMLElement} section */
+/**
+ * Puts each pane's head and rows into a column.
+ * @param {HTMLElement} section
+ */
 function layOutPanes(section) {
     const panes = element("div");
     panes.className = "panes";
