@@ -80,6 +80,7 @@ ToolAnswer answerTime(const ToolQuestion& question)
     const auto result = queryFindings(question.run, {question.filter, FindingsRequest::Context::Brief});
     ToolAnswer answer;
     std::vector<std::string> figures;
+    figures.reserve(result.figures.size());
     for (const KeyFigure& figure : result.figures)
         figures.push_back(fmt::format("{} {}", figure.value, figure.label));
     answer.head.push_back(fmt::format("JDK {}: {}.", question.run.log().vm().javaVersion, fmt::join(figures, ", ")));

@@ -183,10 +183,10 @@ CheckResult Checker::maxDeopts(int most)
     std::map<std::string, std::int64_t> bySite;
     std::map<std::string, Location> locations;
     std::int64_t count = 0;
-    const auto countAt = [&](const std::string& site, Location location) {
+    const auto countAt = [&](const std::string& site, const Location& location) {
         ++count;
         ++bySite[site];
-        locations.try_emplace(site, std::move(location));
+        locations.try_emplace(site, location);
     };
     const auto add = [&](const Deopt& deopt) {
         const auto isInScope = [&](const Frame& each) { return methods.contains(each.method); };

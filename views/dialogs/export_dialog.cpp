@@ -37,8 +37,8 @@ constexpr std::array<FormatChoice, 3> Formats{{{"HTML, in one file", "html", Lis
 
 } // namespace
 
-ExportDialog::ExportDialog(std::shared_ptr<const JitLog> log, const Listing& listing, PaneChoice panes, QString logPath,
-                           const QString& folder, QWidget* parent)
+ExportDialog::ExportDialog(std::shared_ptr<const JitLog> log, const Listing& listing, const PaneChoice& panes,
+                           QString logPath, const QString& folder, QWidget* parent)
     : QDialog(parent)
     , m_log(std::move(log))
     , m_current{listing.method, std::nullopt, listing.frame}

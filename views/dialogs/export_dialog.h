@@ -27,7 +27,7 @@ class ExportDialog : public QDialog
     Q_OBJECT
 
 public:
-    ExportDialog(std::shared_ptr<const JitLog> log, const Listing& listing, PaneChoice panes, QString logPath,
+    ExportDialog(std::shared_ptr<const JitLog> log, const Listing& listing, const PaneChoice& panes, QString logPath,
                  const QString& folder, QWidget* parent);
 
     ExportRequest request() const;
