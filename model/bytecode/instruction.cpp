@@ -189,6 +189,13 @@ std::vector<Instruction> decodeInstructions(const ClassFile& file, const ClassMe
     return instructions;
 }
 
+std::vector<Instruction> instructionsOrNone(const ClassFile& file, const ClassMethod& method)
+try {
+    return decodeInstructions(file, method);
+} catch (const FormatError&) {
+    return {};
+}
+
 const Instruction* instructionAt(const std::vector<Instruction>& instructions, int bci)
 {
     const auto found = std::lower_bound(instructions.begin(), instructions.end(), bci,

@@ -29,6 +29,8 @@ struct Instruction
 
 // Throws FormatError.
 std::vector<Instruction> decodeInstructions(const ClassFile& file, const ClassMethod& method);
+// Empty for a corrupt method, whose listing says so.
+std::vector<Instruction> instructionsOrNone(const ClassFile& file, const ClassMethod& method);
 // Null unless an instruction starts at this bci.
 const Instruction* instructionAt(const std::vector<Instruction>& instructions, int bci);
 

@@ -1,7 +1,6 @@
 #include "model/counts/run_counts.h"
 
 #include "model/bytecode/class_hierarchy.h"
-#include "model/bytecode/format_error.h"
 #include "model/bytecode/instruction.h"
 #include "model/bytecode/listing.h"
 #include "model/bytecode/opcodes.h"
@@ -11,14 +10,6 @@
 
 namespace jitlens {
 namespace {
-
-// Empty for a corrupt method, whose listing says so.
-std::vector<Instruction> soundInstructions(const ClassFile& file, const ClassMethod& method)
-try {
-    return decodeInstructions(file, method);
-} catch (const FormatError&) {
-    return {};
-}
 
 // HotSpot makes no counters for a getter, a setter, or a method that returns a constant.
 bool isTrivial(const std::vector<Instruction>& code)
@@ -105,7 +96,7 @@ bool RunCounts::ranOtherCode(const Listing& listing) const
         if (!method)
             continue;
         if (candidate.file == listing.classFile
-            || std::ranges::equal(soundInstructions(*candidate.file, *method), listing.lines, isSame))
+            || std::ranges::equal(instructionsOrNone(*candidate.file, *method), listing.lines, isSame))
             return false;
         // Later candidates are only other files of that name, unless several did run.
         hasOther = true;
@@ -223,7 +214,7 @@ std::shared_ptr<const MethodCounts> RunCounts::countsWithoutCounters(const Metho
     const ClassMethod* found = file ? file->findMethod(method.name, method.descriptor) : nullptr;
     if (!found || found->code.empty())
         return nullptr;
-    const auto code = soundInstructions(*file, *found);
+    const auto code = instructionsOrNone(*file, *found);
     if (code.empty())
         return nullptr;
     const MethodCounters counters = untouchedCounters(method, code);

@@ -2,7 +2,6 @@
 
 #include "model/base/npos.h"
 #include "model/bytecode/access_flags.h"
-#include "model/bytecode/format_error.h"
 #include "model/bytecode/opcodes.h"
 #include "model/bytecode/verification.h"
 #include "model/log/synthetic_names.h"
@@ -15,13 +14,6 @@
 
 namespace jitlens {
 namespace {
-
-std::vector<Instruction> instructionsOrNone(const ClassFile& file, const ClassMethod& method)
-try {
-    return decodeInstructions(file, method);
-} catch (const FormatError&) {
-    return {};
-}
 
 // Code that Kotlin or Scala inlined stands on the line that calls it.
 int ownLine(const ClassFile& file, int line)

@@ -91,25 +91,24 @@ Json methodsJson(const Run& run, const PackedListings& listings)
     const Heat* heat = run.heat().get();
     const auto samplesOf = [heat](const MethodName& method) { return heat ? heat->of(method).self : 0; };
     const auto& choices = listings.choices();
-    const auto samplesOfCopy = [&](std::size_t number) {
-        const ListingChoice& choice = choices[number];
-        return heat && choice.frame && heat->profile().hasAddresses() ? samplesIn(run, *choice.frame)
-                                                                      : samplesOf(choice.method);
-    };
+    std::vector<std::int64_t> samplesOfCopies;
+    samplesOfCopies.reserve(choices.size());
+    for (const ListingChoice& choice : choices) {
+        const bool tellsCopy = heat && choice.frame && heat->profile().hasAddresses();
+        samplesOfCopies.push_back(tellsCopy ? samplesIn(run, *choice.frame) : samplesOf(choice.method));
+    }
     const auto entryOf = [&](const MethodName& method, Json listing, const std::string& context) {
-        const std::int64_t samples = listing.is_null() ? samplesOf(method) : samplesOfCopy(listing.get<std::size_t>());
+        const std::int64_t samples =
+            listing.is_null() ? samplesOf(method) : samplesOfCopies[listing.get<std::size_t>()];
         return Json{{"name", printable(method.java())},
                     {"package", printable(packageOf(method.holder))},
                     {"share", heat ? shareText(samples, heat->javaSamples()) : ""},
                     {"context", printable(context)},
                     {"listing", std::move(listing)}};
     };
-    std::vector<std::int64_t> weights(choices.size());
-    for (std::size_t i = 0; i < weights.size(); ++i)
-        weights[i] = samplesOfCopy(i);
     std::vector<std::size_t> order(choices.size());
     std::iota(order.begin(), order.end(), 0);
-    std::ranges::stable_sort(order, std::greater(), [&](std::size_t each) { return weights[each]; });
+    std::ranges::stable_sort(order, std::greater(), [&](std::size_t each) { return samplesOfCopies[each]; });
     Json methods = Json::array();
     for (const std::size_t number : order) {
         const auto& [method, id, frame, expanded] = choices[number];
