@@ -14,17 +14,22 @@ struct RunAdditions
     QString profile;
     // The log of a counted run of the same program.
     QString counts;
+    // Graal's decisions: a folder, or a file of it.
+    QString optimizationLog;
+    QString truffleTrace;
     // The classes that are the application's, in place of the guess.
     QStringList appPatterns;
     // In a fork of JMH, only the samples of the measurement count.
     bool skipsWarmUp = false;
 
-    // What holds for another log too: a profile and counts belong to one.
+    // What holds for another log too: the other files of a run belong to one.
     RunAdditions withoutMeasurements() const
     {
         RunAdditions rest = *this;
         rest.profile.clear();
         rest.counts.clear();
+        rest.optimizationLog.clear();
+        rest.truffleTrace.clear();
         return rest;
     }
 

@@ -99,6 +99,13 @@ Invocation::Invocation(const QCommandLineParser& arguments, const Command& comma
         if (m_logPath.isEmpty() || wantsAllJvms())
             refuse("--counts adds counts to one log. Give that LOG, or pick its JVM with --jvm.");
     }
+    for (const QString& path : {m_additions.optimizationLog, m_additions.truffleTrace}) {
+        if (path.isEmpty())
+            continue;
+        refuseToReplace(path);
+        if (m_logPath.isEmpty() || wantsAllJvms())
+            refuse("--optimization-log and --truffle-trace add to one log. Give that LOG, or pick its JVM with --jvm.");
+    }
     if (m_additions.skipsWarmUp && !command.picksJvmItself && (m_logPath.isEmpty() || wantsAllJvms()))
         refuse("--skip-warm-up is for one fork of JMH. Give its LOG, or pick it with --jvm.");
     if (!m_logPath.isEmpty() && !command.picksJvmItself && !(command.readsAllJvms && wantsAllJvms())) {
@@ -333,6 +340,8 @@ QList<QCommandLineOption> measurementOptions()
 {
     return {{"profile", "Samples for the log: a JFR file, the text of perf script, or collapsed stacks.", "FILE"},
             {"counts", "Counts for the log: that of a \"record --count\" run of the same program.", "LOG"},
+            {"optimization-log", "Graal's decisions for the log. A recording finds its own.", "DIR"},
+            {"truffle-trace", "The trace of Truffle's engine, from the same run as the log.", "FILE"},
             {"skip-warm-up", "In a fork of JMH, count only the samples of the measurement."}};
 }
 
@@ -371,6 +380,14 @@ RunAdditions runAdditions(const QCommandLineParser& arguments)
             || arguments.value("counts").isEmpty())
             refuse("--counts takes one file: the log of a \"jitlens record --count\" run.");
         additions.counts = QFileInfo(logOfJvm(arguments.value("counts"), arguments.values("jvm"))).absoluteFilePath();
+    }
+    for (auto [option, path] : {std::pair("optimization-log", &additions.optimizationLog),
+                                std::pair("truffle-trace", &additions.truffleTrace)}) {
+        if (!arguments.optionNames().contains(QLatin1String(option)))
+            continue;
+        if (arguments.values(option).size() > 1 || !QFileInfo::exists(arguments.value(option)))
+            refuse(QStringLiteral("--%1 takes one path, which must exist.").arg(option));
+        *path = QFileInfo(arguments.value(option)).absoluteFilePath();
     }
     additions.skipsWarmUp = arguments.optionNames().contains(u"skip-warm-up");
     additions.paths = pathsOf("classpath");

@@ -1,10 +1,10 @@
 #include "app/recording/agent_library.h"
 
 #include "app/platform/platform.h"
+#include "app/recording/java_trial.h"
 #include "model/base/input_error.h"
 
 #include <QDir>
-#include <QProcess>
 
 namespace jitlens {
 
@@ -33,24 +33,9 @@ QString agentFileOption(const QString& folder, const QString& name)
 
 void tryAgentIn(const QString& java, const QString& library, const QString& scratchFolder)
 {
-    constexpr int patienceMilliseconds = 30'000;
     const QString name = "trial";
-    // The user's options could start a debugger, or write over a file.
-    auto environment = QProcessEnvironment::systemEnvironment();
-    for (const char* variable : {"JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS", "JDK_JAVA_OPTIONS"})
-        environment.remove(variable);
-    QProcess trial;
-    trial.setProcessEnvironment(environment);
-    trial.setProcessChannelMode(QProcess::MergedChannels);
-    trial.setStandardInputFile(QProcess::nullDevice());
-    trial.setWorkingDirectory(scratchFolder);
-    trial.start(java, {"-agentpath:" + library + u'=' + agentFileOption(scratchFolder, name), "-Xmx32m",
-                       "-XX:+UseSerialGC", "-XX:-UsePerfData", "-version"});
-    const bool hasEnded = trial.waitForFinished(patienceMilliseconds);
-    const auto words = hasEnded ? QString::fromLocal8Bit(trial.readAll()) : trial.errorString();
-    const bool hasSucceeded = hasEnded && trial.exitStatus() == QProcess::NormalExit && trial.exitCode() == 0;
-    trial.kill();
-    trial.waitForFinished();
+    const auto [hasSucceeded, words] =
+        tryJava(java, {"-agentpath:" + library + u'=' + agentFileOption(scratchFolder, name)}, scratchFolder);
     const bool hasWritten = QDir(scratchFolder).remove(name);
     if (!hasSucceeded || !hasWritten) {
         constexpr int mostCharacters = 400;

@@ -2,6 +2,7 @@
 
 #include "app/platform/links.h"
 #include "app/recording/agent_library.h"
+#include "app/recording/java_trial.h"
 #include "model/base/input_error.h"
 #include "model/log/counting.h"
 #include "model/log/method_pattern.h"
@@ -126,6 +127,8 @@ void JvmLaunch::recordInto(const RecordingFolder& folder)
     // JDK 21 and later ignore it.
     if (!agentKeepsLambdas())
         m_flagsForAll << "-Djdk.internal.lambda.dumpProxyClasses=" + folder.lambdas();
+    if (const auto javas = foreseenJavas(); !javas.isEmpty())
+        m_flagsForAll += optimizationLogFlagsFor(javas.front(), folder.optimizationLog());
     // -Xlog has no way to spell these in a path.
     if (!folder.path.contains(u'"') && !folder.path.contains(u'%'))
         addFromJdk9("-Xlog:class+load:file=\"" + folder.classLoadLog("%p") + u'"');

@@ -91,8 +91,7 @@ std::optional<WatchedRecording> RecordingWatch::poll()
 WatchedRecording RecordingWatch::load(const QString& log) const
 try {
     constexpr qsizetype mostJvms = 16;
-    const bool isOneJvm =
-        !m_log.jvm.isEmpty() || !m_log.additions.profile.isEmpty() || !m_log.additions.counts.isEmpty();
+    const bool isOneJvm = !m_log.jvm.isEmpty() || m_log.additions != m_log.additions.withoutMeasurements();
     auto jvms = isOneJvm ? QList<LoggedJvm>() : jvmsBeside(log);
     if (jvms.isEmpty())
         jvms = {{.log = logOfJvm(log, m_log.jvm.isEmpty() ? QStringList() : QStringList{m_log.jvm})}};

@@ -132,6 +132,9 @@ void MainWindow::connectActions()
     connect(actions.open, &QAction::triggered, &m_opening, &OpeningController::chooseLog);
     connect(actions.addProfile, &QAction::triggered, &m_opening, &OpeningController::chooseProfile);
     connect(actions.addCounts, &QAction::triggered, &m_opening, &OpeningController::chooseCounts);
+    connect(actions.openClipboard, &QAction::triggered, &m_opening, &OpeningController::openClipboard);
+    connect(actions.addOptimizationLog, &QAction::triggered, &m_opening, &OpeningController::chooseOptimizationLog);
+    connect(actions.addTruffleTrace, &QAction::triggered, &m_opening, &OpeningController::chooseTruffleTrace);
     connect(actions.reload, &QAction::triggered, &m_opening, &OpeningController::reload);
     connect(actions.editClassPath, &QAction::triggered, &m_opening, &OpeningController::editClassPath);
     connect(actions.follow, &QAction::toggled, &m_opening.loader(), &RunLoader::setFollowing);

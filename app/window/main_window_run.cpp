@@ -36,11 +36,20 @@ QString statusText(const JitLog& log)
     const auto jdk = log.vm().javaVersion.empty() ? "" : "JDK " + log.vm().javaVersion + " · ";
     if (log.format().isExcerpt)
         return displayText(jdk + "a JFR file, without a log");
-    return displayText(fmt::format("{}{} · {} by C1, {} by C2 · {}", jdk, counted(summary.nmethods, "compilation"),
-                                   grouped(summary.nmethodsByCompiler[toIndex(Compiler::C1)]),
-                                   grouped(summary.nmethodsByCompiler[toIndex(Compiler::C2)]),
-                                   log.format().tellsDeopts ? counted(summary.deoptimisations, "deoptimisation")
-                                                            : "deoptimisations not logged"));
+    if (log.format().textLacksCompilations)
+        return "inlining decisions, without their compilations";
+    std::vector<std::string> byCompiler;
+    for (std::size_t i = toIndex(Compiler::C1); i < Compilers.size(); ++i) {
+        const auto count = summary.nmethodsByCompiler[i] - (i == toIndex(Compiler::Jvmci) ? summary.guestNmethods : 0);
+        if (count > 0 || (summary.nmethods == 0 && !Compilers[i].isExternal))
+            byCompiler.push_back(fmt::format("{} by {}", grouped(count), Compilers[i].label));
+    }
+    if (summary.guestNmethods > 0)
+        byCompiler.push_back(grouped(summary.guestNmethods) + " by Truffle");
+    return displayText(fmt::format("{}{} · {} · {}", jdk, counted(summary.nmethods, "compilation"),
+                                   fmt::join(byCompiler, ", "),
+                                   log.format().tellsLosses() ? counted(summary.deoptimisations, "deoptimisation")
+                                                              : "deoptimisations not logged"));
 }
 
 // Whether the earlier log's ids still name the same compilations.

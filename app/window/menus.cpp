@@ -20,8 +20,11 @@ Menus::Menus(QMainWindow& window, Settings& settings)
     , m_settings(settings)
     , m_actions{
           .open = namedAction(&window, "open", tr("&Open Log…"), {QKeySequence::Open}),
+          .openClipboard = namedAction(&window, "openClipboard", tr("Open &Pasted Text"), {QKeySequence::Paste}),
           .addProfile = namedAction(&window, "addProfile", tr("A&dd Profile…"), {}),
           .addCounts = namedAction(&window, "addCounts", tr("Add Cou&nts…"), {}),
+          .addOptimizationLog = namedAction(&window, "addOptimizationLog", tr("Add Opti&mization Log…"), {}),
+          .addTruffleTrace = namedAction(&window, "addTruffleTrace", tr("Add &Truffle Trace…"), {}),
           .reload = namedAction(&window, "reload", tr("Re&load"), {tr("F5")}),
           .follow = namedAction(&window, "follow", tr("&Follow a Running JVM"), {}),
           .record = namedAction(&window, "record", tr("R&un and Record…"), {tr("Ctrl+Shift+R")}),
@@ -59,6 +62,7 @@ void Menus::fill(const Pages& pages, const std::function<void(const QString& pat
     }));
 
     m_needLog += page.panes;
+    m_needLog += {m_actions.addOptimizationLog, m_actions.addTruffleTrace};
     m_needLog += {m_actions.addProfile,    m_actions.addCounts,     m_actions.reload,
                   m_actions.searchMethods, m_actions.editClassPath, m_actions.exportRun};
     m_needLog += {page.copy, page.find, page.findNext, page.findPrevious};
@@ -91,7 +95,8 @@ void Menus::addFileMenu(const std::function<void(const QString& path)>& openRece
                               [openRecent, path] { openRecent(path); });
         recent->setEnabled(!recent->isEmpty());
     });
-    file->addActions({m_actions.addProfile, m_actions.addCounts, m_actions.reload, m_actions.follow});
+    file->addActions({m_actions.openClipboard, m_actions.addProfile, m_actions.addCounts, m_actions.addOptimizationLog,
+                      m_actions.addTruffleTrace, m_actions.reload, m_actions.follow});
     file->addSeparator();
     file->addActions({m_actions.record, m_actions.attach, m_actions.showSandbox, m_actions.compareWithPrevious});
     file->addSeparator();

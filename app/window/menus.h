@@ -23,8 +23,11 @@ public:
     struct Actions
     {
         QAction* open = nullptr;
+        QAction* openClipboard = nullptr;
         QAction* addProfile = nullptr;
         QAction* addCounts = nullptr;
+        QAction* addOptimizationLog = nullptr;
+        QAction* addTruffleTrace = nullptr;
         QAction* reload = nullptr;
         QAction* follow = nullptr;
         QAction* record = nullptr;

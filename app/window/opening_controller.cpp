@@ -5,7 +5,10 @@
 #include "views/dialogs/class_path_dialog.h"
 #include "views/text/display_text.h"
 
+#include <QClipboard>
 #include <QFileDialog>
+#include <QGuiApplication>
+#include <QMessageBox>
 
 #include <utility>
 
@@ -46,6 +49,8 @@ void OpeningController::open(const QString& path, const QString& methodPattern, 
                    .sourcePaths = withoutDuplicates(additions.sourcePaths + stored.sourcePaths),
                    .profile = additions.profile,
                    .counts = additions.counts,
+                   .optimizationLog = additions.optimizationLog,
+                   .truffleTrace = additions.truffleTrace,
                    .appPatterns = additions.appPatterns.isEmpty() ? stored.appPatterns : additions.appPatterns,
                    .skipsWarmUp = additions.skipsWarmUp});
 }
@@ -89,6 +94,38 @@ void OpeningController::chooseCounts()
                                                    folderOfLog(m_loader.newest().path));
     if (!path.isEmpty())
         addMeasurements(&RunAdditions::counts, path);
+}
+
+void OpeningController::chooseOptimizationLog()
+{
+    const auto path = QFileDialog::getExistingDirectory(&m_window, tr("Add the Folder of Graal's Optimization Log"),
+                                                        folderOfLog(m_loader.newest().path));
+    if (!path.isEmpty())
+        addMeasurements(&RunAdditions::optimizationLog, path);
+}
+
+void OpeningController::chooseTruffleTrace()
+{
+    const auto path = QFileDialog::getOpenFileName(&m_window, tr("Add the Truffle Trace of This Run"),
+                                                   folderOfLog(m_loader.newest().path));
+    if (!path.isEmpty())
+        addMeasurements(&RunAdditions::truffleTrace, path);
+}
+
+void OpeningController::openClipboard()
+{
+    if (!m_pasted)
+        m_pasted.emplace();
+    QFile file(m_pasted->filePath(tr("Pasted text %1").arg(++m_pastes)));
+    // A web page keeps its blanks with spaces that do not break.
+    const QByteArray text = QGuiApplication::clipboard()->text().replace(QChar::Nbsp, u' ').toUtf8().append('\n');
+    if (!m_pasted->isValid() || !file.open(QIODevice::WriteOnly) || file.write(text) != text.size() || !file.flush()) {
+        QMessageBox::warning(
+            &m_window, tr("Open Pasted Text"),
+            tr("The text cannot be saved in %1. Make room there, or set TMPDIR.").arg(QDir::tempPath()));
+        return;
+    }
+    open(file.fileName());
 }
 
 void OpeningController::addMeasurements(QString RunAdditions::* file, const QString& path)
@@ -155,6 +192,8 @@ void OpeningController::useClassPath(const QString& log, const RunAdditions& add
     }
     used.profile = m_loader.newest().additions.profile;
     used.counts = m_loader.newest().additions.counts;
+    used.optimizationLog = m_loader.newest().additions.optimizationLog;
+    used.truffleTrace = m_loader.newest().additions.truffleTrace;
     used.skipsWarmUp = m_loader.newest().additions.skipsWarmUp;
     m_loader.changeClassPath(used);
 }

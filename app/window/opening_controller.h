@@ -2,6 +2,8 @@
 
 #include "app/window/run_loader.h"
 
+#include <QTemporaryDir>
+
 namespace jitlens {
 
 class ProgressStrip;
@@ -28,6 +30,10 @@ public:
     void switchJvm(const QString& log, bool skipsWarmUp);
     void chooseProfile();
     void chooseCounts();
+    void chooseOptimizationLog();
+    void chooseTruffleTrace();
+    // Its text, as a log.
+    void openClipboard();
     // To the newest log, in place of its samples. Another log does not get it.
     void addProfile(const QString& path);
     void editClassPath();
@@ -49,6 +55,8 @@ private:
     RunLoader m_loader;
     ProgressStrip* m_progress;
     QString m_methodPattern;
+    std::optional<QTemporaryDir> m_pasted;
+    int m_pastes = 0;
 };
 
 } // namespace jitlens

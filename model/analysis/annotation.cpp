@@ -53,13 +53,16 @@ Annotation wordDeopt(const JitLog& log, const EventView& view)
 {
     const auto reason = log.text(view.event->reason);
     const auto action = log.text(view.event->action());
+    if (const auto place = log.text(std::get<TrapDetail>(view.event->detail).place); !place.empty() || action.empty())
+        return {Mark::Deopt,
+                "deoptimised:", fmt::format("a transfer to the interpreter{}{}", place.empty() ? "" : " at ", place)};
     auto met = briefOf(trapReason(reason, view.compilation->compiler), reason);
     if (const StringId className = std::get<TrapDetail>(view.event->detail).className; className != StringId::Empty)
         met += fmt::format(" ({})", log.plainClassName(className));
     Annotation annotation{Mark::Deopt,
                           "deoptimised:", fmt::format("{}; {}", met, briefOf(trapAction(action, reason), action)),
                           std::string(reason)};
-    if (view.compilation->compilerTraits().isExternal)
+    if (view.compilation->compilerTraits().isExternal && !view.compilation->isGuest())
         annotation.addAside("Graal logs where it resumed, not what failed");
     return annotation;
 }
@@ -68,7 +71,10 @@ Annotation wordEvent(const JitLog& log, const EventView& view, const Instruction
 {
     const Event& event = *view.event;
     const std::string reason(log.text(event.reason));
-    const auto className = [&] { return log.plainClassName(std::get<AllocationDetail>(event.detail).className); };
+    const auto className = [&] {
+        const StringId name = std::get<AllocationDetail>(event.detail).className;
+        return name == StringId::Empty ? "an object" : log.plainClassName(name);
+    };
     switch (event.kind) {
     case EventKind::Branch:
         return wordBranch(std::get<BranchDetail>(event.detail));
@@ -89,6 +95,18 @@ Annotation wordEvent(const JitLog& log, const EventView& view, const Instruction
     case EventKind::StringConcat:
         return {Mark::Eliminated, "concatenation fused:",
                 counted(std::get<ConcatDetail>(event.detail).arguments, "part") + ", with no StringBuilder"};
+    case EventKind::LoopTransformation: {
+        const int factor = std::get<LoopDetail>(event.detail).unrollFactor;
+        return {Mark::Loop, "loop",
+                briefOf(loopTransformation(reason), reason) + (factor > 1 ? fmt::format(" {} times", factor) : ""),
+                reason};
+    }
+    case EventKind::PerformanceWarning: {
+        const auto& warning = std::get<WarningDetail>(event.detail);
+        return {warning.isOnlyInfo ? Mark::Call : Mark::Refused,
+                warning.isOnlyInfo ? "performance note:" : "performance warning:", reason,
+                std::string(log.text(warning.place))};
+    }
     default:
         return wordCall(log, view, instruction, isBesideInstruction);
     }

@@ -205,15 +205,15 @@ Annotation wordCall(const JitLog& log, const EventView& view, const Instruction*
     case EventKind::InlineSuccess: {
         Annotation inlined{
             .mark = Mark::Inlined, .headline = "inlined", .detail = guardedCallee, .inlined = call.inlined};
-        inlined.addAside(log.format().isExcerpt ? "" : counted(call.calleeBytes, "byte"));
+        inlined.addAside(call.calleeBytes == 0 ? "" : counted(call.calleeBytes, "byte"));
         inlined.addAside(reason);
         inlined.addAside(call.isOnlyImplementation ? "the only implementation loaded" : "");
         return inlined;
     }
     case EventKind::InlineFail: {
         // The instruction beside it names the callee, unless the JVM bound the call to another method.
-        const bool isNamedAlready =
-            isBesideInstruction && !isGuarded(view) && (!invoke || invoke->callee == log.name(call.callee));
+        const bool isNamedAlready = isBesideInstruction && view.event->bci != EntryBci && !isGuarded(view)
+                                    && (!invoke || invoke->callee == log.name(call.callee));
         const auto why = refusalText(log, view);
         return {Mark::Refused, isNamedAlready ? "not inlined:" : "not inlined " + guardedCallee + ':', why,
                 why == reason ? "" : reason};

@@ -11,6 +11,8 @@ namespace jitlens {
 std::string_view compilerLabel(const Compilation& compilation)
 {
     const bool isUnknown = compilation.compiler == Compiler::None && compilation.tier == Unknown;
+    if (compilation.isGuest())
+        return "Truffle";
     return isUnknown ? "unknown compiler" : compilation.compilerTraits().label;
 }
 
@@ -19,6 +21,8 @@ std::string compilationLabel(const Compilation& compilation)
     auto label = fmt::format("#{} {}", compilation.compileId, compilerLabel(compilation));
     if (compilation.compilerTraits().hasSeveralTiers && compilation.tier != Unknown)
         label += fmt::format(" tier {}", compilation.tier);
+    if (const auto level = LevelNames[toIndex(compilation.level)]; !level.empty())
+        label += fmt::format(" {}{}", compilation.isProfiling ? "profiled " : "", level);
     if (compilation.kind == CompileKind::Osr)
         label += compilation.osrBci == Unknown ? ", OSR" : fmt::format(", OSR at bci {}", compilation.osrBci);
     if (compilation.outcome != Outcome::Succeeded)
@@ -94,6 +98,15 @@ std::string whyRetired(const JitLog& log, const Compilation& compilation)
                            assumptionText(log, *broken));
     case RetireCause::CallSiteChange:
         return "a call site got another target";
+    case RetireCause::Deoptimised:
+        if (compilation.isGuest())
+            return "it was deoptimised: the function had to be compiled again";
+        return words.empty() ? "most likely deoptimised: no code replaces tier 4, and the text gives no reason"
+                             : briefOf(retireReason(words), words);
+    case RetireCause::Invalidated:
+        return fmt::format("invalidated{}{}", words.empty() ? "" : ": ", words);
+    case RetireCause::Flushed:
+        return "flushed from the code cache (not a deoptimisation)";
     default:
         return words.empty() ? "the log gives no reason" : briefOf(retireReason(words), words);
     }
@@ -152,6 +165,8 @@ std::string bytecodeOrigin(const Listing& listing)
         return counted(listing.bytes, "byte") + " of bytecode that the JVM generated as it ran";
     if (listing.isFromClassFile())
         return fmt::format("{} of bytecode from {}", counted(listing.bytes, "byte"), listing.origin);
+    if (listing.bytes == 0 && !listing.lines.empty())
+        return "only the instructions that the log names are shown";
     if (listing.bytes == 0)
         return "no bytecode";
     return counted(listing.bytes, "byte") + " of bytecode; only the instructions that the log names are shown";

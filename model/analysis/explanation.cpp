@@ -144,6 +144,13 @@ void explainDeopt(const JitLog& log, const Annotation& annotation, Explanation& 
     const Event& event = *annotation.events.front().event;
     const auto reason = log.text(event.reason);
     const auto action = log.text(event.action());
+    if (action.empty()) {
+        explanation.meaning =
+            "The language's interpreter left the compiled code, as it does where the code met what it was not "
+            "specialised for. The trace does not name the compilation: this is the innermost function on the stack "
+            "that had code.";
+        return;
+    }
     explanation.meaning = fmt::format("{} That failed, and the interpreter took over. {}",
                                       meaningOf(trapReason(reason, annotation.events.front().compilation->compiler)),
                                       meaningOf(trapAction(action, reason)));
@@ -198,6 +205,13 @@ Explanation explain(const JitLog& log, const Annotation& annotation)
         break;
     case EventKind::StringConcat:
         explanation.meaning = "C2 replaced the builder and its calls with code that fills one string directly.";
+        break;
+    case EventKind::LoopTransformation:
+        explanation.meaning = meaningOf(loopTransformation(log.text(view.event->reason)));
+        break;
+    case EventKind::PerformanceWarning:
+        explanation.meaning = "Truffle could not reduce this part of the language's interpreter to straight code. The "
+                              "cause is in the interpreter, not in the guest program.";
         break;
     default:
         explainWholeCall(log, annotation, explanation);

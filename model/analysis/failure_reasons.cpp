@@ -255,6 +255,9 @@ constexpr Reason FailureReasons[]{
     spelled("overflow_recompile_count > PerBytecodeRecompilationCutoff", TrappedTooOften),
     spelled("give up compiling", TrappedTooOften),
     {"native methods not supported", "it is native", "The compiler does not compile native methods."},
+    {"*Too deep inlining, probably caused by recursive inlining*", "the language's interpreter recurses",
+     "Truffle inlines all of the interpreter's Java code, so a recursion there has no end.", "",
+     "In the language's interpreter, put the recursive method behind a @TruffleBoundary."},
     {"OSR not supported", "the compiler cannot enter a running loop", "The compiler does not make OSR code."},
 };
 

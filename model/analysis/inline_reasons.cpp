@@ -192,6 +192,8 @@ constexpr Reason SharedInlineReasons[]{
 
 const Reason* inlineReason(std::string_view jvmWords, Compiler compiler)
 {
+    if (traitsOf(compiler).isExternal)
+        return externalInlineReason(jvmWords);
     const Reason* own =
         compiler == Compiler::C1 ? findReason(C1InlineReasons, jvmWords) : findReason(C2InlineReasons, jvmWords);
     return own ? own : findReason(SharedInlineReasons, jvmWords);

@@ -12,6 +12,7 @@ LogSummary summarise(const JitLog& log)
     for (const Compilation& compilation : log.compilations()) {
         summary.nmethods += compilation.hasNmethod;
         summary.nmethodsByCompiler[toIndex(compilation.compiler)] += compilation.hasNmethod;
+        summary.guestNmethods += compilation.hasNmethod && compilation.isGuest();
         summary.tasks += compilation.taskState == TaskState::Whole;
         summary.unfinishedTasks += compilation.taskState == TaskState::Partial;
         summary.failedTasks += compilation.outcome == Outcome::Failed;

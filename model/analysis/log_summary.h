@@ -12,6 +12,7 @@ struct LogSummary
     std::int64_t unfinishedTasks = 0;
     std::int64_t compiledMethods = 0;
     std::array<std::int64_t, CompilerNames.size()> nmethodsByCompiler{};
+    std::int64_t guestNmethods = 0;                           // Truffle's share of Graal's
     std::array<std::int64_t, EventKindNames.size()> events{}; // final ones
     // A retired nmethod counts once, however many frames then leave it.
     std::int64_t deoptimisations = 0;

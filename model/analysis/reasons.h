@@ -35,6 +35,9 @@ const Reason* failureReason(std::string_view jvmWords);
 // Why code was made not entrant. JDK 25 logs this, and JDK 21 does not.
 const Reason* retireReason(std::string_view jvmWords);
 const Reason* lockKind(std::string_view jvmWords);
+// Graal's, Truffle's and OpenJ9's.
+const Reason* externalInlineReason(std::string_view words);
+const Reason* loopTransformation(std::string_view graalWords);
 
 // The first that matches.
 const Reason* findReason(std::span<const Reason> reasons, std::string_view jvmWords);

@@ -186,6 +186,13 @@ std::string refusalText(const JitLog& log, const EventView& refusal)
         || (log.format().isExcerpt && reason->brief.find('{') != std::string_view::npos))
         return std::string(jvmWords);
 
+    // Text has sizes, but no counts, and it may not name the JDK or its flags.
+    if (log.format().isText() && reason->brief.find('{') != std::string_view::npos) {
+        const bool isOfSize = reason->brief.find("{size}") != std::string_view::npos || reason->brief == "{c1Size}";
+        const int bytes = refusal.event->call()->calleeBytes;
+        return isOfSize && bytes > 0 ? fmt::format("{} ({})", jvmWords, counted(bytes, "byte")) : std::string(jvmWords);
+    }
+
     const RefusalParts parts(log, refusal);
     std::string text;
     std::string_view rest = reason->brief;

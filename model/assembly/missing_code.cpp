@@ -121,6 +121,8 @@ ListingCode machineCodeOf(const AssemblyBuilder& builder, const MethodName& meth
     if (builder.log().format().isExcerpt)
         return {
             .missing = {.reason = "A JFR file holds no machine code. \"jitlens record\" keeps that of every method."}};
+    if (const LogFormat& format = builder.log().format(); format.isText() && !format.isHotSpotText())
+        return {.missing = {.reason = "This kind of log holds no machine code."}};
     if (!frame)
         return {.missing = {.reason = "This method was not compiled, so it has no machine code."}};
     if (frame->frame != FrameId::Root)

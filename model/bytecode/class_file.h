@@ -94,6 +94,8 @@ public:
         const auto& candidates = find(className);
         return candidates.empty() ? nullptr : candidates.front().file.get();
     }
+    // Those in its folder. The first call also gives all that the user has added, but for a JDK's.
+    virtual std::vector<std::string> classesNear(const std::string& /*className*/) { return {}; }
     // For a class without candidates: the cause and the cure.
     virtual std::string whyMissing(const std::string& className) = 0;
     // A guess from where the class came from, unless the user has said.

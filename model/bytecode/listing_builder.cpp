@@ -6,6 +6,7 @@
 #include "model/bytecode/access_flags.h"
 #include "model/bytecode/sampled_inlining.h"
 #include "model/log/counting.h"
+#include "model/log/guest_names.h"
 #include "model/log/method_history.h"
 #include "model/text/wording.h"
 
@@ -31,6 +32,19 @@ void fillFromClassFile(Listing& listing, const FoundCode& code)
         listing.lines.emplace_back().instruction = std::move(instruction);
 }
 
+bool hasClass(const MethodName& method)
+{
+    return !isGuestFile(method.holder) && !isUnnamedCaller(method);
+}
+
+void startAtEntry(Listing& listing)
+{
+    const SourcePlace ofGuest = placeOfGuest(listing.method);
+    listing.entry.instruction.bci = EntryBci;
+    listing.entry.instruction.line = ofGuest.line;
+    listing.sourceFile = ofGuest.file;
+}
+
 std::string remarkOn(const Compilation& compilation, const JitLog& log)
 {
     if (compilation.kind == CompileKind::NativeWrapper)
@@ -49,8 +63,24 @@ std::string remarkOn(const Compilation& compilation, const JitLog& log)
     }
     if (compilation.outcome == Outcome::Queued)
         return "This compilation was queued, but the log does not show it starting.";
-    if (compilation.compilerTraits().isExternal)
-        return "Graal compiled this method, and it logs no decisions. Run with -XX:-UseJVMCICompiler to see C2's.";
+    if (compilation.isInferred) {
+        return isUnnamedCaller(log.name(compilation.method))
+                   ? "The text does not say which method makes these calls, and they may be those of several."
+                   : "The text does not say which method was compiled. Among the class files found, only this one has "
+                     "these calls.";
+    }
+    if (compilation.isGuest())
+        return "This is a function of a Truffle language. It has no bytecode, and no log says where its calls stand.";
+    if (log.format().isText() && compilation.outcome == Outcome::Succeeded)
+        return compilation.hasWholeTree || !log.format().textHasInlining
+                   ? ""
+                   : "The text may lack some of this compilation's decisions.";
+    if (compilation.compiler == Compiler::Jvmci) {
+        return !compilation.decisions.frames.empty() ? ""
+                                                     : "Graal compiled this method, and HotSpot's log has none of its "
+                                                       "decisions. \"jitlens record\" keeps them, "
+                                                       "or add Graal's optimization log.";
+    }
     if (compilation.outcome == Outcome::Unfinished)
         return "This compilation had not finished when the log ends. Its decisions so far are shown.";
     if (compilation.taskState == TaskState::Absent)
@@ -75,6 +105,10 @@ std::string whyNeverCompiled(const JitLog& log, std::optional<MethodId> method, 
         return "The agent's file has no code of this method, and cannot tell why. The log of a recorded run can.";
     if (log.format().isExcerpt)
         return "The JFR file names no compilation of this method, which may have been compiled all the same.";
+    if (log.format().textLacksCompilations)
+        return "The text does not say which methods were compiled.";
+    if (log.format().isText())
+        return "The text shows no compilation of this method, and does not say why.";
     if (log.compilations().empty())
         return "The log has no compilation at all, as with -Xint or a very short run.";
     const auto* cutOff = log.format().marksItsEnd && !log.isClosed() ? " Or the log ends before it was compiled." : "";
@@ -117,7 +151,7 @@ void placeDeoptsInside(Listing& listing, const JitLog& log)
 void describeCalls(Listing& listing, const JitLog& log)
 {
     const FrameCalls calls(log, *listing.frame);
-    for (ListingLine& line : listing.lines) {
+    const auto describe = [&](ListingLine& line) {
         std::optional<bool> areAllCold;
         for (const EventView& view : line.events) {
             const CallDetail* call = view.event->call();
@@ -129,7 +163,9 @@ void describeCalls(Listing& listing, const JitLog& log)
                 areAllCold = areAllCold.value_or(true) && calls.isCold(*view.event);
         }
         line.isColdCall = areAllCold.value_or(false);
-    }
+    };
+    describe(listing.entry);
+    std::ranges::for_each(listing.lines, describe);
 }
 
 // The best compilation is often the one that replaced those in which the traps fired.
@@ -182,7 +218,7 @@ Listing ListingBuilder::build(FrameRef frame) const
     listing.method = m_log->name(logged.method);
     listing.frame = frame;
     listing.bytes = logged.bytes;
-    listing.entry.instruction.bci = EntryBci;
+    startAtEntry(listing);
 
     if (frame.frame == FrameId::Root) {
         for (const auto& remark : {remarkOn(compilation, *m_log), remarkOnOtherDeopts(compilation, *m_log)}) {
@@ -200,7 +236,8 @@ Listing ListingBuilder::build(FrameRef frame) const
     addSampledInlining(listing.notices, *m_log, logged.method);
 
     const auto events = eventsOf(frame, listing.notices);
-    fillFromClassFile(listing, m_finder.find(frame));
+    if (hasClass(listing.method))
+        fillFromClassFile(listing, m_finder.find(frame));
     if (!listing.isFromClassFile())
         fillFromLog(listing, events);
     // A counted run's refusals and deoptimisations come from the counting, and tell nothing of the program.
@@ -225,8 +262,9 @@ Listing ListingBuilder::build(MethodId method) const
     if (const auto own = bestCompilation(*m_log, method); own && frame->frame != FrameId::Root) {
         listing.notices.push_back(
             {Notice::Kind::Info,
-             fmt::format("This is the copy that C2 inlined into {}. The method's own code, #{}, is C1's, and serves "
+             fmt::format("This is the copy that {} inlined into {}. The method's own code, #{}, is C1's, and serves "
                          "only the calls that were not inlined.",
+                         m_log->compilation(frame->compilation).compilerTraits().label,
                          m_log->name(m_log->compilation(frame->compilation).method).brief(),
                          m_log->compilation(*own).compileId)});
     }
@@ -263,12 +301,12 @@ Listing ListingBuilder::buildUncompiled(const MethodName& name, std::optional<Me
 {
     Listing listing;
     listing.method = m_log->named(name);
-    listing.entry.instruction.bci = EntryBci;
+    startAtEntry(listing);
     listing.bytes = method ? m_log->method(*method).bytes : 0;
     const FoundCode code = method ? m_finder.find(*method, listing.bytes) : m_finder.find(name);
     const int loggedFlags = method ? m_log->method(*method).accessFlags : 0;
     const int flags = code.method ? code.method->accessFlags : loggedFlags;
-    if (code.method || !(flags & (AccAbstract | AccNative)))
+    if (code.method || (hasClass(name) && !(flags & (AccAbstract | AccNative))))
         fillFromClassFile(listing, code);
 
     std::string reason;

@@ -50,6 +50,7 @@ constexpr int IInc = 132;
 constexpr int InvokeVirtual = 182;
 constexpr int InvokeSpecial = 183;
 constexpr int InvokeStatic = 184;
+constexpr int InvokeInterface = 185;
 constexpr int InvokeDynamic = 186;
 constexpr int New = 187;
 constexpr int NewArray = 188;

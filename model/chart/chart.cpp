@@ -7,7 +7,21 @@ namespace jitlens {
 
 Hue hueOf(const Compilation& compilation)
 {
+    // In the order of Level.
+    constexpr std::array hues{Hue::Native, Hue::LastGuestTier, Hue::FirstGuestTier, Hue::LastGuestTier,
+                              Hue::Tier1,  Hue::Tier1,         Hue::Tier2,          Hue::Tier3,
+                              Hue::Tier4,  Hue::Tier4,         Hue::Tier4};
+    if (compilation.level != Level::None)
+        return hues[toIndex(compilation.level)];
     return toId<Hue>(std::clamp<int>(compilation.tier, 0, TopTier));
+}
+
+std::string_view nameOfHue(const Compilation& compilation)
+{
+    constexpr std::array<std::string_view, LevelNames.size()> names{
+        "",     "Truffle", "Truffle tier 1", "Truffle tier 2", "no-opt or AOT", "no-opt or AOT",
+        "cold", "warm",    "hot or above",   "hot or above",   "hot or above"};
+    return compilation.level == Level::None ? nameOfTier(hueOf(compilation)) : names[toIndex(compilation.level)];
 }
 
 std::string_view nameOfTier(Hue tier)
@@ -55,7 +69,8 @@ void Chart::addTiersToLegend()
             used.set(toIndex(series.hue));
     }
     for (std::size_t tier = 0; tier <= TopTier; ++tier) {
-        if (used[tier])
+        if (used[tier]
+            && std::ranges::count(legend, toId<Hue>(tier), [](const auto& each) { return each.second; }) == 0)
             legend.emplace_back(nameOfTier(toId<Hue>(tier)), toId<Hue>(tier));
     }
 }

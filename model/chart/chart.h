@@ -7,11 +7,25 @@
 namespace jitlens {
 
 // A colour by its meaning. The tiers come first, so that a tier's number is its hue.
-enum class Hue : std::uint8_t { Native, Tier1, Tier2, Tier3, Tier4, Deopt, Trouble, Retired, Plain, Marker };
+enum class Hue : std::uint8_t {
+    Native,
+    Tier1,
+    Tier2,
+    Tier3,
+    Tier4,
+    Deopt,
+    Trouble,
+    Retired,
+    Plain,
+    FirstGuestTier,
+    LastGuestTier,
+    Marker
+};
 
 class FlameGraph;
 
 Hue hueOf(const Compilation& compilation);
+std::string_view nameOfHue(const Compilation& compilation);
 std::string_view nameOfTier(Hue tier);
 
 // A value that holds from each point to the next.

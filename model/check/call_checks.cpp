@@ -250,6 +250,11 @@ void Checker::checkAllocations(FrameRef frame, const std::string& className, Che
 CheckResult Checker::eliminated(const std::string& className)
 {
     CheckResult result = start();
+    if (log().format().isText()) {
+        result.fail(
+            fmt::format("A text has no eliminations, so it cannot tell. Record the run with {}.", m_cures.record));
+        return result;
+    }
     int eliminated = 0;
     forEachFrame(result, [&](FrameRef frame) { checkAllocations(frame, className, result, eliminated); });
     if (result.hasPassed() && eliminated == 0) {

@@ -113,12 +113,10 @@ void Checker::forEachFrame(CheckResult& result, const std::function<void(FrameRe
             const Compilation& compilation = log().compilation(frame.compilation);
             if (compilation.kind == CompileKind::NativeWrapper || !seen.emplace(frame.compilation, frame.frame).second)
                 continue;
-            if (compilation.taskState != TaskState::Whole || compilation.compilerTraits().isExternal) {
-                result.fail(fmt::format("The log lacks the decisions of {}, so it cannot tell. {}",
-                                        placeText(log(), frame),
-                                        compilation.compilerTraits().isExternal
-                                            ? "Graal logs none."
-                                            : fmt::format("Record the run whole, with {}.", m_cures.record)));
+            if (!compilation.tellsAllInlining()) {
+                result.fail(
+                    fmt::format("The log lacks decisions of {}, so it cannot tell. Record the run whole, with {}.",
+                                placeText(log(), frame), m_cures.record));
                 continue;
             }
             visit(frame);
@@ -165,7 +163,10 @@ CheckResult Checker::compiled(std::optional<int> leastTier)
         }
         const auto tier = log().compilation(frames.front().compilation).tier;
         const bool isHigherInCaller = tier < TopTier && historyOf(log(), method).reachedTopTier;
-        if (leastTier && tier < *leastTier && !isHigherInCaller)
+        if (leastTier && tier == Unknown)
+            result.fail(fmt::format("The log gives no tier for {}, so it cannot tell.", name),
+                        Location{log().name(method)});
+        else if (leastTier && tier < *leastTier && !isHigherInCaller)
             result.fail(fmt::format("{} ends in tier {}: {}.", name, tier, whyNotCompiled(log(), method)),
                         Location{log().name(method)});
         if (m_methods.size() > 1)

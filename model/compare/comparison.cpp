@@ -15,10 +15,15 @@
 namespace jitlens {
 namespace {
 
-bool reachedTopTier(const JitLog& log)
+bool tellsSettings(const JitLog& log)
 {
-    return std::ranges::any_of(log.compilations(), [](const Compilation& each) {
-        return each.isTopTier() && each.outcome == Outcome::Succeeded;
+    return !log.format().isOnlyCode && (!log.format().isText() || log.format().text == LogText::HotSpotInXml);
+}
+
+bool hasCodeOf(const JitLog& log, Compiler compiler)
+{
+    return std::ranges::any_of(log.compilations(), [&](const Compilation& each) {
+        return each.compiler == compiler && each.outcome == Outcome::Succeeded;
     });
 }
 
@@ -169,8 +174,10 @@ Comparison::Comparison(const Run& before, const Run& after)
     : m_old(before)
     , m_new(after)
 {
-    if (reachedTopTier(before.log()) || reachedTopTier(after.log()))
-        m_finalCompiler = Compiler::C2;
+    for (const Compiler compiler : {Compiler::OpenJ9, Compiler::Jvmci, Compiler::C2}) {
+        if (hasCodeOf(before.log(), compiler) || hasCodeOf(after.log(), compiler))
+            m_finalCompiler = compiler;
+    }
 }
 
 std::optional<MethodId> Comparison::counterpart(int side, MethodId method) const
@@ -247,8 +254,7 @@ const SiteMap& Comparison::sites(Both<MethodId> methods)
 bool Comparison::isComparable(int side, FrameRef frame) const
 {
     const Compilation& compilation = log(side).compilation(frame.compilation);
-    return compilation.outcome == Outcome::Succeeded && compilation.taskState == TaskState::Whole
-           && compilation.compilerTraits().logsInlining;
+    return compilation.outcome == Outcome::Succeeded && compilation.tellsAllInlining();
 }
 
 Diff Comparison::ofRuns(const MethodPattern& scope)
@@ -273,14 +279,21 @@ Diff Comparison::ofRuns(const MethodPattern& scope)
         if (!hasDecisions) {
             notes.push_back(
                 fmt::format("The {} log holds no decisions of {}, so calls and eliminations cannot be compared.",
-                            side == Old ? "old" : "new", m_finalCompiler == Compiler::C2 ? "C2" : "any compiler"));
+                            side == Old ? "old" : "new",
+                            m_finalCompiler == Compiler::C1 ? "any compiler" : traitsOf(m_finalCompiler).label));
         }
     }
     const bool hasExcerpt = log(Old).format().isExcerpt || log(New).format().isExcerpt;
     if (hasExcerpt)
         notes.emplace_back("A JFR file has only some compilations, so tiers and traps cannot be compared.");
-    Diff diff = walk.finish(hasExcerpt ? std::vector<Change>() : methodChanges(*this, scope));
-    if (!log(Old).format().isOnlyCode && !log(New).format().isOnlyCode)
+    if (log(Old).format().isText() || log(New).format().isText())
+        notes.emplace_back("A text has no counts, eliminations or traps. Those are not compared, and a change can be "
+                           "at a call that seldom runs.");
+    else if (m_finalCompiler == Compiler::Jvmci && notes.empty())
+        notes.emplace_back("Graal logs no counts, so a change can be at a call that seldom runs.");
+    const bool lacksCompilations = log(Old).format().textLacksCompilations || log(New).format().textLacksCompilations;
+    Diff diff = walk.finish(hasExcerpt || lacksCompilations ? std::vector<Change>() : methodChanges(*this, scope));
+    if (tellsSettings(log(Old)) && tellsSettings(log(New)))
         diff.settings = settingChanges(log(Old).vm(), log(New).vm());
     diff.notes = std::move(notes);
     return diff;
@@ -293,7 +306,7 @@ Diff Comparison::ofFrames(Both<FrameRef> frames)
     for (const int side : {Old, New})
         walk.countCalls(side, frames[side]);
     Diff diff = walk.finish({});
-    if (!log(Old).format().isOnlyCode && !log(New).format().isOnlyCode)
+    if (tellsSettings(log(Old)) && tellsSettings(log(New)))
         diff.settings = settingChanges(log(Old).vm(), log(New).vm());
     for (const int side : {Old, New}) {
         if (!isComparable(side, frames[side])) {

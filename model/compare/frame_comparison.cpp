@@ -252,6 +252,8 @@ private:
     void compareElimination(int side, const Event& event)
     {
         const int other = opposite(side);
+        if (log(other).format().isText())
+            return;
         const auto otherBci = m_sites.counterpart(side, event.bci);
         const bool isLock = event.kind == EventKind::EliminatedLock;
         const Events others = m_runs[other]->eventsIn(m_frames[other]);

@@ -56,7 +56,7 @@ void addDeopts(std::vector<Change>& changes, Comparison& comparison, const Metho
 {
     const JitLog& log = comparison.log(side);
     const int other = opposite(side);
-    if (comparison.log(other).format().isOnlyCode)
+    if (comparison.log(other).format().isOnlyCode || comparison.log(other).format().isText())
         return;
     const Firings others = firingsOf(comparison.log(other));
     for (const auto& [trap, fired] : firingsOf(log)) {

@@ -63,7 +63,8 @@ Failure failureOf(std::string_view words, bool hasUnbalancedMonitors)
     const Reason* reason = failureReason(words);
     if (hasUnbalancedMonitors && (!reason || reason->cure.empty()))
         return {fmt::format("{}; elsewhere the log shows unbalanced monitors", words), &unbalancedMonitors()};
-    return {std::string(words.empty() ? "the log gives no reason" : words), reason};
+    return {std::string(words.empty() ? "the log gives no reason" : words.substr(0, words.find_last_not_of('.') + 1)),
+            reason};
 }
 
 Wording wordingOfFailure(const JitLog& log, MethodId method, std::string title, const std::string& when,
@@ -95,7 +96,7 @@ Diagnosis failedCompilation(const JitLog& log, const Compilation& failed, bool h
             .wording = wordingOfFailure(
                 log, failed.method,
                 fmt::format("{} failed to compile {}", compilerLabel(failed), log.name(failed.method).brief()),
-                fmt::format("{} at {}", compilationLabel(failed), seconds(failed.time())),
+                compilationLabel(failed) + (failed.time() == NoTime ? "" : " at " + seconds(failed.time())),
                 failureOf(log.text(failed.failure), hasUnbalancedMonitors)),
             .flags = flagsAgainst(log, failed),
             .footprint = slowCodeOf(log.name(failed.method), failed.time())};

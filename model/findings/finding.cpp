@@ -112,7 +112,17 @@ std::string whyNoFinding(const RunPart& part)
 {
     if (isCountedRun(part.log().vm()))
         return std::string(CountedRunHasNoC2);
-    if (const auto why = part.whySilentOn("refusal or trap to judge", Needs::TasksWithProfiles))
+    if (part.log().format().isText() && !part.isNarrowed())
+        return "JITLens recognises no problem in what this log tells, but it tells too little for most rules.";
+    const auto& all = part.log().compilations();
+    if (std::ranges::count(all, Compiler::Jvmci, &Compilation::compiler) > 0 && !part.isNarrowed()
+        && std::ranges::count(all, Compiler::C2, &Compilation::compiler) == 0)
+        return "JITLens recognises no problem in this run's failures and deoptimisations. It cannot judge Graal's "
+               "calls, "
+               "since no log has their counts.";
+    if (const auto why = part.log().format().isText()
+                             ? std::nullopt
+                             : part.whySilentOn("refusal or trap to judge", Needs::TasksWithProfiles))
         return part.log().format().tellsTasks() ? "No findings. " + *why : *why;
     return part.isNarrowed() ? "The filter leaves no finding."
                              : "No findings: JITLens recognises no problem in this run.";
@@ -129,7 +139,7 @@ FindingSource sourceOf(const Run& run, const Finding& finding)
         return each.instruction.bci == std::max(finding.bci.value_or(0), 0);
     });
     if (line == listing->lines.end() || line->instruction.line == Unknown)
-        return {listing->sourceFile};
+        return {listing->sourceFile, listing->entry.instruction.line};
     FindingSource result{listing->sourceFile, line->instruction.line};
     const SourceListing source = sourceListing(run.log(), listing, run.sources());
     if (const int shown = source.lineOf(line->instruction.bci); shown != Unknown) {

@@ -114,7 +114,9 @@ Observations::Observations(RunPart& part)
 {
     SiteGroups sites;
     const auto addDecision = [&](const EventView& event) {
-        if (isHot(event.site(), countOf(event)) && isWorthReporting(log(), event)
+        // Text has no counts, but there C2's own word is enough.
+        const bool isCalledHot = log().format().isText() && event.event->cause == Cause::HotCalleeTooBig;
+        if ((isCalledHot || isHot(event.site(), countOf(event))) && isWorthReporting(log(), event)
             && isJudged(log(), *event.compilation)) {
             const Site shown = siteToReport(log(), event);
             sites.add(event, hashOf(shown.method, shown.bci));

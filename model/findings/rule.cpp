@@ -6,8 +6,9 @@ const std::vector<Rule>& findingRules()
 {
     static const auto all = [] {
         std::vector<Rule> list;
-        for (const auto& some : {compilerRules(), failureRules(), siteRules(), countRules(), inspectionRules(),
-                                 apiRules(), trapRules(), throwRules(), exceptionRules(), forcedDeoptRules()})
+        for (const auto& some :
+             {compilerRules(), failureRules(), siteRules(), countRules(), inspectionRules(), apiRules(), trapRules(),
+              throwRules(), exceptionRules(), forcedDeoptRules(), guestRules()})
             list.insert(list.end(), some.begin(), some.end());
         return list;
     }();

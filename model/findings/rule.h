@@ -68,6 +68,7 @@ std::vector<Rule> trapRules();
 std::vector<Rule> throwRules();
 std::vector<Rule> exceptionRules();
 std::vector<Rule> forcedDeoptRules();
+std::vector<Rule> guestRules();
 
 // At the event's site, and leading to this copy of it.
 Diagnosis diagnosisAt(const EventView& event, std::int64_t count, Wording wording, Footprint::Kind footprint);

@@ -38,6 +38,8 @@ std::string compilationTextOf(const JitLog& log, const SiteGroup& site)
 
 std::string profileText(const JitLog& log, const SiteGroup& site)
 {
+    if (log.format().isText())
+        return fmt::format("C2 calls it hot in {}; the text has no counts.", compilationTextOf(log, site));
     const auto calls = counted(countOf(site.hottest), "call");
     if (site.copies == 1)
         return fmt::format("The JVM had counted {} when it made {}.", calls, compilationTextOf(log, site));

@@ -1,6 +1,7 @@
 // Methods whose traps fire again and again.
 
 #include "model/analysis/reasons.h"
+#include "model/findings/loss_rules.h"
 #include "model/findings/rule.h"
 #include "model/findings/trap_cures.h"
 #include "model/instrument/site_groups.h"
@@ -151,10 +152,10 @@ Diagnoses repeatedDeopt(Observations& seen)
     std::map<MethodId, MethodTraps> byCompiledMethod;
     for (const EventView& trap : seen.firedTraps()) {
         // Aging is the JVM's own housekeeping.
-        if (trap.deopt->counts() && trap.event->cause != Cause::CodeAging)
+        if (trap.deopt->counts() && trap.event->cause != Cause::CodeAging && !trap.compilation->isGuest())
             byCompiledMethod[trap.compilation->method].add(trap);
     }
-    Diagnoses found;
+    Diagnoses found = repeatedLosses(seen.part());
     for (auto& [method, traps] : byCompiledMethod) {
         if (auto diagnosis = judgeTraps(seen.part(), method, traps))
             found.push_back(std::move(*diagnosis));

@@ -79,12 +79,19 @@ std::optional<std::string> RunPart::whySilentOn(std::string_view thing, Needs ne
     if (m_log->format().isOnlyCode)
         return fmt::format(
             "The agent's file alone does not show any {}. For that, run the program with \"jitlens record\".", thing);
+    if (needs == Needs::Inlining && m_log->format().textHasInlining)
+        return std::nullopt;
+    if (m_log->format().isText())
+        return fmt::format(
+            "This kind of log does not tell of any {}.{}", thing,
+            m_log->format().isHotSpotText() ? fmt::format(" The log of a run with {} does.", LoggingFlags) : "");
     if (std::ranges::none_of(m_log->compilations(), hasTask))
         return fmt::format(
             "This log does not hold the compilers' tasks, so it tells of no {}. The whole log of a run with {} does.",
             thing, LoggingFlags);
     if (needs == Needs::TasksWithProfiles && std::ranges::none_of(m_log->compilations(), hasProfiles))
-        return fmt::format("C2 compiled nothing in this run, and the other compilers log no {}.", thing);
+        return fmt::format("C2 compiled nothing in this run, and this log tells of no {} from another compiler.",
+                           thing);
     return std::nullopt;
 }
 

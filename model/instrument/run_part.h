@@ -7,7 +7,7 @@
 namespace jitlens {
 
 // What a log must hold to tell of a kind of decision.
-enum class Needs : std::uint8_t { Tasks, TasksWithProfiles };
+enum class Needs : std::uint8_t { Inlining, Tasks, TasksWithProfiles };
 
 // The part of a run that the user's filter selects. It caches, so one thread uses it at a time.
 class RunPart

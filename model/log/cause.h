@@ -64,7 +64,16 @@ constexpr std::string_view cutoffFlag(Cutoff cutoff)
 }
 
 // Why the JVM took compiled code out of use.
-enum class RetireCause : std::uint8_t { Unknown, Replaced, Trap, ClassLoading, CallSiteChange };
+enum class RetireCause : std::uint8_t {
+    Unknown,
+    Replaced,
+    Trap,
+    ClassLoading,
+    CallSiteChange,
+    Deoptimised, // inferred from a text, in which no better code replaced it
+    Invalidated, // by Truffle
+    Flushed,     // as unused
+};
 
 // Of a compilation that failed.
 enum class FailureCause : std::uint8_t {

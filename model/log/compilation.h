@@ -124,6 +124,13 @@ struct Compilation
     bool isOfAnotherClass = false;
     // Only a trap in the method tells of it, so it can be that of a caller which inlined the method.
     bool mayBeOfCaller = false;
+    // A text has only its decisions, so its method and where it ends are inferred.
+    bool isInferred = false;
+    // Another record than a task gave all its inlining decisions.
+    bool hasWholeTree = false;
+    Level level = Level::None;
+    // OpenJ9's code that gathers a profile for the next level.
+    bool isProfiling = false;
     // 0, unless a second JVM wrote to the same file.
     std::uint8_t run = 0;
 
@@ -136,6 +143,8 @@ struct Compilation
     Millis reclaimed = NoTime;
     StringId failure{};
     StringId retireReason{};
+    // What Truffle calls the code in HotSpot's log.
+    StringId guestName{};
     // Which of the log's broken dependencies retired the code.
     std::int32_t brokenDependency = Unknown;
     CompilationId replacedBy = CompilationId::None;
@@ -167,6 +176,13 @@ struct Compilation
 
     const CompilerTraits& compilerTraits() const { return traitsOf(compiler); }
     bool isTopTier() const { return tier == TopTier; }
+    // Of a function in a Truffle language.
+    bool isGuest() const { return level >= Level::Guest && level <= Level::GuestTier2; }
+    // A call that has no verdict was not compiled as one.
+    bool tellsAllInlining() const
+    {
+        return hasWholeTree || (taskState == TaskState::Whole && compilerTraits().logsInlining);
+    }
     // When it ended, or else the latest that is known of it before that.
     Millis time() const { return installed != NoTime ? installed : std::max({finished, started, queued}); }
     // When it left the queue. A killed JVM's log can lack the task, but has the nmethod.

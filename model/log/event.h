@@ -24,14 +24,28 @@ enum class EventKind : std::uint8_t {
     EliminatedBoxing,
     EliminatedLock,
     StringConcat,
-    ForcedDeopt, // a running frame was deoptimised from outside
+    ForcedDeopt,        // a running frame was deoptimised from outside
+    LoopTransformation, // Graal's
+    PerformanceWarning, // Truffle's
 };
 
 // As spelled in machine-readable output, in the order of EventKind.
-constexpr std::array<std::string_view, 14> EventKindNames{
-    "inline_success", "inline_fail", "intrinsic", "virtual_call",          "direct_call",       "branch",
-    "trap",           "deopt",       "hot_throw", "eliminated_allocation", "eliminated_boxing", "eliminated_lock",
-    "string_concat",  "forced_deopt"};
+constexpr std::array<std::string_view, 16> EventKindNames{"inline_success",
+                                                          "inline_fail",
+                                                          "intrinsic",
+                                                          "virtual_call",
+                                                          "direct_call",
+                                                          "branch",
+                                                          "trap",
+                                                          "deopt",
+                                                          "hot_throw",
+                                                          "eliminated_allocation",
+                                                          "eliminated_boxing",
+                                                          "eliminated_lock",
+                                                          "string_concat",
+                                                          "forced_deopt",
+                                                          "loop_transformation",
+                                                          "performance_warning"};
 
 // What voided a decision after it was logged.
 enum class Overruled : std::uint8_t { No, LateInlining, Intrinsic, Retry, FailedTask, NeverCarriedOut };
@@ -51,6 +65,9 @@ struct ReceiverProfile
     std::array<Receiver, 2> receivers{};
     // The class that a type check selects for this verdict; empty for the call as a whole.
     StringId guard{};
+    // Graal gives no counts, so the numbers are parts of WholeShare.
+    bool isInShares = false;
+    static constexpr std::int32_t WholeShare = 1'000'000;
 
     std::int64_t namedCalls() const { return std::int64_t{receivers[0].count} + receivers[1].count; }
     // The JVM's counters race, so the parts can exceed the whole.
@@ -83,6 +100,8 @@ struct TrapDetail
     StringId action{};
     // The class that was not loaded, if the log names it.
     StringId className{};
+    // Where guest code asked to leave, if Truffle's trace says.
+    StringId place{};
     TrapEffect effect = TrapEffect::Other;
     // Of a planted trap.
     Cutoff cutoff = Cutoff::None;
@@ -106,6 +125,17 @@ struct ConcatDetail
     std::int32_t arguments = 0;
 };
 
+struct LoopDetail
+{
+    std::int32_t unrollFactor = 0; // 0 unless it was unrolled in part
+};
+
+struct WarningDetail
+{
+    StringId place{}; // in the language's interpreter
+    bool isOnlyInfo = false;
+};
+
 struct Event
 {
     FrameId frame{};
@@ -115,7 +145,8 @@ struct Event
     EventKind kind{};
     Overruled overruled = Overruled::No;
     Cause cause = Cause::Other;
-    std::variant<std::monostate, CallDetail, BranchDetail, TrapDetail, ThrowDetail, AllocationDetail, ConcatDetail>
+    std::variant<std::monostate, CallDetail, BranchDetail, TrapDetail, ThrowDetail, AllocationDetail, ConcatDetail,
+                 LoopDetail, WarningDetail>
         detail;
 
     bool isFinal() const { return overruled == Overruled::No; }

@@ -117,6 +117,9 @@ std::vector<const Deopt*> JitLog::allDeoptsOf(CompilationId id) const
 
 bool JitLog::wasLostWithNoFrame(CompilationId id) const
 {
+    if (const RetireCause cause = compilation(id).retireCause;
+        cause == RetireCause::Deoptimised || cause == RetireCause::Invalidated)
+        return deoptsOf(id).empty() && forcedDeoptsOf(id).empty();
     const auto isOfLoss = [](const Deopt* each) {
         return each->counts() && each->event.cause == Cause::BrokenAssumption;
     };

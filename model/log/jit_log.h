@@ -77,6 +77,7 @@ public:
     std::string plainClassName(const std::string& className) const;
     std::string plainClassName(StringId className) const { return plainClassName(std::string(text(className))); }
 
+    const LogContents& contents() const { return m_data->contents; }
     const VmInfo& vm() const { return m_data->contents.vm; }
     const std::vector<std::string>& warnings() const { return m_data->contents.warnings; }
     const std::vector<ClassOrigin>& classOrigins() const { return m_data->contents.classOrigins; }
@@ -128,7 +129,7 @@ public:
     std::span<const Deopt* const> deoptsOf(CompilationId id) const { return m_data->deoptsByCompilation[id]; }
     const std::vector<Deopt>& forcedDeopts() const { return m_data->contents.forcedDeopts; }
     std::span<const Deopt* const> forcedDeoptsOf(CompilationId id) const { return m_data->forcedByCompilation[id]; }
-    // It is top-tier code that a broken dependency retired while no frame was running it.
+    // It is top-tier code that was lost, and the log shows no frame that left it.
     bool wasLostWithNoFrame(CompilationId id) const;
     // Its loss counts once, with or without frames.
     int deoptimisationsOf(CompilationId id) const;

@@ -1,5 +1,7 @@
 #include "model/log/method_name.h"
 
+#include "model/log/guest_names.h"
+
 #include <algorithm>
 #include <array>
 
@@ -64,13 +66,13 @@ void dotClassName(std::string& name)
 
 std::string_view packageOf(std::string_view className)
 {
-    const auto dot = className.rfind('.');
+    const auto dot = isGuestFile(className) ? std::string_view::npos : className.rfind('.');
     return dot == std::string_view::npos ? std::string_view() : className.substr(0, dot);
 }
 
 std::string_view withoutPackage(std::string_view className)
 {
-    return className.substr(className.rfind('.') + 1);
+    return className.substr(isGuestFile(className) ? GuestPrefix.size() : className.rfind('.') + 1);
 }
 
 std::string javaClassName(std::string_view className)
@@ -111,7 +113,8 @@ std::string javaParameters(std::string_view methodDescriptor)
 {
     if (!methodDescriptor.starts_with('('))
         return "…";
-    if (isSizeAsDescriptor(methodDescriptor))
+    // It stands in for one that the log does not give.
+    if (methodDescriptor.ends_with(')'))
         return std::string(methodDescriptor.substr(1, methodDescriptor.size() - 2));
     std::string parameters;
     auto rest = methodDescriptor.substr(1);

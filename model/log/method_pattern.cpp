@@ -1,6 +1,7 @@
 #include "model/log/method_pattern.h"
 
 #include "model/base/npos.h"
+#include "model/log/guest_names.h"
 #include "model/log/method_history.h"
 #include "model/log/synthetic_names.h"
 #include "model/text/wording.h"
@@ -81,6 +82,8 @@ std::optional<SourcePlace> placeNamedBy(std::string_view pattern)
 
 bool isAtPlace(const MethodName& method, std::string_view pattern, const SourcePlace& place)
 {
+    if (isGuestFile(method.holder))
+        return placeOfGuest(method).text() == place.text() || method.brief() == pattern;
     // Reading all of the JDK's classes would take seconds, and nearly all are named after their file.
     const auto names = method.sourceNames.lock();
     if (!names

@@ -2,6 +2,7 @@
 
 #include "model/base/ids.h"
 #include "model/base/npos.h"
+#include "model/log/guest_names.h"
 #include "model/log/source_names.h"
 
 #include <fmt/format.h>
@@ -115,6 +116,8 @@ std::string plainClassName(const std::string& className, const SourceNames* name
 
 std::string MethodName::inSourceWords() const
 {
+    if (isGuestFile(holder))
+        return guestInWords(*this);
     if (isLambdaForm(holder, name))
         return "method-handle plumbing";
     if (holder.find('$') == npos && name.find('$') == npos)
@@ -151,6 +154,8 @@ std::string MethodName::qualified() const
 
 std::string MethodName::lineAt(int bci) const
 {
+    if (isGuestFile(holder))
+        return placeOfGuest(*this).text();
     const auto names = sourceNames.lock();
     return names ? names->placeOf(*this, bci).text() : "";
 }
@@ -163,6 +168,8 @@ std::string MethodName::shortPlaceAt(int bci) const
 
 std::string MethodName::placeAt(int bci) const
 {
+    if (isGuestFile(holder))
+        return brief();
     const auto line = lineAt(bci);
     const auto method = brief();
     const bool saysLine = line.empty() || method.ends_with(line);

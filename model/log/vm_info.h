@@ -12,6 +12,11 @@ namespace jitlens {
 // What makes a JVM write the log.
 constexpr std::string_view LoggingFlags = "-XX:+UnlockDiagnosticVMOptions -XX:+LogCompilation";
 
+// What makes Graal write its decisions. Before GraalVM for JDK 22, each name starts with "graal." alone.
+constexpr std::string_view OptimizationLogFlags =
+    "-Djdk.graal.OptimizationLog=Directory -Djdk.graal.OptimizationLogPath=DIR "
+    "-Djdk.graal.TrackNodeSourcePosition=true";
+
 // The most bytecode that a JVM compiles in one method.
 constexpr int HugeMethodLimit = 8000;
 

@@ -42,7 +42,7 @@ constexpr bool isCompiledCode(Where where)
 
 constexpr Where whereOf(Compiler compiler)
 {
-    constexpr std::array byCompiler{Where::Native, Where::C1, Where::C2, Where::Jvmci};
+    constexpr std::array byCompiler{Where::Native, Where::C1, Where::C2, Where::Jvmci, Where::Compiled};
     return byCompiler[toIndex(compiler)];
 }
 

@@ -26,6 +26,7 @@ constexpr std::pair<std::string_view, std::string_view> FindingKindTitles[]{
     {"scalar_loop", "Loops that are not vectorised"},
     {"costly_allocation", "Costly allocations"},
     {"compilation_failed", "Failed compilations"},
+    {"performance_warning", "Truffle's performance warnings"},
     {"stuck_below_top_tier", "Hot code that never reached C2"},
     {"costly_exception", "Costly stack traces"},
     {"hot_throw", "Frequent exceptions"},

@@ -12,7 +12,7 @@ int lineInClassFile(const Listing& listing, int bci)
 {
     const auto found =
         std::ranges::find_if(listing.lines, [&](const ListingLine& each) { return each.instruction.bci >= bci; });
-    return found == listing.lines.end() ? Unknown : found->instruction.line;
+    return found == listing.lines.end() ? listing.entry.instruction.line : found->instruction.line;
 }
 
 } // namespace

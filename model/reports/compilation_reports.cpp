@@ -42,12 +42,15 @@ int bytecodeSizeOf(Row row)
 
 TableOf<Row>& identify(TableOf<Row>& table, const JitLog& log)
 {
-    return table.column("method", "Method", [&log](Row row) { return log.name(row->method); })
+    table.column("method", "Method", [&log](Row row) { return log.name(row->method); })
         .column("compile_id", "Id", &Compilation::compileId)
         .column("compiler", "Compiler", [](Row row) { return CompilerNames[toIndex(row->compiler)]; })
-        .column("tier", "Tier", ifKnown(&Compilation::tier))
-        .column("osr_bci", "OSR bci", ifKnown(&Compilation::osrBci))
-        .locate([&log](Row row) { return locationOf(log, *row); });
+        .column("tier", "Tier", ifKnown(&Compilation::tier));
+    if (std::ranges::any_of(log.compilations(), [](const Compilation& each) { return each.level != Level::None; }))
+        table.column("level", "Level", [](Row row) { return LevelNames[toIndex(row->level)]; });
+    return table.column("osr_bci", "OSR bci", ifKnown(&Compilation::osrBci)).locate([&log](Row row) {
+        return locationOf(log, *row);
+    });
 }
 
 TableOf<Row>& addSizes(TableOf<Row>& table)
@@ -70,7 +73,7 @@ Figures all(RunPart& part)
         .column(
             "deopts", "Deopts",
             [&log](Row row) {
-                return known(!log.format().countsDeopts() ? Unknown : std::ssize(log.deoptsOf(log.idOf(*row))));
+                return known(!log.format().tellsDeopts ? Unknown : std::ssize(log.deoptsOf(log.idOf(*row))));
             },
             Unit::Count)
         .column("retired", "Retired", ifKnown(&Compilation::retired), Unit::Time);
@@ -153,12 +156,17 @@ Figures mostRecompiled(RunPart& part)
     return {TableOf(std::move(totals))
                 .bar("compilations", "Compilations", &Total::compilations)
                 .column("method", "Method", [&log](const Total& row) { return log.name(row.method); })
-                .column("top_tier", "At tier 4", &Total::topTier, Unit::Count)
+                .column(
+                    "top_tier", "At tier 4",
+                    [&log](const Total& row) {
+                        return known(log.format().text == LogText::OpenJ9 ? Unknown : row.topTier);
+                    },
+                    Unit::Count)
                 .column("osr", "OSR", &Total::osr, Unit::Count)
                 .column(
                     "deopts", "Deopts",
                     [&log](const Total& row) {
-                        return known(!log.format().countsDeopts() ? Unknown : static_cast<std::int64_t>(row.deopts));
+                        return known(!log.format().tellsDeopts ? Unknown : static_cast<std::int64_t>(row.deopts));
                     },
                     Unit::Count)
                 .locate([&log](const Total& row) { return Location{log.name(row.method)}; })

@@ -73,7 +73,7 @@ Figures failuresByReason(RunPart& part)
             .locate([&log](const SiteGroup& row) { return locationOf(log, row.hottest); })
             .table(
                 "C1's refusals seldom matter, since C2 decides anew. In the window, a row leads to its hottest site.",
-                part.whyNoDecision("refused call"))};
+                part.whyNoDecision("refused call", Needs::Inlining))};
 }
 
 Figures refusedCalls(RunPart& part)
@@ -86,7 +86,7 @@ Figures refusedCalls(RunPart& part)
         .column("reason", "Reason", reasonOf(log))
         .column("copies", "Copies", &SiteGroup::copies, Unit::Count)
         .column("why", "Why", [&log](const SiteGroup& row) { return refusalText(log, row.hottest); });
-    return {table.table(CountsNote, part.whyNoDecision("refused call"))};
+    return {table.table(CountsNote, part.whyNoDecision("refused call", Needs::Inlining))};
 }
 
 Figures intrinsics(RunPart& part)
@@ -100,7 +100,9 @@ Figures intrinsics(RunPart& part)
         .column("intrinsic", "Intrinsic", [&log](const SiteGroup& row) {
             return row.hottest.compilation->compiler == Compiler::C1 ? "" : reasonOf(log)(row);
         });
-    return {table.table(CountsNote, part.whyNoDecision("intrinsic"))};
+    return {table.table(
+        CountsNote,
+        part.whyNoDecision("intrinsic", part.log().format().isHotSpotText() ? Needs::Inlining : Needs::Tasks))};
 }
 
 Figures virtualCalls(RunPart& part)

@@ -13,6 +13,8 @@ namespace {
 
 std::string whyNoRuntimeEvent(const RunPart& part, std::string_view thing)
 {
+    if (part.log().format().isText() && !(part.log().format().tellsDeopts && thing == "fired trap"))
+        return *part.whySilentOn(thing, Needs::Tasks);
     return !part.log().format().tellsDeopts ? "This kind of log does not tell of any " + std::string(thing)
                                                   + ". The log of a run with " + std::string(LoggingFlags) + " does."
                                             : part.whyNo(thing);

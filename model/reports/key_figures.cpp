@@ -17,6 +17,7 @@ std::vector<KeyFigure> keyFigures(RunPart& part)
     std::int64_t failed = 0;
     std::int64_t nativeBytes = 0;
     std::int64_t broken = 0;
+    std::int64_t deoptimisations = 0;
     Millis compileTime = 0;
     std::unordered_set<MethodId> methods;
     std::unordered_set<MethodId> topTier;
@@ -28,6 +29,7 @@ std::vector<KeyFigure> keyFigures(RunPart& part)
         ++compiled;
         nativeBytes += std::max(each->nativeBytes, 0);
         broken += each->retireCause == RetireCause::ClassLoading;
+        deoptimisations += log.deoptimisationsOf(log.idOf(*each));
         methods.insert(each->method);
         if (each->isTopTier())
             topTier.insert(each->method);
@@ -43,15 +45,23 @@ std::vector<KeyFigure> keyFigures(RunPart& part)
             told.push_back({grouped(traps), "traps fired", "while JFR recorded"});
         return told;
     }
+    if (log.format().textLacksCompilations)
+        return {};
     std::vector<KeyFigure> figures{
-        {grouped(std::ssize(methods)), "methods compiled", grouped(std::ssize(topTier)) + " at tier 4"},
+        {grouped(std::ssize(methods)), "methods compiled",
+         log.format().isText() && !log.format().isHotSpotText() ? "" : grouped(std::ssize(topTier)) + " at tier 4"},
         {grouped(compiled), "compilations",
          failed == 0 ? "none failed" : grouped(failed) + " more failed or cancelled"}};
     if (log.format().isOnlyCode) {
         figures.back() = {grouped(compiled), "compilations", "that the agent saw"};
         figures.push_back({byteSize(nativeBytes), "of machine code", "retired code included"});
     }
-    if (log.format().tellsDeopts) {
+    if (log.format().isText()) {
+        if (log.format().tellsLosses())
+            figures.push_back({grouped(deoptimisations), "deoptimisations", "as far as it shows"});
+        if (nativeBytes > 0)
+            figures.push_back({byteSize(nativeBytes), "of machine code", "retired code included"});
+    } else if (log.format().tellsDeopts) {
         figures.push_back({grouped(traps), "traps fired", grouped(broken) + " retired by class loading"});
         figures.push_back({byteSize(nativeBytes), "of machine code", "retired code included"});
     }

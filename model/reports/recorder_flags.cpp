@@ -24,6 +24,8 @@ std::size_t endOfLoggingFlags(const JvmFlags& flags, std::size_t start)
         || !takes("-XX:LogFile=*.jitlens*jvm-*-%p.log"))
         return start;
     takes("-Djdk.internal.lambda.dumpProxyClasses=*.jitlens*");
+    if (takes("-D*graal.OptimizationLog=Directory") && takes("-D*graal.OptimizationLogPath=*"))
+        takes("-D*graal.TrackNodeSourcePosition=true");
     const std::size_t endWithoutPrinting = end;
     if (!takes("-XX:+DebugNonSafepoints") || !takes("-XX:-DisplayVMOutput"))
         return endWithoutPrinting;

@@ -96,8 +96,7 @@ std::string installedText(const JitLog& log, const Compilation& code)
     } else if (log.hasNamesakes(log.method(code.method).holder)) {
         if (before)
             parts.emplace_back("one of several classes of this name");
-    } else if (before && !code.compilerTraits().isExternal && before->taskState == TaskState::Whole
-               && code.taskState == TaskState::Whole) {
+    } else if (before && before->tellsAllInlining() && code.tellsAllInlining()) {
         parts.push_back(changesText(log, *before, code));
     }
     return fmt::format("{}", fmt::join(parts, " · "));
@@ -117,6 +116,8 @@ std::string detailOf(const JitLog& log, const Step& step)
 {
     switch (step.kind) {
     case Step::Kind::Queued:
+        if (step.compilation->isGuest())
+            return {};
         return "after " + counted(step.compilation->invocations, "call")
                + (step.compilation->backedges > 0 ? " and " + counted(step.compilation->backedges, "loop iteration")
                                                   : "");

@@ -43,14 +43,14 @@ Filter withoutTimes(RunPart& part)
 
 Track compiledByTier(const Compilations& compilations)
 {
-    std::map<Hue, Changes> byTier;
+    std::map<std::pair<Hue, std::string_view>, Changes> byTier;
     for (const Compilation* each : compilations) {
-        if (each->outcome == Outcome::Succeeded && each->time() != NoTime && each->tier > 0)
-            byTier[hueOf(*each)].emplace_back(each->time(), 1);
+        if (each->outcome == Outcome::Succeeded && each->time() != NoTime && hueOf(*each) != Hue::Native)
+            byTier[{hueOf(*each), nameOfHue(*each)}].emplace_back(each->time(), 1);
     }
     Track track{"Compiled", Track::Kind::Plot};
     for (auto& [tier, changes] : byTier)
-        track.series.push_back(Series::sumOf(std::string(nameOfTier(tier)), tier, std::move(changes)));
+        track.series.push_back(Series::sumOf(std::string(tier.second), tier.first, std::move(changes)));
     return track;
 }
 
@@ -108,7 +108,8 @@ Track deoptLane(RunPart& part)
             lane.spans.push_back(spanOf(log, each));
     }
     for (const Compilation& each : log.compilations()) {
-        if (each.brokenDependency != Unknown && selector.passes(each))
+        if ((each.brokenDependency != Unknown || (log.wasLostWithNoFrame(log.idOf(each)) && each.retired != NoTime))
+            && selector.passes(each))
             lane.spans.push_back({each.retired, each.retired, Hue::Deopt, toIndex(log.idOf(each))});
     }
     lane.sortSpans();
@@ -129,7 +130,7 @@ Track compilationTrack(const JitLog& log, std::string title, Track::Kind kind)
         }
         const Compilation& code = log.compilations()[item];
         std::vector lines{log.name(code.method).java(), compilationLabel(code), compilationLife(log, code)};
-        if (code.brokenDependency != Unknown)
+        if (code.brokenDependency != Unknown || log.wasLostWithNoFrame(log.idOf(code)))
             lines.push_back(fmt::format("Retired: {}.", whyRetired(log, code)));
         return lines;
     };
@@ -178,9 +179,13 @@ Chart timeline(RunPart& part, TimelineDetail detail)
         if (lanes.empty())
             chart.note = part.whyNoDecision("compiler thread");
     }
-    chart.tracks.push_back(deoptLane(part));
+    for (const Series& series : chart.tracks.front().series)
+        chart.legend.emplace_back(series.name, series.hue);
+    if (log.format().tellsLosses())
+        chart.tracks.push_back(deoptLane(part));
     chart.addTiersToLegend();
-    chart.legend.emplace_back("deoptimised", Hue::Deopt);
+    if (log.format().tellsLosses())
+        chart.legend.emplace_back("deoptimised", Hue::Deopt);
     if (detail == TimelineDetail::Full)
         chart.legend.emplace_back("stale or failed", Hue::Trouble);
     return chart;

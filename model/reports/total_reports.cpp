@@ -99,19 +99,29 @@ Figures packages(RunPart& part)
             .bar("compilations", "Compilations", &Total::compilations)
             .column(
                 "methods", "Methods", [](const Total& row) { return row.methods.size(); }, Unit::Count)
-            .column("top_tier", "At tier 4", &Total::topTier, Unit::Count)
+            .column(
+                "top_tier", "At tier 4",
+                [&log](const Total& row) {
+                    return known(log.format().text == LogText::OpenJ9 ? Unknown
+                                                                      : static_cast<std::int64_t>(row.topTier));
+                },
+                Unit::Count)
             .column(
                 "native_bytes", "Native",
-                [&log](const Total& row) { return known(log.format().isExcerpt ? Unknown : row.nativeBytes); },
+                [&log](const Total& row) {
+                    return known(log.format().isExcerpt || log.format().isHotSpotText() ? Unknown : row.nativeBytes);
+                },
                 Unit::Bytes)
             .column(
                 "compile_ms", "Compile time",
-                [&log](const Total& row) { return known(log.format().tellsTasks() ? row.time : NoTime); },
+                [&log](const Total& row) {
+                    return known(log.format().tellsTasks() && !log.format().isHotSpotText() ? row.time : NoTime);
+                },
                 Unit::Duration)
             .column(
                 "deopts", "Deopts",
                 [&log](const Total& row) {
-                    return known(!log.format().countsDeopts() ? Unknown : static_cast<std::int64_t>(row.deopts));
+                    return known(!log.format().tellsDeopts ? Unknown : static_cast<std::int64_t>(row.deopts));
                 },
                 Unit::Count)
             .locate([&log](const Total& row) { return locationOf(log, *row.largest); })

@@ -23,6 +23,8 @@ public:
     {
         std::string path; // "-" for standard input
         std::shared_ptr<const JitLog> log;
+        // The reader's own: what the log's file gave, before class files or the run's other files added to it.
+        std::shared_ptr<const void> loaded;
         std::shared_ptr<const JournalSource> journals;
         std::shared_ptr<const MachineCodeSource> machineCode;
         TextOpener openText;

@@ -1,5 +1,6 @@
 #include "model/source/source_listing.h"
 
+#include "model/log/guest_names.h"
 #include "model/source/source_branches.h"
 #include "model/source/source_map.h"
 #include "model/source/staleness.h"
@@ -20,8 +21,12 @@ std::optional<Notice> whyNoLines(const Listing& listing)
                       "The JVM generated this method for a lambda or a method reference, so it has no "
                       "source. The method that it calls has."};
     }
+    if (isGuestFile(listing.method.holder))
+        return Notice{Notice::Kind::Info, "No source line is known. Truffle's trace has that of each function that it "
+                                          "compiles, but for built-in ones."};
     if (!listing.classFile) {
-        return Notice{Notice::Kind::Info, listing.bytes == 0 || isGeneratedClass(listing.method.holder)
+        return Notice{Notice::Kind::Info, isUnnamedCaller(listing.method) ? "The text does not name this method."
+                                          : listing.bytes == 0 || isGeneratedClass(listing.method.holder)
                                               ? "This method has no source."
                                               : "Only the class file says which source line an instruction is from, "
                                                 "and none that matches was found."};
@@ -111,6 +116,32 @@ void findExtent(SourceListing& source)
     }
 }
 
+// The trace gives a guest function's first line, and all that is known of it stands there.
+void placeGuest(const JitLog& log, SourceListing& source, SourceFinder& finder)
+{
+    const Listing& code = *source.listing;
+    const FoundSource found = finder.find(code.method.holder, code.sourceFile, {});
+    const int line = code.entry.instruction.line;
+    if (!found.file || line < 1 || line > std::ssize(found.file->lines)) {
+        source.notices = {
+            {Notice::Kind::NeedsPath,
+             found.file ? found.file->origin + " is not the text that ran: it is too short." : found.problem}};
+        return;
+    }
+    source.file = found.file;
+    const auto name = code.method.name.substr(code.method.name.find_last_of(".#") + 1);
+    if (name.find_first_of("<: ") == std::string::npos && found.file->lines[line - 1].find(name) == std::string::npos) {
+        source.notices.push_back(
+            {Notice::Kind::Doubt,
+             fmt::format("Line {} does not name {}, so this may not be the text that ran.", line, name)});
+    }
+    source.firstLine = source.lastLine = line;
+    source.lines[line].bcis = {0};
+    source.lines[line].annotations = annotate(log, code.entry, false);
+    if (!code.entry.deoptsInside.empty())
+        source.lines[line].annotations.push_back(annotateDeoptsInside(log, code.entry));
+}
+
 } // namespace
 
 int SourceListing::lineOf(int bci) const
@@ -131,6 +162,10 @@ SourceListing sourceListing(const JitLog& log, std::shared_ptr<const Listing> li
 {
     SourceListing source{.listing = std::move(listing)};
     const Listing& code = *source.listing;
+    if (isGuestFile(code.method.holder) && !code.sourceFile.empty()) {
+        placeGuest(log, source, finder);
+        return source;
+    }
     if (const auto notice = whyNoLines(code)) {
         source.notices = {*notice};
         return source;

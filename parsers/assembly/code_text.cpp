@@ -26,15 +26,16 @@ bool startsLine(std::string_view line)
 class Collector
 {
 public:
-    explicit Collector(std::uint64_t thread)
+    Collector(std::uint64_t thread, bool isXml)
         : m_thread(thread)
+        , m_isXml(isXml)
     {
     }
 
     // False at the end of the code.
     bool add(std::string_view line)
     {
-        const auto tag = line.find('<');
+        const auto tag = m_isXml ? line.find('<') : npos;
         if (tag != 0 && m_isOwn && !addOwn(line.substr(0, tag)))
             return false;
         if (tag == npos)
@@ -48,7 +49,7 @@ public:
                && !(m_isOwn && (line.starts_with("<nmethod ") || line.starts_with("</print_nmethod")));
     }
 
-    std::string text() { return m_xml.unescaped(m_escaped); }
+    std::string text() { return m_isXml ? m_xml.unescaped(m_escaped) : m_escaped; }
 
 private:
     bool addOwn(std::string_view line)
@@ -66,6 +67,7 @@ private:
     }
 
     std::uint64_t m_thread;
+    bool m_isXml;
     RecordXml m_xml;
     std::string m_escaped;
     bool m_isOwn = true;
@@ -75,10 +77,10 @@ private:
 
 } // namespace
 
-CodeText readCodeText(const InputFile& log, std::uint64_t offset, std::uint64_t thread)
+CodeText readCodeText(const InputFile& log, std::uint64_t offset, std::uint64_t thread, bool isXml)
 {
     constexpr std::size_t blockBytes = 128 << 10;
-    Collector collector(thread);
+    Collector collector(thread, isXml);
     for (const auto limit = offset + Limits::RecordBytes; offset < limit;) {
         const auto block = log.read(offset, blockBytes);
         std::size_t start = 0;

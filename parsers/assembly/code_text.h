@@ -13,6 +13,6 @@ struct CodeText
 
 // What one thread printed about one nmethod, from its header on: unescaped, and without the other threads' text.
 // Throws InputError.
-CodeText readCodeText(const InputFile& log, std::uint64_t offset, std::uint64_t thread);
+CodeText readCodeText(const InputFile& log, std::uint64_t offset, std::uint64_t thread, bool isXml);
 
 } // namespace jitlens

@@ -8,6 +8,8 @@
 
 #include <fmt/format.h>
 
+#include <QRegularExpression>
+
 namespace jitlens {
 namespace {
 
@@ -23,10 +25,25 @@ bool isCodeOf(const Compilation& compilation, std::string_view text)
            || text.substr(heap, 40).find(fmt::format("{:x},", compilation.address)) != std::string_view::npos;
 }
 
+// A text has no header. But x86's instructions start at any address, and AArch64 has its own names and its nop.
+Architecture architectureOfText(std::string_view text)
+{
+    static const QRegularExpression unaligned(QStringLiteral(R"(^  0x[0-9a-f]*[1235679abdef]:)"),
+                                              QRegularExpression::MultilineOption);
+    static const QRegularExpression wide(QStringLiteral(R"(\b0x[0-9a-f]{16}:)"));
+    const auto lines = QString::fromLatin1(QByteArrayView(text));
+    if (lines.contains(unaligned))
+        return lines.contains(wide) ? Architecture::X86_64 : Architecture::X86;
+    return lines.contains("c_rarg") || lines.contains("1f20 03d5") || lines.contains(" x29, x30")
+               ? Architecture::AArch64
+               : Architecture::Other;
+}
+
 } // namespace
 
-MachineCodeReader::MachineCodeReader(std::shared_ptr<const InputFile> log)
+MachineCodeReader::MachineCodeReader(std::shared_ptr<const InputFile> log, LogFormat format)
     : m_log(std::move(log))
+    , m_isXml(format.text != LogText::HotSpot)
 {
 }
 
@@ -34,9 +51,11 @@ MachineCode MachineCodeReader::read(const Compilation& compilation, Architecture
 try {
     if (!holds(compilation))
         return {};
-    const auto [text, isWhole] = readCodeText(*m_log, compilation.printedAt, compilation.thread);
+    const auto [text, isWhole] = readCodeText(*m_log, compilation.printedAt, compilation.thread, m_isXml);
     if (!isCodeOf(compilation, text))
         return {.problem = "The file has changed since it was opened. Reload it to read this code."};
+    if (!m_isXml)
+        architecture = architectureOfText(text);
     PrintedCode printed = parsePrintedCode(text, architecture);
     MachineCode& code = printed.code;
     if (!isWhole && code.notices.empty())

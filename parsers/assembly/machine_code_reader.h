@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/assembly/machine_code.h"
+#include "model/log/log_format.h"
 #include "parsers/input_file.h"
 
 namespace jitlens {
@@ -9,12 +10,13 @@ namespace jitlens {
 class MachineCodeReader : public MachineCodeSource
 {
 public:
-    explicit MachineCodeReader(std::shared_ptr<const InputFile> log);
+    explicit MachineCodeReader(std::shared_ptr<const InputFile> log, LogFormat format = HotSpotXml);
 
     MachineCode read(const Compilation& compilation, Architecture architecture, Syntax syntax) const override;
 
 private:
     std::shared_ptr<const InputFile> m_log;
+    bool m_isXml;
 };
 
 } // namespace jitlens

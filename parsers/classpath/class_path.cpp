@@ -2,6 +2,7 @@
 
 #include "model/base/input_error.h"
 #include "model/bytecode/format_error.h"
+#include "model/log/guest_names.h"
 #include "model/text/wording.h"
 #include "parsers/classfile/class_reader.h"
 #include "parsers/classpath/class_folder.h"
@@ -14,6 +15,8 @@
 
 #include <algorithm>
 #include <set>
+#include <span>
+#include <utility>
 
 namespace jitlens {
 namespace {
@@ -142,7 +145,10 @@ void ClassPath::addUserPath(const QString& path)
     if (const auto jdk = jdkAt(path)) {
         addJdk(*jdk);
     } else if (QFileInfo::exists(path.endsWith("/*") ? path.chopped(1) : path)) {
+        const auto first = m_places.size();
         add(path, Folder::WithContents);
+        for (const Place& place : std::span(m_places).subspan(first))
+            m_unlisted.push_back(place.container);
         m_searched += path;
     } else {
         m_warnings.push_back(
@@ -226,8 +232,31 @@ const std::vector<ClassCandidate>& ClassPath::find(const std::string& className)
     return known != m_classes.end() ? known->second : m_classes.emplace(className, search(className)).first->second;
 }
 
+std::vector<std::string> ClassPath::classesNear(const std::string& className)
+{
+    constexpr std::string_view ending = ".class";
+    std::vector<std::string> names;
+    const auto& candidates = find(className);
+    if (const QFileInfo file(QString::fromStdString(candidates.empty() ? "" : candidates.front().origin));
+        file.isFile()) {
+        const auto package = packageOf(className);
+        for (const QString& sibling : file.dir().entryList({"*.class"}, QDir::Files))
+            names.push_back(fmt::format("{}{}{}", package, package.empty() ? "" : ".", sibling.toStdString()));
+    }
+    const std::lock_guard lock(m_mutex);
+    for (const ClassContainer* container : std::exchange(m_unlisted, {}))
+        std::ranges::move(container->entries(), std::back_inserter(names));
+    for (std::string& name : names) {
+        name.resize(name.size() - std::min(name.size(), ending.size()));
+        std::ranges::replace(name, '/', '.');
+    }
+    return names;
+}
+
 Owner ClassPath::ownerOf(const std::string& className)
 {
+    if (m_additions.appPatterns.isEmpty() && isGuestFile(className))
+        return className == guestFunction({}, {}).holder ? Owner::Library : Owner::App;
     if (m_additions.appPatterns.isEmpty() && isJdkClass(className))
         return Owner::Jdk;
     std::call_once(m_guessing, [this] {

@@ -25,6 +25,7 @@ public:
 
     void open() override;
     const std::vector<ClassCandidate>& find(const std::string& className) override;
+    std::vector<std::string> classesNear(const std::string& className) override;
     std::string whyMissing(const std::string& className) override;
     Owner ownerOf(const std::string& className) override;
 
@@ -67,6 +68,8 @@ private:
     std::optional<AgentClasses> m_agentClasses;
     ContainerList m_containers;
     std::vector<Place> m_places;
+    // The user's places whose classes nobody has asked for yet.
+    std::vector<ClassContainer*> m_unlisted;
     ClassLocations m_locations;
     QStringList m_searched;
     QStringList m_absent;

@@ -17,8 +17,8 @@
 #include "model/text/wording.h"
 #include "parsers/counts/printed_bytecode.h"
 #include "parsers/java_text.h"
+#include "parsers/log/line_reader.h"
 #include "parsers/log/record_xml.h"
-#include "parsers/profile/line_reader.h"
 
 namespace jitlens {
 namespace {

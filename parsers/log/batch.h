@@ -96,6 +96,13 @@ struct Printed
 {
     Compilation compilation;
     bool isFromXlog = false;
+    // The line above its machine code.
+    bool isCodeHeader = false;
+};
+
+// A line of -XX:+PrintInlining. Placing it takes class files, and comes later.
+struct PrintedVerdict
+{
 };
 
 struct RuntimeEventsDone
@@ -113,8 +120,8 @@ struct Damage
 };
 
 using Any = std::variant<LogStart, Header, Writer, ThreadFile, ThreadStart, Queued, Installed, CodeStart, Task, Retired,
-                         FiredTrap, ForcedDeopt, Printed, ClassOrigin, BrokenDependency, GivenUp, CodeCacheEvent,
-                         RuntimeEventsDone, LogDone, Damage>;
+                         FiredTrap, ForcedDeopt, Printed, PrintedVerdict, ClassOrigin, BrokenDependency, GivenUp,
+                         CodeCacheEvent, RuntimeEventsDone, LogDone, Damage>;
 
 } // namespace Fact
 

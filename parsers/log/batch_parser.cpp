@@ -60,6 +60,12 @@ void BatchParser::readRecord(const Record& record)
         return record.isClosed ? readBrokenDependency(record.text) : void();
     if (record.kind == RecordKind::PrintedLine)
         return readPrinted(record.text);
+    if (record.kind == RecordKind::EscapedLine)
+        return readPrinted(m_xml.unescaped(record.text));
+    if (record.kind == RecordKind::FullCacheLine) {
+        m_batch->facts.emplace_back(CodeCacheEvent{.kind = CodeCacheEvent::Kind::Full});
+        return;
+    }
     if (record.kind == RecordKind::CodeHeader) {
         if (const auto header = readCodeHeader(record.text))
             m_batch->facts.emplace_back(Fact::CodeStart{*header, offsetOf(record)});
@@ -141,6 +147,9 @@ bool BatchParser::readTag(RecordKind kind, pugi::xml_node tag)
             compilation->instsOffset = std::max(start, 0);
             const int constants = attributes.integer("consts_offset");
             compilation->constsOffset = constants > 0 && constants < start ? constants : compilation->instsOffset;
+            if (compilation->compiler == Compiler::Jvmci
+                && textOf(tag, "method").find(".OptimizedCallTarget ") != std::string_view::npos)
+                compilation->guestName = m_batch->symbols.internName(textOf(tag, "jvmci_mirror_name"));
             facts.emplace_back(Fact::Installed{*compilation});
         }
         return compilation.has_value();
@@ -252,6 +261,13 @@ void BatchParser::readLoadedClass(std::string_view line)
 void BatchParser::readPrinted(std::string_view line)
 {
     Symbols& symbols = m_batch->symbols;
+    if (columnOfVerdict(line.substr(endOfDecorations(line))) != std::string_view::npos) {
+        if (m_batch->facts.empty() || !std::holds_alternative<Fact::PrintedVerdict>(m_batch->facts.back()))
+            m_batch->facts.emplace_back(Fact::PrintedVerdict{});
+        // Only another thread's line can name a second method.
+        if (line.find("::") == line.rfind("::"))
+            return;
+    }
     for (const PrintedCompilation& printed : readPrintedLine(line)) {
         using enum PrintedCompilation::News;
         const auto bytes = static_cast<std::uint16_t>(printed.bytes);
@@ -267,13 +283,14 @@ void BatchParser::readPrinted(std::string_view line)
                 .tier = static_cast<std::int8_t>(printed.tier),
                 .outcome = printed.news == Failed ? Outcome::Failed : Outcome::Succeeded,
                 .isRetired = printed.news == Retired,
-                .started = printed.news == Started ? printed.time : NoTime,
+                .started = printed.news == Started || printed.news == Code ? printed.time : NoTime,
                 .finished = printed.news == Failed ? printed.time : NoTime,
                 .retired = printed.news == Retired ? printed.time : NoTime,
                 .failure = printed.news == Failed ? reason : StringId::Empty,
                 .retireReason = printed.news == Retired ? reason : StringId::Empty,
             },
-            printed.isFromXlog});
+            printed.isFromXlog,
+            printed.news == Code});
     }
 }
 

@@ -161,9 +161,15 @@ Assumption::Kind kindOfDependency(std::string_view type)
     return type == "call_site_target_value" ? CallSiteTarget : Other;
 }
 
-void classifyEvent(Event& event, const Symbols& symbols)
+void classifyEvents(std::span<Event> events, const Symbols& symbols)
 {
-    setCause(event, causeOf(symbols.strings()[toIndex(event.reason)]), symbols.strings());
+    std::map<StringId, Cause> causes;
+    for (Event& event : events) {
+        const auto [cause, isNew] = causes.try_emplace(event.reason);
+        if (isNew)
+            cause->second = causeOf(symbols.strings()[toIndex(event.reason)]);
+        setCause(event, cause->second, symbols.strings());
+    }
 }
 
 void classifyReasons(Batch& batch)

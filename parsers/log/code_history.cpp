@@ -102,6 +102,17 @@ void findNamesakes(std::span<Compilation* const> entry, const Compilation* first
     }
 }
 
+// A text has no traps. But nothing replaces top-tier code, so it goes for a deoptimisation or, seldom, to make room.
+void inferDeoptimisedCode(LogContents& contents)
+{
+    for (Compilation& code : contents.compilations) {
+        const auto reason = contents.strings[toIndex(code.retireReason)];
+        if (code.isRetired && code.isTopTier()
+            && (reason.empty() || reason == "uncommon trap" || reason == "marked for deoptimization"))
+            code.retireCause = RetireCause::Deoptimised;
+    }
+}
+
 void explainForcedDeopts(LogContents& contents)
 {
     std::map<MethodId, Millis> firstLoopCode;
@@ -129,6 +140,8 @@ void inferCodeHistory(LogContents& contents)
 {
     dropRepeats(contents.vmEvents.brokenDependencies);
     findVictims(contents);
+    if (contents.format.isText())
+        inferDeoptimisedCode(contents);
     forEachEntry(contents.compilations, [&](std::span<Compilation* const> entry) {
         findSuccessors(entry, contents.compilations.data());
         findNamesakes(entry, contents.compilations.data());

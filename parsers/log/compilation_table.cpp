@@ -89,6 +89,7 @@ void CompilationTable::add(const Fact::Installed& fact, std::uint8_t& run)
     entry.constsOffset = nmethod.constsOffset;
     entry.instsOffset = nmethod.instsOffset;
     entry.blobBytes = nmethod.blobBytes;
+    entry.guestName = nmethod.guestName;
     if (const auto early = m_earlyCode.extract(nmethod.thread); early && early.mapped().header.isOf(entry))
         entry.printedAt = early.mapped().offset;
 }
@@ -186,13 +187,18 @@ void CompilationTable::add(const Fact::ForcedDeopt& fact, std::uint8_t& run)
 void CompilationTable::add(const Fact::Printed& fact, std::uint8_t& run)
 {
     const Compilation& line = fact.compilation;
-    const bool isStart = line.outcome != Outcome::Failed && !line.isRetired;
+    const bool isStart = line.outcome != Outcome::Failed && !line.isRetired && !fact.isCodeHeader;
     auto& starts = m_printedStarts[fact.isFromXlog ? 1 : 0];
     const auto key = [&] { return Key{line.compileId, line.kind == CompileKind::Osr, run}; };
-    Compilation& entry =
-        at(entryFor(line, run, [&](const Compilation&) { return !isStart || !starts.contains(key()); }));
+    // A line that is repeated exactly is no second JVM's.
+    Compilation& entry = at(entryFor(line, run, [&](const Compilation&) {
+        const auto earlier = starts.find(key());
+        return !isStart || earlier == starts.end() || earlier->second == line.started;
+    }));
     if (isStart)
-        starts.insert(key());
+        starts[key()] = line.started;
+    if (fact.isCodeHeader)
+        entry.thread = line.thread;
     if (line.outcome == Outcome::Failed) {
         entry.outcome = Outcome::Failed;
         entry.finished = line.finished;

@@ -68,8 +68,8 @@ private:
     std::map<std::uint64_t, Fact::CodeStart> m_earlyCode;
     bool m_hasSecondJvm = false;
     std::uint8_t m_lastRun = 0;
-    // One JVM can print a start in both forms, but in each only once.
-    std::array<tsl::robin_set<Key, KeyHash>, 2> m_printedStarts;
+    // One JVM can print a start in both forms, but in each at only one time.
+    std::array<tsl::robin_map<Key, Millis, KeyHash>, 2> m_printedStarts;
 };
 
 } // namespace jitlens

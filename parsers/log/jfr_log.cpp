@@ -226,8 +226,6 @@ private:
             for (const TimedVerdict& each : timed.mapped())
                 verdicts.push_back(each.second);
             auto tree = std::make_shared<DecisionChunk>(inlineTreeOf(compilation, verdicts, m_symbols));
-            for (Event& event : tree->events)
-                classifyEvent(event, m_symbols);
             compilation.decisions = {.frames = tree->frames, .events = tree->events};
             m_contents.storage.push_back(std::move(tree));
         }
@@ -243,7 +241,7 @@ private:
             m_contents.compilations.push_back(codeOf(trap));
         }
         trap.deopt.compilation = m_ids[key];
-        classifyEvent(trap.deopt.event, m_symbols);
+        classifyEvents({&trap.deopt.event, 1}, m_symbols);
         m_contents.deopts.push_back(std::move(trap.deopt));
     }
 

@@ -50,7 +50,12 @@ LogContents LogAssembler::finish() &&
 {
     releaseLateEvents();
     m_contents.isClosed = m_condition.isDone;
-    m_contents.format = m_condition.isPrintedText ? HotSpotText : HotSpotXml;
+    if (m_hasPrintedStarts || m_hasPrintedVerdicts) {
+        m_contents.format = {.marksItsEnd = m_condition.hasStart,
+                             .text = m_condition.hasStart ? LogText::HotSpotInXml : LogText::HotSpot,
+                             .textHasInlining = m_hasPrintedVerdicts,
+                             .textLacksCompilations = !m_hasPrintedStarts};
+    }
     std::move(m_symbols).moveInto(m_contents);
     std::move(m_compilations).moveInto(m_contents);
     inferCodeHistory(m_contents);
@@ -142,7 +147,12 @@ void LogAssembler::take(const GivenUp& fact)
 
 void LogAssembler::take(const CodeCacheEvent& fact)
 {
-    m_contents.vmEvents.codeCache.push_back(fact);
+    auto& events = m_contents.vmEvents.codeCache;
+    // In a text, the warning has no time, and stands once for each output stream.
+    if (fact.time != NoTime)
+        events.push_back(fact);
+    else if (events.empty())
+        events.push_back({std::max<Millis>(m_lastStamp, 0), fact.kind});
 }
 
 void LogAssembler::take(const Fact::CodeStart& fact)
@@ -195,8 +205,16 @@ void LogAssembler::take(const Fact::Task& fact)
 
 void LogAssembler::take(const Fact::Printed& fact)
 {
-    m_condition.isPrintedText = true;
-    m_compilations.add(fact, m_runtimeRun);
+    m_hasPrintedStarts = true;
+    m_lastStamp = std::max({m_lastStamp, fact.compilation.time(), fact.compilation.retired});
+    Fact::Printed byWriter = fact;
+    byWriter.compilation.thread = fact.isCodeHeader ? m_writer : 0;
+    m_compilations.add(byWriter, m_runtimeRun);
+}
+
+void LogAssembler::take(const Fact::PrintedVerdict& /*fact*/)
+{
+    m_hasPrintedVerdicts = true;
 }
 
 void LogAssembler::take(const ClassOrigin& fact)

@@ -7,7 +7,6 @@ namespace jitlens {
 // How much of a log's structure was seen. The warnings are made from this.
 struct LogCondition
 {
-    bool isPrintedText = false;
     bool hasStart = false;
     int process = Unknown;
     bool runtimeEventsDone = false;
@@ -46,6 +45,7 @@ private:
     void take(const Fact::ThreadStart& fact);
     void take(const Fact::Task& fact);
     void take(const Fact::Printed& fact);
+    void take(const Fact::PrintedVerdict& fact);
     void take(const ClassOrigin& fact);
     void take(const Fact::RuntimeEventsDone& fact);
     void take(const Fact::LogDone& fact);
@@ -74,6 +74,8 @@ private:
     std::vector<int> m_processes; // by run
     std::uint8_t m_runtimeRun = 0;
     std::uint64_t m_writer = 0;
+    bool m_hasPrintedStarts = false;
+    bool m_hasPrintedVerdicts = false;
     Millis m_lastStamp = NoTime; // of a runtime event
     // Runtime events after the end of <tty> are either a crashing JVM's own or a second JVM's. What follows tells.
     std::vector<

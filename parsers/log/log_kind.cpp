@@ -1,6 +1,7 @@
 #include "parsers/log/log_kind.h"
 
 #include "model/base/input_error.h"
+#include "model/base/npos.h"
 #include "model/log/vm_info.h"
 #include "parsers/agent/agent_file.h"
 #include "parsers/jfr/jfr_file.h"
@@ -32,13 +33,42 @@ LogKind kindOfLog(std::string_view head)
     // A crash report quotes the last compilations in PrintCompilation's form.
     if (holdsAny({"---------------  S U M M A R Y ---", "---------------  T H R E A D  ---"}))
         return LogKind::CrashReport;
+    if (head.starts_with(R"({"methodName")"))
+        return LogKind::GraalRecords;
+    if (holdsAny({"[engine] opt ", "[truffle] opt ", "[engine] split ", "[engine] Inline start ", "[engine] perf "}))
+        return LogKind::TruffleTrace;
+    if ((holdsAny({" j9m="}) && holdsAny({" Q_SZ=", ") Compiling "}))
+        || holdsAny({"\n#INFO:  ", " methods inlined into "}))
+        return LogKind::OpenJ9Log;
     std::vector<Record> lines;
     cutPrintedLines(head, true, lines);
-    if (std::ranges::any_of(lines, [](const Record& line) { return !readPrintedLine(line.text).empty(); }))
+    const auto isPrinted = [](const Record& line) {
+        return columnOfVerdict(line.text.substr(endOfDecorations(line.text))) != npos
+               || !readPrintedLine(line.text).empty();
+    };
+    if (std::ranges::any_of(lines, isPrinted))
         return LogKind::PrintedText;
+    if (holdsAny({"HotSpotCompilation-", "<GraphBuilderPhase> ", " (relevance=", "inline method (bytecode parsing)"}))
+        return LogKind::GraalText;
     if (head.find('\0') != std::string_view::npos)
         return LogKind::Binary;
     return holdsAny({"][gc", "[GC ", "[Full GC "}) ? LogKind::GcLog : LogKind::OtherText;
+}
+
+bool isOnlyVmOutput(std::string_view head)
+{
+    return head.find("+LogVMOutput") != npos && head.find("<tty>") != npos && head.find("+LogCompilation") == npos;
+}
+
+std::size_t startOfTruffleRecord(std::string_view line)
+{
+    // A logger can put its time first.
+    constexpr std::size_t longestPrefix = 100;
+    for (const std::string_view mark : {"[engine] ", "[truffle] "}) {
+        if (const auto at = line.substr(0, longestPrefix).find(mark); at != npos)
+            return at + mark.size();
+    }
+    return npos;
 }
 
 void refuseInput(std::string_view name, std::string_view whatItIs)
@@ -55,6 +85,16 @@ void refuseInput(std::string_view name, LogKind kind)
                           "hs_c files in /tmp");
     case LogKind::GcLog:
         refuseInput(name, "is a garbage collection log, not a compilation log");
+    case LogKind::GraalText:
+        throw InputError(fmt::format(
+            "{} is Graal's own text, which does not say which compilation a decision is of. Run the program "
+            "with \"jitlens record\", which keeps Graal's decisions.",
+            name));
+    case LogKind::GraalRecords:
+        throw InputError(fmt::format(
+            "{} is a part of Graal's optimization log, which needs HotSpot's log of the same run. Open that, and add "
+            "the folder with --optimization-log or File > Add Optimization Log.",
+            name));
     case LogKind::CrashReport:
         refuseInput(name, "is a JVM's crash report, not a compilation log");
     default:

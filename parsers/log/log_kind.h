@@ -11,9 +11,13 @@ enum class LogKind : std::uint8_t {
     LogPart, // a compiler thread's file, or a log without its beginning
     AgentFile,
     FlightRecording,
-    PrintedText, // -XX:+PrintCompilation or -Xlog:jit+compilation
+    TruffleTrace,
+    OpenJ9Log,
+    PrintedText, // -XX:+PrintCompilation or -XX:+PrintInlining, or their forms of -Xlog
     OtherText,   // it may still hold such lines further on
     GcLog,       // so may this
+    GraalText,   // and this
+    GraalRecords,
     CrashReport,
     Binary,
     Empty,
@@ -24,6 +28,11 @@ constexpr std::size_t HeadBytes = 64 << 10;
 // Judges a file by its first HeadBytes.
 LogKind kindOfLog(std::string_view head);
 
+// Of a log: its JVM ran with -XX:+LogVMOutput alone, so all that it tells is in its text.
+bool isOnlyVmOutput(std::string_view head);
+// After "[engine] "; npos in any other line.
+std::size_t startOfTruffleRecord(std::string_view line);
+
 constexpr bool hasTags(LogKind kind)
 {
     return kind == LogKind::Log || kind == LogKind::LogPart;
@@ -31,7 +40,7 @@ constexpr bool hasTags(LogKind kind)
 
 constexpr bool mayHoldCompilations(LogKind kind)
 {
-    return kind <= LogKind::GcLog;
+    return kind <= LogKind::GraalText;
 }
 
 // Each says what is wrong, and what JITLens needs instead.

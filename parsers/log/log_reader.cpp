@@ -12,11 +12,32 @@
 #include <algorithm>
 
 namespace jitlens {
+namespace {
+
+RecordCutter cutterFor(const LogInput& input)
+{
+    if (!hasTags(input.kind))
+        return cutPrintedLines;
+    return isOnlyVmOutput(input.file->read(0, HeadBytes)) ? cutVmOutput : cutRecords;
+}
+
+LogContents wholeContentsOf(const LogInput& input, const ReadOptions& options)
+{
+    if (input.kind == LogKind::AgentFile)
+        return readAgentAsLog(input, options);
+    if (input.kind == LogKind::FlightRecording)
+        return readJfrAsLog(input, options);
+    return {.strings = {""},
+            .isClosed = true,
+            .format = {.text = input.kind == LogKind::TruffleTrace ? LogText::Truffle : LogText::OpenJ9}};
+}
+
+} // namespace
 
 LogReader::LogReader(const QString& path, const ReadOptions& options)
     : m_path(path)
     , m_input(openLogInput(path, options))
-    , m_sources{{.file = m_input.file, .cutRecords = hasTags(m_input.kind) ? cutRecords : cutPrintedLines}}
+    , m_sources{{.file = m_input.file, .cutRecords = cutterFor(m_input)}}
     , m_threadFiles(path, m_input.threadFiles)
 {
 }
@@ -41,8 +62,7 @@ LoadedLog LogReader::readWhole(const ReadOptions& options)
 {
     m_sources.front().size = m_input.file->size();
     m_fingerprint = fingerprint(*m_input.file);
-    LogContents contents =
-        m_input.kind == LogKind::AgentFile ? readAgentAsLog(m_input, options) : readJfrAsLog(m_input, options);
+    LogContents contents = wholeContentsOf(m_input, options);
     contents.warnings.insert(contents.warnings.begin(), m_input.warnings.begin(), m_input.warnings.end());
     return {std::make_shared<const JitLog>(std::move(contents)),
             std::make_shared<JournalReader>(std::vector{m_input.file}),

@@ -16,7 +16,8 @@ struct LoadedLog
     TextOpener openText;
 };
 
-// Reads a log, and then whatever its JVM adds. Everything here throws InputError and Cancelled.
+// Reads a log, and then whatever its JVM adds. Of Truffle's and OpenJ9's it gives only the format: parsers/jits reads
+// those. Everything here throws InputError and Cancelled.
 class LogReader
 {
 public:
@@ -34,7 +35,7 @@ public:
 private:
     void readWhatIsNew(const ReadOptions& options);
     // These are not followed as they grow.
-    bool isReadWhole() const { return m_input.kind == LogKind::AgentFile || m_input.kind == LogKind::FlightRecording; }
+    bool isReadWhole() const { return m_input.kind >= LogKind::AgentFile && m_input.kind < LogKind::PrintedText; }
     LoadedLog readWhole(const ReadOptions& options);
     void addThreadFiles();
     LoadedLog snapshot(LogAssembler assembler) const;

@@ -54,10 +54,8 @@ std::vector<std::string> warningsAbout(const LogContents& contents, const LogCon
                                        const ThreadFiles& threadFiles)
 {
     std::vector<std::string> warnings;
-    if (condition.isPrintedText) {
-        warnings.push_back(fmt::format("This text lists compilations and retirements only. For inlining, branches and "
-                                       "deoptimisations, run with {} and open the hotspot_pid<N>.log.",
-                                       LoggingFlags));
+    if (contents.format.isText()) {
+        warnings.push_back(limitsOfText(contents.format));
     } else if (!condition.hasStart && !contents.compilations.empty()) {
         warnings.push_back(aboutMissingStart(condition));
     } else if (!condition.isDone) {
@@ -74,7 +72,7 @@ std::vector<std::string> warningsAbout(const LogContents& contents, const LogCon
                         "/tmp: see that nothing deletes those and that the disk has room, and record again.",
                         counted(lost, "compilation")));
     }
-    if (condition.hasSecondJvm && condition.isPrintedText) {
+    if (condition.hasSecondJvm && contents.format.isText()) {
         warnings.emplace_back(
             "Two JVMs or more printed into this file, and the text does not say which wrote a line. Compile ids "
             "repeat, and a retirement can be taken for the wrong JVM's. Give each JVM's output a file of its own.");

@@ -1,6 +1,7 @@
 #include "parsers/log/printed_line.h"
 
 #include "model/base/npos.h"
+#include "parsers/log/code_header.h"
 
 #include <QRegularExpression>
 
@@ -24,16 +25,53 @@ std::size_t cutPrintedLines(std::string_view text, bool isEnd, std::vector<Recor
         const auto line = text.substr(start, std::min(text.find('\n', start), done) - start);
         if (line.find("::") != npos && (line.find(" bytes)") != npos || line.find("(native)") != npos))
             records.push_back({RecordKind::PrintedLine, line});
+        else if (line.find(" is full. Compiler has been disabled") != npos)
+            records.push_back({RecordKind::FullCacheLine, line});
+        if (line.starts_with(HeaderWithId))
+            records.push_back({RecordKind::CodeHeader, line});
         start += line.size() + 1;
     }
     return done;
+}
+
+std::size_t cutVmOutput(std::string_view text, bool isEnd, std::vector<Record>& records)
+{
+    const auto done = cutRecords(text, isEnd, records);
+    // The events that other flags add name their methods otherwise than the text does.
+    std::erase_if(records, [](const Record& each) {
+        return each.kind == RecordKind::CodeHeader
+               || (each.kind >= RecordKind::Queued && each.kind <= RecordKind::GivenUp);
+    });
+    std::vector<Record> lines;
+    cutPrintedLines(text.substr(0, done), true, lines);
+    for (Record& line : lines) {
+        line.kind = line.kind == RecordKind::PrintedLine ? RecordKind::EscapedLine : line.kind;
+        if (line.kind != RecordKind::FullCacheLine)
+            records.push_back(line);
+    }
+    std::ranges::stable_sort(records, {}, [](const Record& each) { return each.text.data(); });
+    return done;
+}
+
+std::size_t endOfDecorations(std::string_view line)
+{
+    const auto end = line.starts_with('[') ? line.find("] ") : npos;
+    return end == npos ? 0 : end + 2;
+}
+
+std::size_t columnOfVerdict(std::string_view text)
+{
+    const auto at = text.find_first_not_of(" s!m");
+    const bool isVerdict =
+        at != npos && text.substr(at).starts_with("@ ") && text.find_first_of("0123456789", at) == at + 2;
+    return isVerdict && text.find("::", at) != npos ? at : npos;
 }
 
 std::vector<PrintedCompilation> readPrintedLine(std::string_view line)
 {
     // Only the widths of the columns tell the time from the id, and the id from the tier.
     static const QRegularExpression entry(QStringLiteral(
-        R"((?<!\d)(?:(?<time>\d{1,12}) {1,4})?(?<id>\d{1,9}) (?:(?<osr>%)| )[s ][! ][b ](?<native>[n ]) (?:(?<tier>[0-4-]) )? {4,6})"
+        R"((?<!\d)(?:(?<time>\d{1,12}) {1,4})?(?<id>\d{1,9}) (?:(?<osr>%)| )[s ][! ](?<blocking>[b ])(?<native>[n ]) (?:(?<tier>[0-4-]) )? {4,6})"
         R"((?<holder>[^ :][^:]{0,1000}+)::(?<name>(?:(?!::| {5}).){1,1000}?)(?(osr) @ (?<bci>-?\d+)) \((?:(?<bytes>\d+) bytes|native)\))"
         R"((?: +\(static\))? *(?:(?<retired>made not entrant)(?:: (?<why>[\w ]*\w))?|(?<zombie>made zombie))"
         R"(|(?<failed>COMPILE SKIPPED)(?:: (?<cause>[^\r]*))?)?)"));
@@ -48,10 +86,12 @@ std::vector<PrintedCompilation> readPrintedLine(std::string_view line)
         if (has(u"zombie"))
             continue;
         using enum PrintedCompilation::News;
-        found.push_back({.news = has(u"retired")  ? Retired
-                                 : has(u"failed") ? Failed
-                                                  : Started,
+        found.push_back({.news = has(u"retired")                  ? Retired
+                                 : has(u"failed")                 ? Failed
+                                 : line.starts_with(HeaderWithId) ? Code
+                                                                  : Started,
                          .isFromXlog = !has(u"time"),
+                         .isBlocking = match.captured(u"blocking") == u"b",
                          .time = has(u"time") ? match.captured(u"time").toLongLong() : decoratedTime(text),
                          .compileId = number(u"id", 0),
                          .kind = has(u"osr")                         ? CompileKind::Osr

@@ -30,7 +30,9 @@ enum class RecordKind : std::uint8_t {
     LoadedClass, // JDK 8's "[Loaded NAME from PLACE]"
     CodeHeader,  // the line that starts an nmethod's machine code
     PrintedLine, // of -XX:+PrintCompilation
-    Ignored,     // a runtime event that the model does not keep
+    EscapedLine, // the same, in the XML of -XX:+LogVMOutput
+    FullCacheLine,
+    Ignored, // a runtime event that the model does not keep
 };
 
 // A piece of the log that can be parsed on its own. The file as a whole is not XML.

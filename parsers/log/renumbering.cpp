@@ -52,7 +52,10 @@ private:
     {
         all(profile.guard, profile.receivers[0].className, profile.receivers[1].className);
     }
-    void apply(Compilation& compilation) { all(compilation.method, compilation.failure, compilation.retireReason); }
+    void apply(Compilation& compilation)
+    {
+        all(compilation.method, compilation.failure, compilation.retireReason, compilation.guestName);
+    }
     void apply(ClassOrigin& origin) { all(origin.className, origin.location); }
 
     void apply(Phase& phase) { all(phase.name); }
@@ -74,9 +77,9 @@ private:
     template <typename Type, typename... Types>
     static constexpr bool IsOneOf = (std::is_same_v<Type, Types> || ...);
     template <typename Type>
-        requires IsOneOf<Type, std::monostate, BranchDetail, ThrowDetail, ConcatDetail, Fact::LogStart, Fact::Header,
-                         Fact::Writer, CodeCacheEvent, Fact::CodeStart, Fact::RuntimeEventsDone, Fact::LogDone,
-                         Fact::Damage>
+        requires IsOneOf<Type, std::monostate, BranchDetail, ThrowDetail, ConcatDetail, LoopDetail, WarningDetail,
+                         Fact::PrintedVerdict, Fact::LogStart, Fact::Header, Fact::Writer, CodeCacheEvent,
+                         Fact::CodeStart, Fact::RuntimeEventsDone, Fact::LogDone, Fact::Damage>
     void apply(Type& /*holdsNoIds*/)
     {
     }

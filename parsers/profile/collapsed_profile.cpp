@@ -2,8 +2,8 @@
 #include "model/base/npos.h"
 #include "model/text/wording.h"
 #include "parsers/java_text.h"
+#include "parsers/log/line_reader.h"
 #include "parsers/profile/frame_names.h"
-#include "parsers/profile/line_reader.h"
 #include "parsers/profile/named_stacks.h"
 #include "parsers/profile/profile_readers.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "parsers/profile/line_reader.h"
+#include "parsers/log/line_reader.h"
 
 // The text that "perf script" prints.
 namespace jitlens {

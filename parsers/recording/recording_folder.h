@@ -25,6 +25,8 @@ struct RecordingFolder
     // Where a JVM writes. The process can be a wildcard, or the JVM's %p.
     QString logFile(const QString& process) const { return path + "/jvm-" + id + u'-' + process + ".log"; }
     QString classLoadLog(const QString& process) const { return path + u'/' + process + "-class-load.txt"; }
+    // Only if a JVM had Graal. All JVMs write into it.
+    QString optimizationLog() const { return path + "/optimization-log"; }
     QString lambdas() const { return path + "/lambdas"; }
     QString classes(std::int64_t process) const { return path + u'/' + QString::number(process) + "/classes"; }
     QString sources(std::int64_t process) const { return path + u'/' + QString::number(process) + "/src"; }

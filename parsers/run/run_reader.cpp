@@ -6,6 +6,7 @@
 #include "parsers/assembly/machine_code_reader.h"
 #include "parsers/profile/agent_profile.h"
 #include "parsers/profile/profile_file.h"
+#include "parsers/run/completed_log.h"
 #include "parsers/run/counted_run.h"
 #include "parsers/source/source_path.h"
 
@@ -36,13 +37,19 @@ std::shared_ptr<ClassPath> classPathOf(const Run::Inputs& inputs, const RunAddit
                                        additions, std::dynamic_pointer_cast<const AgentLink>(inputs.agent));
 }
 
-Run::Inputs inputsOf(const QString& path, const LoadedLog& loaded)
+Run::Inputs inputsOf(const QString& path, LoadedLog loaded, const RunAdditions& additions, const ReadOptions& options)
 {
     const auto agent = agentOf(path, loaded);
-    const auto code =
-        std::make_shared<const AgentCodeReader>(loaded.log, agent, std::make_shared<MachineCodeReader>(loaded.file));
+    const auto plain = std::make_shared<const LoadedLog>(loaded);
+    if (needsCompleting(*loaded.log, additions)) {
+        ClassPath classes(*loaded.log, QFileInfo(path).absolutePath(), additions, agent);
+        loaded.log = completedLog(path, loaded, additions, classes, options);
+    }
+    const auto code = std::make_shared<const AgentCodeReader>(
+        loaded.log, agent, std::make_shared<MachineCodeReader>(loaded.file, loaded.log->format()));
     return {.path = QDir::fromNativeSeparators(path).toStdString(),
             .log = loaded.log,
+            .loaded = plain,
             .journals = loaded.journals,
             .machineCode = code,
             .openText = loaded.openText,
@@ -78,12 +85,13 @@ Run::Inputs withProfile(Run::Inputs inputs, const ProfileInput& source, const Re
     return inputs;
 }
 
-Run::Inputs inputsOf(const QString& path, const LoadedLog& loaded, ProfileInput profile, const ReadOptions& options)
+Run::Inputs inputsOf(const QString& path, const LoadedLog& loaded, ProfileInput profile, const RunAdditions& additions,
+                     const ReadOptions& options)
 {
     // A JFR file is its own profile.
     if (!profile && loaded.log->format().isExcerpt)
         profile = FileProfile::Source{.input = {.file = loaded.file, .name = path.toStdString()}};
-    return withProfile(inputsOf(path, loaded), profile, options);
+    return withProfile(inputsOf(path, loaded, additions, options), profile, options);
 }
 
 LogReader logReaderOf(const QString& path, const ReadOptions& options)
@@ -167,12 +175,19 @@ SharedRun openRun(const QString& path, const RunAdditions& additions, const Read
     // First, so that a wrong file is refused before a long log is read.
     const ProfileInput profile = profileInputOf(additions, options);
     const LoadedLog loaded = logReaderOf(path, options).readLast(options);
-    return runOf(inputsOf(path, loaded, profile, options), loaded, additions, options);
+    return runOf(inputsOf(path, loaded, profile, additions, options), loaded, additions, options);
 }
 
 SharedRun withClassPath(const Run& run, const RunAdditions& additions, const ReadOptions& options)
 {
     const ProfileInput current = profileInputOf(run);
+    if (const auto loaded = std::static_pointer_cast<const LoadedLog>(run.inputs().loaded);
+        loaded && needsCompleting(*loaded->log, additions)) {
+        const auto path = QString::fromStdString(run.path());
+        const auto profile =
+            current && current->path == additions.profile ? current : profileInputOf(additions, options);
+        return runOf(inputsOf(path, *loaded, profile, additions, options), *loaded, additions, options);
+    }
     Run::Inputs inputs = withCountsOf(run.inputs(), additions, options);
     if (current && current->path == additions.profile)
         return runWithClasses(std::move(inputs), additions);
@@ -189,13 +204,13 @@ SharedRun RunReader::read(const RunAdditions& additions, const ReadOptions& opti
 {
     const ProfileInput profile = profileInputOf(additions, options);
     const LoadedLog loaded = m_reader.read(options);
-    return runOf(inputsOf(m_path, loaded, profile, options), loaded, additions, options);
+    return runOf(inputsOf(m_path, loaded, profile, additions, options), loaded, additions, options);
 }
 
 SharedRun RunReader::readOn(const Run& earlier, const RunAdditions& additions)
 {
     const LoadedLog loaded = m_reader.read();
-    Run::Inputs inputs = inputsOf(m_path, loaded, profileInputOf(earlier), {});
+    Run::Inputs inputs = inputsOf(m_path, loaded, profileInputOf(earlier), additions, {});
     inputs.classes = earlier.inputs().classes;
     if (mayHaveNewPlaces(earlier.log(), *inputs.log, additions))
         inputs.classes = classPathOf(inputs, additions);

@@ -76,7 +76,8 @@ FoundSource SourcePath::search(const std::string& className, const std::string& 
     for (const auto& place : m_userPlaces) {
         const QFileInfo info(place);
         const bool isSourceFile =
-            info.isFile() && QStringList{"java", "kt", "scala", "groovy", "clj"}.contains(info.suffix());
+            info.isFile()
+            && QStringList{"java", "kt", "scala", "groovy", "clj", "py", "js", "mjs", "rb"}.contains(info.suffix());
         places += isSourceFile ? QStringList{info.path()} : sourcePlacesIn(place) + sourcePlacesBelow(place);
         if (!info.exists())
             cure = missingEntry =
@@ -97,10 +98,11 @@ FoundSource SourcePath::search(const std::string& className, const std::string& 
         if (auto file = info.isDir() ? findInFolder(place, wanted) : findInArchive(place, wanted))
             return {file, wanted.problem.empty() ? missingEntry : wanted.problem + ". Another copy is shown."};
     }
-    return {nullptr, !wanted.problem.empty()
-                         ? wanted.problem + ". Replace it with a sound copy."
-                         : fmt::format("{} was not found near {}. {}", wanted.fileName.toStdString(),
-                                       classOrigin.substr(0, classOrigin.find("!/")), cure)};
+    return {nullptr,
+            !wanted.problem.empty()
+                ? wanted.problem + ". Replace it with a sound copy."
+                : fmt::format("{} was not found near {}. {}", wanted.fileName.toStdString(),
+                              classOrigin.empty() ? "the log" : classOrigin.substr(0, classOrigin.find("!/")), cure)};
 }
 
 std::shared_ptr<const SourceFile> SourcePath::findInFolder(const QString& folder, Wanted& wanted) const

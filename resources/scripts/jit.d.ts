@@ -1,12 +1,12 @@
 // What a JITLens script can use. Put this file beside yours, and an editor completes and checks it.
 
 type OneOrMore<T> = T | T[];
-type Compiler = "c1" | "c2" | "jvmci";
+type Compiler = "c1" | "c2" | "jvmci" | "openj9";
 type Tag = "root" | "call" | "branch" | "loop" | "allocation" | "lock" | "cast" | "throw" | "literal" | "field_read"
     | "field_write" | "element_read" | "element_write" | "variable_read" | "variable_write" | "arithmetic";
 type Kind = "inline_success" | "inline_fail" | "intrinsic" | "virtual_call" | "direct_call" | "branch" | "trap"
     | "deopt" | "hot_throw" | "eliminated_allocation" | "eliminated_boxing" | "eliminated_lock" | "string_concat"
-    | "forced_deopt";
+    | "forced_deopt" | "loop_transformation" | "performance_warning";
 
 /** All terms must hold, and any one value of a term. */
 interface Filter {

@@ -7,7 +7,7 @@ void writeReceivers(FieldWriter& out, const JitLog& log, const ReceiverProfile& 
 {
     if (profile.guard != StringId::Empty)
         out.text("receiver", log.text(profile.guard));
-    if (profile.calls >= 0)
+    if (profile.calls >= 0 && !profile.isInShares)
         out.integer("site_count", profile.calls);
     const auto isNamed = [](const Receiver& each) { return each.className != StringId::Empty; };
     if (std::ranges::none_of(profile.receivers, isNamed))
@@ -18,7 +18,10 @@ void writeReceivers(FieldWriter& out, const JitLog& log, const ReceiverProfile& 
             continue;
         out.beginItem();
         out.text("class", log.text(receiver.className));
-        out.integer("count", receiver.count);
+        if (profile.isInShares)
+            out.real("share", static_cast<double>(receiver.count) / ReceiverProfile::WholeShare);
+        else
+            out.integer("count", receiver.count);
     }
     out.endList();
 }
@@ -47,12 +50,19 @@ void writeDetail(FieldWriter& out, const JitLog& log, const Event& event)
         out.text("action", log.text(trap->action));
         if (trap->className != StringId::Empty)
             out.text("class", log.text(trap->className));
+        if (trap->place != StringId::Empty)
+            out.text("place", log.text(trap->place));
     } else if (const auto* hotThrow = std::get_if<ThrowDetail>(&event.detail)) {
         out.boolean("preallocated", hotThrow->preallocated);
     } else if (const auto* allocation = std::get_if<AllocationDetail>(&event.detail)) {
         out.text("class", log.text(allocation->className));
     } else if (const auto* concat = std::get_if<ConcatDetail>(&event.detail)) {
         out.integer("arguments", concat->arguments);
+    } else if (const auto* loop = std::get_if<LoopDetail>(&event.detail); loop && loop->unrollFactor > 0) {
+        out.integer("unroll_factor", loop->unrollFactor);
+    } else if (const auto* warning = std::get_if<WarningDetail>(&event.detail);
+               warning && warning->place != StringId::Empty) {
+        out.text("place", log.text(warning->place));
     }
 }
 

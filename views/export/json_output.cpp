@@ -81,6 +81,8 @@ void addCompilation(Json& json, const Compilation& compilation)
     if (compilation.compiler != Compiler::None)
         json["compiler"] = CompilerNames[toIndex(compilation.compiler)];
     json["tier"] = compilation.tier;
+    if (const auto level = LevelNames[toIndex(compilation.level)]; !level.empty())
+        json["level"] = level;
 }
 
 void addTime(Json& json, const char* key, Millis time)

@@ -2,6 +2,7 @@
 
 #include "model/analysis/compilation_text.h"
 #include "model/analysis/log_summary.h"
+#include "model/log/guest_names.h"
 #include "model/log/method_history.h"
 #include "model/log/synthetic_names.h"
 #include "model/text/wording.h"
@@ -23,6 +24,23 @@ Json excerptToJson(const JitLog& log)
     if (log.format().tellsDeopts)
         json["deopts"] = log.deopts().size();
     return json;
+}
+
+void clearWhatTextCannotTell(Json& summary, const LogFormat& format)
+{
+    const auto clearUnless = [](bool isTold, Json& object, std::initializer_list<const char*> keys) {
+        for (const char* key : isTold ? std::initializer_list<const char*>() : keys)
+            object[key] = nullptr;
+    };
+    clearUnless(false, summary, {"tasks", "unfinished_tasks", "forced_deopts"});
+    clearUnless(!format.textLacksCompilations, summary, {"nmethods", "failed_tasks", "compiled_methods"});
+    clearUnless(format.tellsDeopts, summary, {"deopts"});
+    clearUnless(format.tellsLosses(), summary, {"deoptimisations"});
+    for (auto& [kind, count] : summary["events"].items()) {
+        const bool isOfInlining = kind.starts_with("inline_") || (kind == "intrinsic" && format.isHotSpotText());
+        if (count == 0 && !(isOfInlining && format.textHasInlining) && !(kind == "deopt" && format.tellsDeopts))
+            count = nullptr;
+    }
 }
 
 // The profile's, which need not be the agent's.
@@ -66,6 +84,8 @@ Json toJson(const JitLog& log, const LogSummary& summary, const AgentSummary& ag
             json.erase(unknown);
         json["events"] = {{"inline_success", summary.events[toIndex(EventKind::InlineSuccess)]}};
     }
+    if (log.format().isText())
+        clearWhatTextCannotTell(json, log.format());
     if (log.format().isExcerpt)
         json = excerptToJson(log);
     if (!agent.path.empty())
@@ -91,7 +111,7 @@ Json toJson(const JitLog& log, const LogSummary& summary, const AgentSummary& ag
 void writeTextSummary(std::ostream& out, const JitLog& log, const LogSummary& summary, const AgentSummary& agent,
                       const Profile* profile)
 {
-    const bool tellsTasks = !log.format().isOnlyCode;
+    const bool tellsTasks = !log.format().isOnlyCode && !log.format().isText();
     const auto field = [&](std::string_view label, const std::string& value) {
         if (value.find_first_not_of(' ') != std::string::npos)
             fmt::print(out, "{:<11}{}\n", label, printable(value));
@@ -116,22 +136,26 @@ void writeTextSummary(std::ostream& out, const JitLog& log, const LogSummary& su
         count("calls refused", summary.events[toIndex(EventKind::InlineFail)]);
         count("traps fired", std::ssize(log.deopts()));
     } else {
-        out << "\nCompilations\n";
-        count("methods compiled", summary.compiledMethods, true);
-        count("nmethods installed", summary.nmethods, true);
-        for (std::size_t i = toIndex(Compiler::None) + 1; i < Compilers.size(); ++i) {
-            const CompilerTraits& compiler = Compilers[i];
-            count(fmt::format("  by {}{}", compiler.label, compiler.logsInlining ? "" : ", which logs no decisions"),
-                  summary.nmethodsByCompiler[i]);
+        if (!log.format().textLacksCompilations) {
+            out << "\nCompilations\n";
+            count("methods compiled", summary.compiledMethods, true);
+            count("nmethods installed", summary.nmethods, true);
+            for (std::size_t i = toIndex(Compiler::None) + 1; i < Compilers.size(); ++i)
+                count(fmt::format("  by {}", Compilers[i].label),
+                      summary.nmethodsByCompiler[i] - (i == toIndex(Compiler::Jvmci) ? summary.guestNmethods : 0));
+            count("  by Truffle", summary.guestNmethods);
+            count("  as native wrappers", summary.nmethodsByCompiler[toIndex(Compiler::None)]);
+            count("tasks finished", summary.tasks, tellsTasks);
+            count(tellsTasks ? "  failed or dropped" : "failed or dropped", summary.failedTasks);
+            count("tasks unfinished, cut off or damaged", summary.unfinishedTasks);
         }
-        count("  as native wrappers", summary.nmethodsByCompiler[toIndex(Compiler::None)]);
-        count("tasks finished", summary.tasks, tellsTasks);
-        count("  failed or dropped", summary.failedTasks);
-        count("tasks unfinished, cut off or damaged", summary.unfinishedTasks);
-        if (log.format().tellsDeopts)
-            count("deoptimisations", summary.deoptimisations, true);
+        if (log.format().tellsLosses())
+            count(log.format().isText() ? "deoptimisations, as far as it shows" : "deoptimisations",
+                  summary.deoptimisations, true);
 
-        out << "\nEvents\n";
+        if (tellsTasks || summary.unplaced > 0
+            || std::ranges::any_of(summary.events, [](std::int64_t each) { return each > 0; }))
+            out << "\nEvents\n";
         for (std::size_t kind = 0; kind < summary.events.size(); ++kind)
             count(EventKindNames[kind], summary.events[kind], tellsTasks && kind <= toIndex(EventKind::InlineFail));
         count("more were overruled", summary.overruled);
@@ -167,10 +191,12 @@ Json toJson(const Run& run, MethodId method)
             json.erase(unknown);
         json["seen_inlined"] = history.wasSampledInlined || history.inlinedCopies > 0;
     }
-    if (log.format().countsDeopts()) {
-        json["deopts"] = history.deopts;
-        json["deoptimisations"] = history.deoptimisations;
+    if (log.format().tellsDeopts || log.format().isText()) {
+        json["deopts"] = log.format().tellsDeopts ? Json(history.deopts) : Json();
+        json["deoptimisations"] = log.format().tellsLosses() ? Json(history.deoptimisations) : Json();
     }
+    if (log.format().isText() && !log.format().textHasInlining)
+        json["inlined"] = nullptr;
     if (run.heat()) {
         const SampleCount samples = run.heat()->of(log.name(method));
         json["self_samples"] = samples.self;
@@ -182,7 +208,7 @@ Json toJson(const Run& run, MethodId method)
 std::string listedName(const MethodName& name, bool isAskedFor)
 {
     const auto jvmName = name.holder + '.' + name.javaMember();
-    if (!isAskedFor || name.qualified() == jvmName)
+    if (!isAskedFor || isGuestFile(name.holder) || name.qualified() == jvmName)
         return name.qualified();
     return fmt::format("{}  [{}]", name.qualified(), jvmName);
 }
@@ -206,16 +232,17 @@ void writeTextMethods(std::ostream& out, const Run& run, std::vector<MethodId> m
             best = history.wasSampledInlined || history.inlinedCopies > 0 ? "seen inlined" : "sampled";
         const auto ifTold = [&](int number) { return log.format().isExcerpt ? "?" : std::to_string(number); };
         if (history.isOutdoneByCopy)
-            best = "inlined by C2";
+            best = fmt::format("inlined by {}", compilerLabel(log.compilation(bestFrame(log, method)->compilation)));
         else if (history.best)
             best = compilationLabel(log.compilation(*history.best));
         if (heat) {
             fmt::print(out, heatLayout, shareText(heat->of(name).self, heat->javaSamples()),
                        shareText(heat->of(name).total, heat->javaSamples()));
         }
-        fmt::print(out, layout, best.substr(0, best.find(" at bci")), ifTold(log.method(method).bytes),
-                   ifTold(history.compilations), ifTold(history.inlinedCopies),
-                   log.format().countsDeopts() ? std::to_string(history.deoptimisations) : "?",
+        fmt::print(out, layout, best.substr(0, best.find(" at bci")),
+                   isGuestFile(name.holder) ? "" : ifTold(log.method(method).bytes), ifTold(history.compilations),
+                   log.format().isText() && !log.format().textHasInlining ? "?" : ifTold(history.inlinedCopies),
+                   log.format().tellsLosses() ? std::to_string(history.deoptimisations) : "?",
                    printable(listedName(name, areAskedFor)));
     }
     if (leftOut > 0)

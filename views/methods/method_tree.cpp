@@ -45,7 +45,8 @@ std::vector<TextRun> badgesOf(const JitLog& log, const MethodHistory& history)
     if (history.deoptimisations > 0)
         badges.push_back({counted(history.deoptimisations, "deopt"), Ink::Violet, true});
     if (history.isOutdoneByCopy) {
-        badges.push_back({"in C2", inkOfCompiler(Compiler::C2), true});
+        const Compilation& caller = log.compilation(bestFrame(log, log.compilation(*history.best).method)->compilation);
+        badges.push_back({"in " + std::string(compilerLabel(caller)), inkOfCompiler(caller.compiler), true});
     } else if (history.best) {
         const Compilation& best = log.compilation(*history.best);
         badges.push_back({std::string(compilerLabel(best)), inkOfCompiler(best.compiler), true});

@@ -19,8 +19,8 @@ constexpr int Gap = 4;
 constexpr double LeastSpanWidth = 2;
 
 // In the order of Hue. The compilers have the colours of their badges.
-constexpr std::array HueInks{Ink::Opcode, Ink::Teal, Ink::Lime,  Ink::Gold,   Ink::Accent,
-                             Ink::Violet, Ink::Red,  Ink::Faint, Ink::Accent, Ink::Dim};
+constexpr std::array HueInks{Ink::Opcode, Ink::Teal,  Ink::Lime,   Ink::Gold,  Ink::Accent, Ink::Violet,
+                             Ink::Red,    Ink::Faint, Ink::Accent, Ink::Amber, Ink::Green,  Ink::Dim};
 
 Ink inkOf(Hue hue)
 {

@@ -1,4 +1,4 @@
-#include "parsers/profile/line_reader.h"
+#include "parsers/log/line_reader.h"
 
 #include "model/base/input_error.h"
 #include "model/base/npos.h"
@@ -22,8 +22,9 @@ bool LineReader::readMore()
     m_next = 0;
     const auto kept = m_buffer.size();
     if (kept > Limits::RecordBytes) {
-        throw InputError(fmt::format("{} has a line of more than {} MiB, which no profile has. Write it again.",
-                                     m_input.name, Limits::RecordBytes / Limits::MiB));
+        throw InputError(
+            fmt::format("{} has a line of more than {} MiB, which no JVM or profiler writes. Write it again.",
+                        m_input.name, Limits::RecordBytes / Limits::MiB));
     }
     const std::size_t wanted = std::max<std::size_t>(kept, 256 << 10);
     m_buffer.resize(kept + wanted);

@@ -1,0 +1,298 @@
+// A verdict's line does not name its compilation, and compiler threads print at the same time. So a verdict is placed
+// only if it fits just one of the compilations that may still be running.
+
+#include "parsers/jits/printed_inlining.h"
+
+#include "model/log/guest_names.h"
+#include "parsers/jits/printed_tree.h"
+
+#include <deque>
+#include <list>
+
+namespace jitlens {
+namespace {
+
+using Steps = std::span<const PrintedStep>;
+
+// What the text as a whole shows of the compiler threads.
+struct Threading
+{
+    bool namesThreads = false;
+    // One compilation ran at a time.
+    bool isSerial = false;
+    // Those with one thread.
+    std::set<Compiler> serialCompilers;
+};
+
+// A process id alone is no thread, and then both compilers have the same.
+bool namesCompilerThreads(Steps steps)
+{
+    std::map<std::uint64_t, Compiler> compilers;
+    for (const PrintedStep& step : steps) {
+        const bool isStart = step.kind == PrintedStep::Kind::Start;
+        if ((step.thread == 0 && step.kind == PrintedStep::Kind::Verdict)
+            || (isStart && compilers.try_emplace(step.thread, step.compiler).first->second != step.compiler))
+            return false;
+    }
+    return compilers.size() > 1;
+}
+
+class VerdictPlacer
+{
+public:
+    VerdictPlacer(LogEditor& editor, MethodBodies& classes, Steps steps)
+        : m_editor(editor)
+        , m_classes(classes)
+        , m_steps(steps)
+    {
+    }
+
+    void placeAll()
+    {
+        m_threading = judgeThreading();
+        for (const PrintedStep& step : m_steps) {
+            if (step.kind == PrintedStep::Kind::Start) {
+                start(step);
+            } else if (step.kind == PrintedStep::Kind::Verdict) {
+                place(step);
+            } else if (step.kind == PrintedStep::Kind::Receiver) {
+                if (m_lastOwner)
+                    m_lastOwner->tree.addReceiver(step);
+            } else {
+                m_lastOwner = nullptr;
+                for (Running& each : m_running)
+                    each.tree.doubtUncheckedFrames();
+            }
+        }
+        closeIf([](const Running&) { return true; });
+        auto& compilations = m_editor.contents().compilations;
+        if (!compilations.empty())
+            compilations.front().unplaced += m_homeless;
+    }
+
+private:
+    struct Running
+    {
+        PrintedTree tree;
+        Compiler compiler;
+        std::uint64_t thread = 0;
+        // It has no start in the text.
+        bool isInferred = false;
+        int lastOwnBci = Unknown;
+        // The number of starts when it last had a line that is or may be its own.
+        std::optional<std::int64_t> lastHeard;
+    };
+
+    Bodies bodiesOf(CompilationId id)
+    {
+        const Compilation& compilation = m_editor.compilation(id);
+        return m_classes.matching(m_editor.name(compilation.method), compilation.bytes);
+    }
+
+    // With one thread, each verdict is of its compiler's latest start. One that cannot be shows more threads.
+    Threading judgeThreading()
+    {
+        constexpr int enoughVerdicts = 50;
+        constexpr std::size_t mostRecent = 16;
+        std::map<Compiler, std::deque<PrintedFrame>> recent;
+        std::map<Compiler, int> verdicts;
+        std::set<Compiler> concurrent;
+        Compiler latest = Compiler::None;
+        bool allBlock = true;
+        bool compilersOverlap = false;
+        for (const PrintedStep& step : m_steps) {
+            auto& roots = recent[step.compiler];
+            if (step.kind == PrintedStep::Kind::Start) {
+                latest = step.compiler;
+                allBlock = allBlock && step.isBlocking;
+                roots.push_front(
+                    {FrameId::Root, m_editor.compilation(step.compilation).bytes, bodiesOf(step.compilation)});
+                roots.resize(std::min(roots.size(), mostRecent));
+            } else if (step.kind == PrintedStep::Kind::Verdict && step.depth == 0 && !roots.empty()) {
+                ++verdicts[step.compiler];
+                compilersOverlap = compilersOverlap || step.compiler != latest;
+                // A class file can be of another version, but the size is the JVM's.
+                const auto names = [&](const PrintedFrame& root) { return root.fit(step, m_editor) == Fit::Named; };
+                if (step.bci >= roots.front().bytes
+                    || (roots.front().fit(step, m_editor) == Fit::No && std::ranges::any_of(roots, names)))
+                    concurrent.insert(step.compiler);
+            }
+        }
+        Threading threading{namesCompilerThreads(m_steps), allBlock && !compilersOverlap && concurrent.empty()};
+        for (const Compiler compiler : {Compiler::C1, Compiler::C2}) {
+            if (!concurrent.contains(compiler) && (allBlock || verdicts[compiler] >= enoughVerdicts))
+                threading.serialCompilers.insert(compiler);
+        }
+        return threading;
+    }
+
+    template <typename Test>
+    void closeIf(Test hasEnded)
+    {
+        for (auto each = m_running.begin(); each != m_running.end();) {
+            if (!hasEnded(*each)) {
+                ++each;
+                continue;
+            }
+            m_lastOwner = m_lastOwner == &*each ? nullptr : m_lastOwner;
+            m_lastOfC2 = m_lastOfC2 == &*each ? nullptr : m_lastOfC2;
+            std::move(each->tree).finish();
+            each = m_running.erase(each);
+        }
+    }
+
+    // No line marks a compilation's end. But its thread can start another, and its lines come close together.
+    bool hasEndedBefore(const Running& earlier, const PrintedStep& start) const
+    {
+        // C2 prints all its lines at once, unless they go through -Xlog.
+        const std::int64_t longestSilence = earlier.compiler == Compiler::C2 && !start.isFromXlog ? 8 : 64;
+        if (m_threading.namesThreads)
+            return earlier.thread == start.thread;
+        if (m_threading.isSerial
+            || (earlier.compiler == start.compiler && m_threading.serialCompilers.contains(start.compiler)))
+            return true;
+        return earlier.lastHeard && m_starts - *earlier.lastHeard > longestSilence
+               && !m_threading.serialCompilers.contains(earlier.compiler);
+    }
+
+    void start(const PrintedStep& step)
+    {
+        constexpr std::size_t mostRunning = 128;
+        ++m_starts;
+        m_startedCompilers.insert(step.compiler);
+        closeIf([&](const Running& each) { return hasEndedBefore(each, step); });
+        // The line is repeated, and so are those that follow.
+        if (!m_started.insert(step.compilation).second)
+            return;
+        if (m_running.size() == mostRunning)
+            closeIf([oldest = &m_running.front()](const Running& each) { return &each == oldest; });
+        m_running.push_back(
+            {{step.compilation, bodiesOf(step.compilation), m_editor, m_classes}, step.compiler, step.thread});
+        if (step.compiler == Compiler::C1)
+            m_running.back().lastHeard = m_starts;
+    }
+
+    // An excerpt, or a text without -XX:+PrintCompilation. Where one compilation ends and the next begins is a guess,
+    // which moves no verdict to another method.
+    Running& inferCompilationFor(const PrintedStep& verdict)
+    {
+        const MethodName callee{std::string(m_editor.text(verdict.holder)), std::string(m_editor.text(verdict.name))};
+        const MethodBody* caller = m_classes.onlyCallerOf(callee, verdict.bci);
+        const Compiler compiler = verdict.compiler != Compiler::None ? verdict.compiler : m_lastCompiler;
+        for (Running& each : m_running) {
+            const Bodies& bodies = each.tree.root().bodies;
+            const bool isSameCaller = caller ? bodies == Bodies{caller} : bodies.empty();
+            const bool goesOn =
+                verdict.bci > each.lastOwnBci || (verdict.bci == each.lastOwnBci && &each == m_lastOwner);
+            if (each.isInferred && each.compiler == compiler && isSameCaller && goesOn
+                && each.tree.root().id != FrameId::None)
+                return each;
+        }
+        closeIf([&](const Running& each) { return each.isInferred && each.compiler == compiler; });
+        const bool isAlone = m_editor.contents().format.textLacksCompilations;
+        const int bytes = caller ? caller->bytes : 0;
+        const CompilationId id =
+            m_editor.add({.compileId = isAlone ? static_cast<int>(m_editor.contents().compilations.size()) + 1 : 0,
+                          .method = m_editor.intern(caller ? caller->method : unnamedCaller(++m_unnamedCallers), bytes),
+                          .bytes = static_cast<std::uint16_t>(bytes),
+                          .compiler = compiler,
+                          .tier = static_cast<std::int8_t>(compiler == Compiler::C2 ? TopTier : Unknown),
+                          .outcome = Outcome::Succeeded,
+                          .isInferred = true});
+        return m_running.emplace_back(
+            Running{{id, caller ? Bodies{caller} : Bodies(), m_editor, m_classes}, compiler, verdict.thread, true});
+    }
+
+    std::vector<Running*> possibleOwners(const PrintedStep& verdict)
+    {
+        const bool lacksStart = verdict.compiler == Compiler::None ? m_startedCompilers.empty()
+                                                                   : !m_startedCompilers.contains(verdict.compiler);
+        if (lacksStart && verdict.depth == 0)
+            return {&inferCompilationFor(verdict)};
+        std::vector<Running*> owners;
+        for (Running& each : m_running) {
+            if ((verdict.compiler == Compiler::None || verdict.compiler == each.compiler)
+                && (!m_threading.namesThreads || verdict.thread == each.thread))
+                owners.push_back(&each);
+        }
+        return owners;
+    }
+
+    void place(const PrintedStep& verdict)
+    {
+        const auto owners = verdict.continuesLine && m_lastOwner ? std::vector{m_lastOwner} : possibleOwners(verdict);
+        std::vector<Running*> fitting;
+        std::vector<PrintedFrame*> frames;
+        for (Running* each : owners) {
+            // C2 parses the head of a loop twice.
+            const bool mayRepeat =
+                each->compiler == Compiler::C2 && (each == m_lastOfC2 || owners.size() == 1 || verdict.isFromXlog);
+            const auto own = each->tree.framesFor(verdict, mayRepeat);
+            frames.insert(frames.end(), own.begin(), own.end());
+            if (!own.empty())
+                fitting.push_back(each);
+        }
+        m_lastOwner = nullptr;
+        if (frames.size() == 1 && frames.front()->id != FrameId::None && verdict.verdict) {
+            m_lastOwner = fitting.front();
+            m_lastOwner->tree.place(verdict, *frames.front());
+        } else {
+            leaveUnplaced(verdict, fitting, owners);
+        }
+        for (Running* each : fitting) {
+            each->lastHeard = m_starts;
+            each->lastOwnBci = verdict.depth == 0 ? verdict.bci : each->lastOwnBci;
+            m_lastCompiler = each->compiler;
+            m_lastOfC2 = each->compiler == Compiler::C2 && fitting.size() == 1 ? each : m_lastOfC2;
+        }
+    }
+
+    void leaveUnplaced(const PrintedStep& verdict, const std::vector<Running*>& fitting,
+                       const std::vector<Running*>& owners)
+    {
+        for (Running* each : fitting)
+            each->tree.doubt(verdict);
+        // The lines below it must not pass for those of an earlier callee.
+        for (Running* each : fitting.empty() ? owners : std::vector<Running*>())
+            each->tree.doubtFramesBelow(verdict.depth);
+        if (fitting.empty() && !owners.empty())
+            owners.back()->tree.doubt(verdict);
+        if (owners.empty())
+            ++m_homeless;
+        else
+            ++m_editor.compilation((fitting.empty() ? owners : fitting).back()->tree.id()).unplaced;
+    }
+
+    LogEditor& m_editor;
+    MethodBodies& m_classes;
+    Steps m_steps;
+    Threading m_threading;
+    std::list<Running> m_running; // in the order of their starts
+    std::set<CompilationId> m_started;
+    std::set<Compiler> m_startedCompilers;
+    Running* m_lastOwner = nullptr; // of the line before
+    Running* m_lastOfC2 = nullptr;
+    Compiler m_lastCompiler = Compiler::C2;
+    std::int64_t m_starts = 0;
+    std::uint32_t m_homeless = 0;
+    int m_unnamedCallers = 0;
+};
+
+} // namespace
+
+std::shared_ptr<const JitLog> withPrintedInlining(const JitLog& log, const LogInput& input, ClassSource& classes,
+                                                  const ReadOptions& options)
+{
+    LogEditor editor(log, LogEditor::Methods::Dropped);
+    MethodBodies bodies(classes);
+    for (Compilation& each : editor.contents().compilations) {
+        const MethodName name = log.name(each.method);
+        const Bodies found = bodies.matching(name, each.bytes);
+        each.method = editor.intern(found.size() == 1 ? found.front()->method : name, each.bytes);
+    }
+    const auto steps = readPrintedSteps(log, input, editor, options);
+    VerdictPlacer(editor, bodies, steps).placeAll();
+    return std::move(editor).finish();
+}
+
+} // namespace jitlens
