@@ -10,6 +10,7 @@
 #include "app/agent/options.h"
 #include "app/agent/vm_layout.h"
 #include "app/agent/written.h"
+#include "app/agent/graal_log.h"
 
 #include <atomic>
 #include <cerrno>
@@ -237,6 +238,7 @@ void load(JavaVM* vm, const char* optionText)
     if (options.exceptions != 0)
         startWatchingExceptions();
     startWatchingJmh();
+    giveGraalAFolderOfItsOwn();
 }
 
 // All on the JVM's attach thread, so that nothing stays behind if the one who asked goes away.

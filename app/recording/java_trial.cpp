@@ -33,12 +33,12 @@ QStringList optimizationLogFlagsFor(const QString& java, const QString& folder)
     const QDir home(QFileInfo(java).path() + "/..");
     if (QDir(home.filePath("lib")).entryList({"*jvmcicompiler*"}).isEmpty() && !home.exists("bin/jvmcicompiler.dll"))
         return {};
-    const QStringList compileOneMethod{"-Xcomp", "-XX:-TieredCompilation",
-                                       "-XX:CompileCommand=compileonly,java.lang.String::length"};
+    const QStringList compileLittle{"-Xcomp", "-XX:-TieredCompilation",
+                                       "-XX:CompileCommand=compileonly,java.lang.Shutdown::*"};
     for (const QString prefix : {"-Djdk.graal.", "-Dgraal."}) {
         QStringList flags = QString::fromUtf8(QByteArrayView(OptimizationLogFlags)).split(u' ');
         flags.replaceInStrings("-Djdk.graal.", prefix).replaceInStrings("=DIR", u'=' + folder);
-        const bool hasSucceeded = tryJava(java, flags + compileOneMethod, QFileInfo(folder).path()).hasSucceeded;
+        const bool hasSucceeded = tryJava(java, flags + compileLittle, QFileInfo(folder).path()).hasSucceeded;
         const bool hasWritten = !QDir(folder).isEmpty();
         QDir(folder).removeRecursively();
         if (hasSucceeded && hasWritten)

@@ -206,7 +206,7 @@ Annotation wordCall(const JitLog& log, const EventView& view, const Instruction*
         Annotation inlined{
             .mark = Mark::Inlined, .headline = "inlined", .detail = guardedCallee, .inlined = call.inlined};
         inlined.addAside(call.calleeBytes == 0 ? "" : counted(call.calleeBytes, "byte"));
-        inlined.addAside(reason);
+        inlined.addAside(view.compilation->compiler == Compiler::Jvmci ? graalReasonInBrief(reason) : reason);
         inlined.addAside(call.isOnlyImplementation ? "the only implementation loaded" : "");
         return inlined;
     }

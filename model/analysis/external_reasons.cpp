@@ -1,6 +1,9 @@
 // The words of Graal, Truffle and OpenJ9.
 
 #include "model/analysis/reasons.h"
+#include "model/base/npos.h"
+
+#include <fmt/format.h>
 
 namespace jitlens {
 namespace {
@@ -42,6 +45,17 @@ constexpr Reason LoopTransformations[]{
 const Reason* externalInlineReason(std::string_view words)
 {
     return findReason(ExternalInlineReasons, words);
+}
+
+std::string graalReasonInBrief(std::string_view words)
+{
+    constexpr std::string_view label = "nodes=";
+    const auto figures = words.find(" (relevance=");
+    const auto nodes = words.find(label);
+    if (figures == npos || nodes == npos)
+        return std::string(words);
+    const auto count = words.substr(nodes + label.size());
+    return fmt::format("{}, {} nodes", words.substr(0, figures), count.substr(0, count.find_first_not_of("0123456789")));
 }
 
 const Reason* loopTransformation(std::string_view graalWords)

@@ -37,6 +37,8 @@ const Reason* retireReason(std::string_view jvmWords);
 const Reason* lockKind(std::string_view jvmWords);
 // Graal's, Truffle's and OpenJ9's.
 const Reason* externalInlineReason(std::string_view words);
+// "relevance-based (relevance=1.000000, …, nodes=17 <= 300.000000)" gives "relevance-based, 17 nodes".
+std::string graalReasonInBrief(std::string_view words);
 const Reason* loopTransformation(std::string_view graalWords);
 
 // The first that matches.

@@ -19,35 +19,45 @@ std::string whenLost(const LostCode& lost)
     return fmt::format(", from {} to {}", seconds(lost.front()->retired), seconds(lost.back()->retired));
 }
 
-// Empty unless the trace names one.
-std::string commonestCauseOfLoss(const JitLog& log, const LostCode& lost)
+struct CauseOfLoss
+{
+    std::string words;
+    int losses = 0;
+};
+
+// With no losses unless the trace names one.
+CauseOfLoss commonestCauseOfLoss(const JitLog& log, const LostCode& lost)
 {
     std::map<std::string, int> causes;
     for (const Compilation* code : lost) {
         const auto deopts = log.deoptsOf(log.idOf(*code));
+        const StringId place = deopts.empty() ? StringId::Empty : std::get<TrapDetail>(deopts.back()->event.detail).place;
         if (code->retireCause == RetireCause::Invalidated && code->retireReason != StringId::Empty)
             ++causes[fmt::format("the assumption \"{}\" broke", log.text(code->retireReason))];
-        else if (const auto place =
-                     deopts.empty() ? StringId::Empty : std::get<TrapDetail>(deopts.back()->event.detail).place;
-                 place != StringId::Empty)
+        else if (place != StringId::Empty)
             ++causes[fmt::format("it went to the interpreter at {}", log.text(place))];
     }
     const auto commonest = std::ranges::max_element(causes, {}, [](const auto& each) { return each.second; });
-    return causes.empty() ? "" : fmt::format(" {} of those times, {}.", commonest->second, commonest->first);
+    return causes.empty() ? CauseOfLoss() : CauseOfLoss{commonest->first, commonest->second};
 }
 
 Wording wordingOfGuestLosses(const JitLog& log, const LostCode& lost)
 {
-    const auto cause = commonestCauseOfLoss(log, lost);
-    return {.title = log.name(lost.front()->method).brief() + " is in a deoptimisation loop",
-            .evidence = fmt::format("Its compiled code was lost {} in a row{}.{} {}", counted(std::ssize(lost), "time"),
-                                    whenLost(lost), cause, codeThatRanText(log, lost.front()->method)),
-            .advice = fmt::format(
-                "Something that its code takes for a constant keeps changing, such as a type, a global or a "
-                "cached value. Keep that stable.{}",
-                cause.empty()
-                    ? " To see what it is, run with --engine.TraceTransferToInterpreter and --engine.TraceAssumptions."
-                    : "")};
+    // Fewer are common while a function meets its cases one by one.
+    constexpr std::size_t lossesOfALoop = 15;
+    const CauseOfLoss cause = commonestCauseOfLoss(log, lost);
+    const auto often = cause.losses == std::ssize(lost) ? "Each time"
+                       : cause.losses == 1              ? "Once"
+                                                        : counted(cause.losses, "time");
+    return {.title = log.name(lost.front()->method).brief()
+                     + (lost.size() >= lossesOfALoop ? " is in a deoptimisation loop" : " keeps losing its compiled code"),
+            .evidence = fmt::format("Its compiled code was lost {} in a row{}. {}{}", counted(std::ssize(lost), "time"),
+                                    whenLost(lost), cause.losses == 0 ? "" : fmt::format("{}, {}. ", often, cause.words),
+                                    codeThatRanText(log, lost.front()->method)),
+            .advice = fmt::format("Either it keeps meeting new cases, which ends with the warm-up, or something that "
+                                  "it takes for a constant keeps changing, such as a type or a global. Keep that "
+                                  "stable.{}",
+                                  cause.losses > 0 ? "" : " To see where, run with --engine.TraceTransferToInterpreter.")};
 }
 
 Wording wordingOfPrintedLosses(const JitLog& log, const LostCode& lost)

@@ -22,7 +22,7 @@ constexpr FilterTerm Terms[]{
     {"tag", "TAGS", "Only instructions with one of these tags: call,allocation."},
     {"kind", "KINDS", "Only these kinds of event: inline_fail,deopt."},
     {"reason", "WORDS", "Only events with this reason, in the JVM's words; * is any text."},
-    {"compiler", "NAMES", "Only these compilers: c1, c2 or jvmci."},
+    {"compiler", "NAMES", "Only these compilers: c1, c2, jvmci or openj9."},
     {"tier", "TIERS", "Only these tiers: 3,4."},
     {"compile-id", "IDS", "Only these compilations."},
     {"time", "FROM-TO", "Only these seconds of the run: 1.5-20, or 30- for all after."},

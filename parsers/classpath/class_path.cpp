@@ -58,11 +58,21 @@ std::string somePaths(const QStringList& paths)
     return someOf(names, 3);
 }
 
+// If so, a guest function with no source is the language's own.
+bool hasGuestSources(const JitLog& log)
+{
+    return std::ranges::any_of(log.compilations(), [&](const Compilation& each) {
+        return each.isGuest() && placeOfGuest(log.name(each.method)).isKnown();
+    });
+}
+
 } // namespace
 
 ClassPath::ClassPath(const JitLog& log, QString logFolder, RunAdditions additions,
                      std::shared_ptr<const AgentLink> agent)
     : m_vm(log.vm())
+    , m_jdkMethodsInText(jdkMethodsInText(log))
+    , m_hasGuestSources(hasGuestSources(log))
     , m_logFolder(std::move(logFolder))
     , m_additions(std::move(additions))
     , m_agent(std::move(agent))
@@ -172,10 +182,14 @@ void ClassPath::addLogged(const QStringList& paths, Folder folder)
     }
 }
 
-void ClassPath::addJdk(const Jdk& jdk)
+void ClassPath::addJdk(const Jdk& jdk, bool isGuess)
 {
     std::string caveat;
-    if (!m_vm.javaVersion.empty() && !jdk.version.isEmpty() && !jdk.isVersion(m_vm.javaVersion)) {
+    if (isGuess) {
+        caveat = fmt::format("The text does not say which JDK ran. This class is from JDK {}, whose methods have the "
+                             "sizes in the text.",
+                             jdk.version.toStdString());
+    } else if (!m_vm.javaVersion.empty() && !jdk.version.isEmpty() && !jdk.isVersion(m_vm.javaVersion)) {
         caveat = fmt::format("This class is from JDK {}, but JDK {} ran. The method agrees with the log; its line "
                              "numbers and constants may differ.",
                              jdk.version.toStdString(), m_vm.javaVersion);
@@ -192,6 +206,8 @@ void ClassPath::addLoggedJdk()
         addJdk(*logged);
         return;
     }
+    if (const auto guess = m_vm.javaVersion.empty() && !m_hasJdk ? likeliestJdk(m_jdkMethodsInText) : std::nullopt)
+        return addJdk(*guess, true);
     auto jdks = installedJdks();
     if (logged)
         jdks.insert(jdks.begin(), *logged);
@@ -256,7 +272,7 @@ std::vector<std::string> ClassPath::classesNear(const std::string& className)
 Owner ClassPath::ownerOf(const std::string& className)
 {
     if (m_additions.appPatterns.isEmpty() && isGuestFile(className))
-        return className == guestFunction({}, {}).holder ? Owner::Library : Owner::App;
+        return m_hasGuestSources && className == guestFunction({}, {}).holder ? Owner::Library : Owner::App;
     if (m_additions.appPatterns.isEmpty() && isJdkClass(className))
         return Owner::Jdk;
     std::call_once(m_guessing, [this] {

@@ -9,6 +9,7 @@
 #include "parsers/classpath/jdk.h"
 #include "parsers/recording/recording_folder.h"
 #include "parsers/run_additions.h"
+#include "parsers/classpath/likeliest_jdk.h"
 
 #include <mutex>
 
@@ -46,7 +47,7 @@ private:
     void add(const QString& path, ContainerList::Folder folder, const std::string& caveat = {});
     void addUserPath(const QString& path);
     void addLogged(const QStringList& paths, ContainerList::Folder folder);
-    void addJdk(const Jdk& jdk);
+    void addJdk(const Jdk& jdk, bool isGuess = false);
     void addLoggedJdk();
     std::vector<Place> placesFor(const std::string& className);
     std::string fileOf(const std::string& className);
@@ -55,6 +56,8 @@ private:
     std::vector<ClassCandidate> definedClasses(const std::string& className, std::vector<std::string>& bytes) const;
 
     VmInfo m_vm;
+    std::vector<SizedMethod> m_jdkMethodsInText;
+    bool m_hasGuestSources;
     QString m_logFolder;
     RunAdditions m_additions;
     std::shared_ptr<const AgentLink> m_agent;

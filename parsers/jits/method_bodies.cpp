@@ -77,6 +77,13 @@ Bodies MethodBodies::matching(const MethodName& method, int bytes)
     return found;
 }
 
+bool MethodBodies::mayDeclare(const std::string& holder, const MethodName& called)
+{
+    const Bodies& known = overloads(holder, called.name);
+    return known.empty()
+           || std::ranges::any_of(known, [&](const MethodBody* each) { return each->method.descriptor == called.descriptor; });
+}
+
 bool MethodBodies::isFinal(const MethodName& method)
 {
     const ClassFile* file = m_classes.likeliestFile(method.holder);

@@ -42,6 +42,8 @@ public:
     const Bodies& overloads(const std::string& holder, const std::string& name);
     // A descriptor that ends in a parenthesis is no real one, and matches any. So does a size of 0.
     Bodies matching(const MethodName& method, int bytes);
+    // False if the class's file shows that it has no method of this name and descriptor.
+    bool mayDeclare(const std::string& holder, const MethodName& called);
     // As far as its class file tells, nothing can override it.
     bool isFinal(const MethodName& method);
     // The one method near the callee's class, and outside the JDK, that calls it at this bci. Null if several do.

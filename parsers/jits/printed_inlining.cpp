@@ -58,6 +58,8 @@ public:
             } else if (step.kind == PrintedStep::Kind::Receiver) {
                 if (m_lastOwner)
                     m_lastOwner->tree.addReceiver(step);
+            } else if (step.kind == PrintedStep::Kind::Replacement) {
+                noteReplacement(step);
             } else {
                 m_lastOwner = nullptr;
                 for (Running& each : m_running)
@@ -79,8 +81,10 @@ private:
         // It has no start in the text.
         bool isInferred = false;
         int lastOwnBci = Unknown;
+        // It has begun to print, or is about to. C2 does so only when it has finished.
+        bool isPrinting = false;
         // The number of starts when it last had a line that is or may be its own.
-        std::optional<std::int64_t> lastHeard;
+        std::int64_t lastHeard = 0;
     };
 
     Bodies bodiesOf(CompilationId id)
@@ -108,13 +112,14 @@ private:
                 roots.push_front(
                     {FrameId::Root, m_editor.compilation(step.compilation).bytes, bodiesOf(step.compilation)});
                 roots.resize(std::min(roots.size(), mostRecent));
-            } else if (step.kind == PrintedStep::Kind::Verdict && step.depth == 0 && !roots.empty()) {
+            } else if (step.kind == PrintedStep::Kind::Verdict && step.depth == 0 && !roots.empty()
+ && !step.isNearMixedLine) {
                 ++verdicts[step.compiler];
                 compilersOverlap = compilersOverlap || step.compiler != latest;
                 // A class file can be of another version, but the size is the JVM's.
-                const auto names = [&](const PrintedFrame& root) { return root.fit(step, m_editor) == Fit::Named; };
+                const auto names = [&](const PrintedFrame& root) { return root.fit(step, m_editor, m_classes) == Fit::Named; };
                 if (step.bci >= roots.front().bytes
-                    || (roots.front().fit(step, m_editor) == Fit::No && std::ranges::any_of(roots, names)))
+                    || (roots.front().fit(step, m_editor, m_classes) == Fit::No && std::ranges::any_of(roots, names)))
                     concurrent.insert(step.compiler);
             }
         }
@@ -135,7 +140,6 @@ private:
                 continue;
             }
             m_lastOwner = m_lastOwner == &*each ? nullptr : m_lastOwner;
-            m_lastOfC2 = m_lastOfC2 == &*each ? nullptr : m_lastOfC2;
             std::move(each->tree).finish();
             each = m_running.erase(each);
         }
@@ -151,7 +155,7 @@ private:
         if (m_threading.isSerial
             || (earlier.compiler == start.compiler && m_threading.serialCompilers.contains(start.compiler)))
             return true;
-        return earlier.lastHeard && m_starts - *earlier.lastHeard > longestSilence
+        return earlier.isPrinting && m_starts - earlier.lastHeard > longestSilence
                && !m_threading.serialCompilers.contains(earlier.compiler);
     }
 
@@ -168,8 +172,22 @@ private:
             closeIf([oldest = &m_running.front()](const Running& each) { return &each == oldest; });
         m_running.push_back(
             {{step.compilation, bodiesOf(step.compilation), m_editor, m_classes}, step.compiler, step.thread});
-        if (step.compiler == Compiler::C1)
-            m_running.back().lastHeard = m_starts;
+        Running& started = m_running.back();
+        started.isPrinting = step.compiler == Compiler::C1 || !started.tree.root().mayHaveCalls();
+        started.lastHeard = m_starts;
+    }
+
+    void noteReplacement(const PrintedStep& step)
+    {
+        for (Running& each : m_running) {
+            const Compilation& compilation = m_editor.compilation(each.tree.id());
+            const Method& method = m_editor.method(compilation.method);
+            if (!each.isPrinting && method.holder == step.holder && method.name == step.name
+                && compilation.bytes == step.number && compilation.kind == CompileKind::Normal) {
+                each.isPrinting = true;
+                each.lastHeard = m_starts;
+            }
+        }
     }
 
     // An excerpt, or a text without -XX:+PrintCompilation. Where one compilation ends and the next begins is a guess,
@@ -224,16 +242,17 @@ private:
         std::vector<Running*> fitting;
         std::vector<PrintedFrame*> frames;
         for (Running* each : owners) {
-            // C2 parses the head of a loop twice.
-            const bool mayRepeat =
-                each->compiler == Compiler::C2 && (each == m_lastOfC2 || owners.size() == 1 || verdict.isFromXlog);
-            const auto own = each->tree.framesFor(verdict, mayRepeat);
+            const auto own = each->tree.framesFor(verdict);
             frames.insert(frames.end(), own.begin(), own.end());
             if (!own.empty())
                 fitting.push_back(each);
         }
-        m_lastOwner = nullptr;
-        if (frames.size() == 1 && frames.front()->id != FrameId::None && verdict.verdict) {
+        const Running* ownerOfLineBefore = std::exchange(m_lastOwner, nullptr);
+        // With no class file nearly any line fits, also one whose own compilation has been lost sight of.
+        const bool isCertain = frames.size() == 1 && frames.front()->id != FrameId::None
+                               && (!frames.front()->bodies.empty() || fitting.front() == ownerOfLineBefore
+                                   || std::ranges::count(owners, fitting.front()->compiler, &Running::compiler) == 1);
+        if (isCertain && verdict.verdict) {
             m_lastOwner = fitting.front();
             m_lastOwner->tree.place(verdict, *frames.front());
         } else {
@@ -243,7 +262,7 @@ private:
             each->lastHeard = m_starts;
             each->lastOwnBci = verdict.depth == 0 ? verdict.bci : each->lastOwnBci;
             m_lastCompiler = each->compiler;
-            m_lastOfC2 = each->compiler == Compiler::C2 && fitting.size() == 1 ? each : m_lastOfC2;
+            each->isPrinting = each->isPrinting || each == m_lastOwner;
         }
     }
 
@@ -271,7 +290,6 @@ private:
     std::set<CompilationId> m_started;
     std::set<Compiler> m_startedCompilers;
     Running* m_lastOwner = nullptr; // of the line before
-    Running* m_lastOfC2 = nullptr;
     Compiler m_lastCompiler = Compiler::C2;
     std::int64_t m_starts = 0;
     std::uint32_t m_homeless = 0;

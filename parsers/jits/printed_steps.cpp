@@ -7,6 +7,7 @@
 #include "parsers/log/line_reader.h"
 #include "parsers/log/printed_line.h"
 #include "parsers/log/vm_text_reader.h"
+#include "parsers/log/code_header.h"
 
 #include <charconv>
 #include <ranges>
@@ -57,9 +58,11 @@ public:
         m_common = {.isFromXlog = !decorations.empty(), .thread = thread | threadInDecorations(decorations)};
         const auto text = line.substr(decorations.size());
         if (const auto at = columnOfVerdict(text); at != npos) {
-            const bool isWhole = readVerdicts(text.substr(at + 1), static_cast<int>(at), isCutOff);
-            if (isWhole)
+            const std::size_t before = m_steps.size();
+            if (readVerdicts(text.substr(at + 1), static_cast<int>(at), isCutOff))
                 return;
+            for (PrintedStep& step : std::span(m_steps).subspan(before))
+                step.verdict.reset();
             addMixed();
         } else if (readReceiver(trimmed(text))) {
             return;
@@ -91,7 +94,8 @@ private:
         constexpr std::size_t indentOfVerdicts = 8;
         const auto words = trimmed(text);
         if (hasCompilation)
-            return text.find_first_not_of(' ') >= indentOfVerdicts;
+            return text.find_first_not_of(' ') >= indentOfVerdicts
+                   || !(std::isdigit(static_cast<unsigned char>(words.front())) || words.starts_with(HeaderWithId));
         if (words.ends_with(" bytes)") || words.find(" bytes)  ") != npos || words.find("failed to inline") != npos)
             return true;
         return text.starts_with("   ")
@@ -100,9 +104,13 @@ private:
 
     void addMixed()
     {
-        // The words of the verdict before may be what has just come.
-        if (!m_steps.empty() && m_steps.back().words == StringId::Empty)
-            m_steps.back().verdict.reset();
+        // C1 prints a verdict's words apart from its callee. So the last lines can have ended with another thread's.
+        constexpr std::size_t doubtfulLines = 2;
+        for (PrintedStep& step : m_steps | std::views::reverse | std::views::take(doubtfulLines)) {
+            step.isNearMixedLine = true;
+            if (step.compiler != Compiler::C2)
+                step.verdict.reset();
+        }
         add(PrintedStep::Kind::Mixed);
     }
 
@@ -115,7 +123,14 @@ private:
 
     void addStart(const PrintedCompilation& printed)
     {
-        const auto ids = m_unstarted.find({printed.compileId, m_editor.intern(fromLoggedName(printed.name))});
+        const StringId name = m_editor.intern(fromLoggedName(printed.name));
+        if (printed.news == PrintedCompilation::News::Retired && printed.tier > 0 && printed.tier < TopTier) {
+            PrintedStep& step = add(PrintedStep::Kind::Replacement);
+            step.holder = internClass(printed.holder);
+            step.name = name;
+            step.number = printed.bytes;
+        }
+        const auto ids = m_unstarted.find({printed.compileId, name});
         if (printed.news != PrintedCompilation::News::Started || printed.kind == CompileKind::NativeWrapper)
             return;
         if (ids == m_unstarted.end())
@@ -166,6 +181,7 @@ private:
         PrintedStep call = m_common;
         call.kind = PrintedStep::Kind::Verdict;
         call.depth = column;
+        call.isNearMixedLine = !m_steps.empty() && m_steps.back().kind == PrintedStep::Kind::Mixed;
         call.bci = takePrintedNumber(text).value_or(Unknown);
         if (call.bci < 0 || call.bci > UINT16_MAX || !takeCallee(text, call))
             return false;
@@ -188,7 +204,9 @@ private:
                                      || words.starts_with("failed to inline: late ")
                                      || matchesGlob("failed to *intrinsic*", words);
             if (!readReceiver(words) && !addsNothing) {
-                if (!addVerdict(step, words, isCutOff && text.empty()))
+                // Only C2 has several verdicts in a line.
+                if (!addVerdict(step, words, isCutOff && text.empty())
+                    || (step.continuesLine && m_steps.back().compiler == Compiler::C1))
                     return false;
                 call.continuesLine = true;
             }
@@ -233,7 +251,8 @@ private:
         const auto count = takePrintedNumber(text);
         text.remove_prefix(text.starts_with('/') ? 1 : 0);
         const auto siteCount = takePrintedNumber(text);
-        if (!count || !siteCount || !text.starts_with(beforeClass) || text.find("  ") != npos)
+        if (!count || !siteCount || !text.starts_with(beforeClass) || text.find("  ") != npos
+            || text.find("::") != npos)
             return false;
         PrintedStep& step = add(PrintedStep::Kind::Receiver);
         step.number = *count;

@@ -12,6 +12,7 @@ struct PrintedStep
         Start,
         Verdict,
         Receiver, // of the call that was judged last
+        Replacement, // C1's code of this method has gone, as it does when C2 has finished with it
         Mixed,    // two threads have printed into one line, so a line may be lost
     };
 
@@ -23,6 +24,7 @@ struct PrintedStep
     bool isBlocking = false;
     // JDK 25 prints all verdicts on one call in one line.
     bool continuesLine = false;
+    bool isNearMixedLine = false;
     // Nothing if the words are cut, mixed or unknown.
     std::optional<EventKind> verdict;
     // 0 for a call in the compiled method itself; negative if the indentation fits no depth.

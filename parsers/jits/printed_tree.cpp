@@ -5,14 +5,24 @@
 
 namespace jitlens {
 
-Fit PrintedFrame::fit(const PrintedStep& verdict, const LogEditor& editor) const
+bool PrintedFrame::mayHaveCalls() const
+{
+    return bodies.empty() || std::ranges::any_of(bodies, [](const MethodBody* each) { return !each->instructions.empty(); });
+}
+
+Fit PrintedFrame::fit(const PrintedStep& verdict, const LogEditor& editor, MethodBodies& classes) const
 {
     constexpr int shortestCall = 3;
     if (bodies.empty())
         return bytes == 0 || verdict.bci + shortestCall <= bytes ? Fit::Unchecked : Fit::No;
+    const auto holder = editor.text(verdict.holder);
+    const auto name = editor.text(verdict.name);
     Fit best = Fit::No;
-    for (const MethodBody* body : bodies)
-        best = std::max(best, fitOfCall(*body, verdict.bci, editor.text(verdict.holder), editor.text(verdict.name)));
+    for (const MethodBody* body : bodies) {
+        const Fit fit = fitOfCall(*body, verdict.bci, holder, name);
+        if (fit != Fit::Named || classes.mayDeclare(std::string(holder), *body->at(verdict.bci)->callee))
+            best = std::max(best, fit);
+    }
     return best;
 }
 
@@ -30,14 +40,16 @@ bool PrintedTree::isAtLastCall(const PrintedStep& verdict) const
     return verdict.depth == m_lastDepth && verdict.bci == m_lastBci;
 }
 
-std::vector<PrintedFrame*> PrintedTree::framesFor(const PrintedStep& verdict, bool mayRepeat)
+std::vector<PrintedFrame*> PrintedTree::framesFor(const PrintedStep& verdict)
 {
+    // C2 parses the head of a loop twice.
+    const bool mayRepeat = m_editor->compilation(m_id).compiler == Compiler::C2;
     std::vector<PrintedFrame*> fitting;
     if (verdict.depth < 0 || verdict.depth >= std::min<std::int64_t>(std::ssize(m_levels), Limits::TagDepth))
         return fitting;
     for (PrintedFrame& frame : m_levels[verdict.depth].frames) {
         const bool isRepeat = frame.id != FrameId::None && m_judged.contains({frame.id, verdict.bci});
-        if ((mayRepeat || !isRepeat || isAtLastCall(verdict)) && frame.fit(verdict, *m_editor) != Fit::No)
+        if ((mayRepeat || !isRepeat || isAtLastCall(verdict)) && frame.fit(verdict, *m_editor, *m_classes) != Fit::No)
             fitting.push_back(&frame);
     }
     return fitting;

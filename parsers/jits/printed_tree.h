@@ -14,7 +14,8 @@ struct PrintedFrame
     // The overloads that it may be; empty without a class file.
     Bodies bodies;
 
-    Fit fit(const PrintedStep& verdict, const LogEditor& editor) const;
+    bool mayHaveCalls() const;
+    Fit fit(const PrintedStep& verdict, const LogEditor& editor, MethodBodies& classes) const;
 };
 
 // One compilation's inline tree, while its lines come.
@@ -26,7 +27,7 @@ public:
     CompilationId id() const { return m_id; }
     const PrintedFrame& root() const { return m_levels.front().frames.front(); }
     // Those at its depth that it fits.
-    std::vector<PrintedFrame*> framesFor(const PrintedStep& verdict, bool mayRepeat);
+    std::vector<PrintedFrame*> framesFor(const PrintedStep& verdict);
     void place(const PrintedStep& verdict, PrintedFrame& frame);
     // The verdict may be this compilation's.
     void doubt(const PrintedStep& verdict);

@@ -25,7 +25,7 @@ struct RecordingFolder
     // Where a JVM writes. The process can be a wildcard, or the JVM's %p.
     QString logFile(const QString& process) const { return path + "/jvm-" + id + u'-' + process + ".log"; }
     QString classLoadLog(const QString& process) const { return path + u'/' + process + "-class-load.txt"; }
-    // Only if a JVM had Graal. All JVMs write into it.
+    // Only if a JVM had Graal. A JVM with the agent writes into a folder in it, which is named by its process.
     QString optimizationLog() const { return path + "/optimization-log"; }
     QString lambdas() const { return path + "/lambdas"; }
     QString classes(std::int64_t process) const { return path + u'/' + QString::number(process) + "/classes"; }

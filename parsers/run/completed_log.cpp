@@ -35,7 +35,10 @@ TruffleTrace readGivenTrace(const QString& path, const ReadOptions& options)
 QString recordedOptimizationLog(const JitLog& log, const QString& path)
 {
     const auto recording = hasGraalCode(log) ? recordingOf(log.vm(), QFileInfo(path).absolutePath()) : std::nullopt;
-    return recording && QFileInfo(recording->optimizationLog()).isDir() ? recording->optimizationLog() : QString();
+    if (!recording || !QFileInfo(recording->optimizationLog()).isDir())
+        return {};
+    const QString own = recording->optimizationLog() + u'/' + QString::number(log.vm().process);
+    return QFileInfo(own).isDir() ? own : recording->optimizationLog();
 }
 
 } // namespace
