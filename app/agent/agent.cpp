@@ -4,13 +4,13 @@
 #include "app/agent/classes.h"
 #include "app/agent/cpu_samples.h"
 #include "app/agent/exceptions.h"
+#include "app/agent/graal_log.h"
 #include "app/agent/jmh_fork.h"
 #include "app/agent/libc.h"
 #include "app/agent/machine_code.h"
 #include "app/agent/options.h"
 #include "app/agent/vm_layout.h"
 #include "app/agent/written.h"
-#include "app/agent/graal_log.h"
 
 #include <atomic>
 #include <cerrno>

@@ -34,7 +34,7 @@ QStringList optimizationLogFlagsFor(const QString& java, const QString& folder)
     if (QDir(home.filePath("lib")).entryList({"*jvmcicompiler*"}).isEmpty() && !home.exists("bin/jvmcicompiler.dll"))
         return {};
     const QStringList compileLittle{"-Xcomp", "-XX:-TieredCompilation",
-                                       "-XX:CompileCommand=compileonly,java.lang.Shutdown::*"};
+                                    "-XX:CompileCommand=compileonly,java.lang.Shutdown::*"};
     for (const QString prefix : {"-Djdk.graal.", "-Dgraal."}) {
         QStringList flags = QString::fromUtf8(QByteArrayView(OptimizationLogFlags)).split(u' ');
         flags.replaceInStrings("-Djdk.graal.", prefix).replaceInStrings("=DIR", u'=' + folder);

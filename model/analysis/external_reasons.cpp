@@ -55,7 +55,8 @@ std::string graalReasonInBrief(std::string_view words)
     if (figures == npos || nodes == npos)
         return std::string(words);
     const auto count = words.substr(nodes + label.size());
-    return fmt::format("{}, {} nodes", words.substr(0, figures), count.substr(0, count.find_first_not_of("0123456789")));
+    return fmt::format("{}, {} nodes", words.substr(0, figures),
+                       count.substr(0, count.find_first_not_of("0123456789")));
 }
 
 const Reason* loopTransformation(std::string_view graalWords)

@@ -113,8 +113,10 @@ std::string whyNoFinding(const RunPart& part)
     if (isCountedRun(part.log().vm()))
         return std::string(CountedRunHasNoC2);
     if (part.log().format().isText() && !part.isNarrowed())
-        return fmt::format("JITLens recognises no problem in what this log tells, but it tells too little for most rules.{}",
-                           part.log().format().isHotSpotText() ? fmt::format(" The log of a run with {} tells more.", LoggingFlags) : "");
+        return fmt::format(
+            "JITLens recognises no problem in what this log tells, but it tells too little for most rules.{}",
+            part.log().format().isHotSpotText() ? fmt::format(" The log of a run with {} tells more.", LoggingFlags)
+                                                : "");
     const auto& all = part.log().compilations();
     if (std::ranges::count(all, Compiler::Jvmci, &Compilation::compiler) > 0 && !part.isNarrowed()
         && std::ranges::count(all, Compiler::C2, &Compilation::compiler) == 0)

@@ -31,7 +31,8 @@ CauseOfLoss commonestCauseOfLoss(const JitLog& log, const LostCode& lost)
     std::map<std::string, int> causes;
     for (const Compilation* code : lost) {
         const auto deopts = log.deoptsOf(log.idOf(*code));
-        const StringId place = deopts.empty() ? StringId::Empty : std::get<TrapDetail>(deopts.back()->event.detail).place;
+        const StringId place =
+            deopts.empty() ? StringId::Empty : std::get<TrapDetail>(deopts.back()->event.detail).place;
         if (code->retireCause == RetireCause::Invalidated && code->retireReason != StringId::Empty)
             ++causes[fmt::format("the assumption \"{}\" broke", log.text(code->retireReason))];
         else if (place != StringId::Empty)
@@ -49,15 +50,16 @@ Wording wordingOfGuestLosses(const JitLog& log, const LostCode& lost)
     const auto often = cause.losses == std::ssize(lost) ? "Each time"
                        : cause.losses == 1              ? "Once"
                                                         : counted(cause.losses, "time");
-    return {.title = log.name(lost.front()->method).brief()
-                     + (lost.size() >= lossesOfALoop ? " is in a deoptimisation loop" : " keeps losing its compiled code"),
-            .evidence = fmt::format("Its compiled code was lost {} in a row{}. {}{}", counted(std::ssize(lost), "time"),
-                                    whenLost(lost), cause.losses == 0 ? "" : fmt::format("{}, {}. ", often, cause.words),
-                                    codeThatRanText(log, lost.front()->method)),
-            .advice = fmt::format("Either it keeps meeting new cases, which ends with the warm-up, or something that "
-                                  "it takes for a constant keeps changing, such as a type or a global. Keep that "
-                                  "stable.{}",
-                                  cause.losses > 0 ? "" : " To see where, run with --engine.TraceTransferToInterpreter.")};
+    return {
+        .title = log.name(lost.front()->method).brief()
+                 + (lost.size() >= lossesOfALoop ? " is in a deoptimisation loop" : " keeps losing its compiled code"),
+        .evidence = fmt::format("Its compiled code was lost {} in a row{}. {}{}", counted(std::ssize(lost), "time"),
+                                whenLost(lost), cause.losses == 0 ? "" : fmt::format("{}, {}. ", often, cause.words),
+                                codeThatRanText(log, lost.front()->method)),
+        .advice = fmt::format("Either it keeps meeting new cases, which ends with the warm-up, or something that "
+                              "it takes for a constant keeps changing, such as a type or a global. Keep that "
+                              "stable.{}",
+                              cause.losses > 0 ? "" : " To see where, run with --engine.TraceTransferToInterpreter.")};
 }
 
 Wording wordingOfPrintedLosses(const JitLog& log, const LostCode& lost)

@@ -7,9 +7,9 @@
 #include "parsers/classpath/class_load_log.h"
 #include "parsers/classpath/container_list.h"
 #include "parsers/classpath/jdk.h"
+#include "parsers/classpath/likeliest_jdk.h"
 #include "parsers/recording/recording_folder.h"
 #include "parsers/run_additions.h"
-#include "parsers/classpath/likeliest_jdk.h"
 
 #include <mutex>
 

@@ -80,8 +80,9 @@ Bodies MethodBodies::matching(const MethodName& method, int bytes)
 bool MethodBodies::mayDeclare(const std::string& holder, const MethodName& called)
 {
     const Bodies& known = overloads(holder, called.name);
-    return known.empty()
-           || std::ranges::any_of(known, [&](const MethodBody* each) { return each->method.descriptor == called.descriptor; });
+    return known.empty() || std::ranges::any_of(known, [&](const MethodBody* each) {
+               return each->method.descriptor == called.descriptor;
+           });
 }
 
 bool MethodBodies::isFinal(const MethodName& method)

@@ -4,38 +4,18 @@
 #include "parsers/jits/printed_inlining.h"
 
 #include "model/log/guest_names.h"
+#include "model/text/wording.h"
+#include "parsers/jits/printed_threads.h"
 #include "parsers/jits/printed_tree.h"
 
-#include <deque>
+#include <fmt/format.h>
+
 #include <list>
 
 namespace jitlens {
 namespace {
 
 using Steps = std::span<const PrintedStep>;
-
-// What the text as a whole shows of the compiler threads.
-struct Threading
-{
-    bool namesThreads = false;
-    // One compilation ran at a time.
-    bool isSerial = false;
-    // Those with one thread.
-    std::set<Compiler> serialCompilers;
-};
-
-// A process id alone is no thread, and then both compilers have the same.
-bool namesCompilerThreads(Steps steps)
-{
-    std::map<std::uint64_t, Compiler> compilers;
-    for (const PrintedStep& step : steps) {
-        const bool isStart = step.kind == PrintedStep::Kind::Start;
-        if ((step.thread == 0 && step.kind == PrintedStep::Kind::Verdict)
-            || (isStart && compilers.try_emplace(step.thread, step.compiler).first->second != step.compiler))
-            return false;
-    }
-    return compilers.size() > 1;
-}
 
 class VerdictPlacer
 {
@@ -49,7 +29,7 @@ public:
 
     void placeAll()
     {
-        m_threading = judgeThreading();
+        m_threading = judgeThreading(m_steps, m_editor, m_classes);
         for (const PrintedStep& step : m_steps) {
             if (step.kind == PrintedStep::Kind::Start) {
                 start(step);
@@ -62,8 +42,9 @@ public:
                 noteReplacement(step);
             } else {
                 m_lastOwner = nullptr;
+                m_expected = nullptr;
                 for (Running& each : m_running)
-                    each.tree.doubtUncheckedFrames();
+                    each.tree.doubtUncheckedFrames(0);
             }
         }
         closeIf([](const Running&) { return true; });
@@ -87,48 +68,19 @@ private:
         std::int64_t lastHeard = 0;
     };
 
+    // A frame that a verdict fits.
+    struct Claim
+    {
+        Running* owner;
+        PrintedFrame* frame;
+
+        bool isChecked() const { return !frame->bodies.empty(); }
+    };
+
     Bodies bodiesOf(CompilationId id)
     {
         const Compilation& compilation = m_editor.compilation(id);
         return m_classes.matching(m_editor.name(compilation.method), compilation.bytes);
-    }
-
-    // With one thread, each verdict is of its compiler's latest start. One that cannot be shows more threads.
-    Threading judgeThreading()
-    {
-        constexpr int enoughVerdicts = 50;
-        constexpr std::size_t mostRecent = 16;
-        std::map<Compiler, std::deque<PrintedFrame>> recent;
-        std::map<Compiler, int> verdicts;
-        std::set<Compiler> concurrent;
-        Compiler latest = Compiler::None;
-        bool allBlock = true;
-        bool compilersOverlap = false;
-        for (const PrintedStep& step : m_steps) {
-            auto& roots = recent[step.compiler];
-            if (step.kind == PrintedStep::Kind::Start) {
-                latest = step.compiler;
-                allBlock = allBlock && step.isBlocking;
-                roots.push_front(
-                    {FrameId::Root, m_editor.compilation(step.compilation).bytes, bodiesOf(step.compilation)});
-                roots.resize(std::min(roots.size(), mostRecent));
-            } else if (step.kind == PrintedStep::Kind::Verdict && step.depth == 0 && !roots.empty()
- && !step.isNearMixedLine) {
-                ++verdicts[step.compiler];
-                compilersOverlap = compilersOverlap || step.compiler != latest;
-                // A class file can be of another version, but the size is the JVM's.
-                const auto names = [&](const PrintedFrame& root) { return root.fit(step, m_editor, m_classes) == Fit::Named; };
-                if (step.bci >= roots.front().bytes
-                    || (roots.front().fit(step, m_editor, m_classes) == Fit::No && std::ranges::any_of(roots, names)))
-                    concurrent.insert(step.compiler);
-            }
-        }
-        Threading threading{namesCompilerThreads(m_steps), allBlock && !compilersOverlap && concurrent.empty()};
-        for (const Compiler compiler : {Compiler::C1, Compiler::C2}) {
-            if (!concurrent.contains(compiler) && (allBlock || verdicts[compiler] >= enoughVerdicts))
-                threading.serialCompilers.insert(compiler);
-        }
-        return threading;
     }
 
     template <typename Test>
@@ -140,6 +92,7 @@ private:
                 continue;
             }
             m_lastOwner = m_lastOwner == &*each ? nullptr : m_lastOwner;
+            m_expected = m_expected == &*each ? nullptr : m_expected;
             std::move(each->tree).finish();
             each = m_running.erase(each);
         }
@@ -175,6 +128,7 @@ private:
         Running& started = m_running.back();
         started.isPrinting = step.compiler == Compiler::C1 || !started.tree.root().mayHaveCalls();
         started.lastHeard = m_starts;
+        m_expected = step.compiler == Compiler::C1 ? &started : m_expected;
     }
 
     void noteReplacement(const PrintedStep& step)
@@ -184,8 +138,10 @@ private:
             const Method& method = m_editor.method(compilation.method);
             if (!each.isPrinting && method.holder == step.holder && method.name == step.name
                 && compilation.bytes == step.number && compilation.kind == CompileKind::Normal) {
-                each.isPrinting = true;
+                // C1's code can also go for other reasons. But a lambda would otherwise claim lines for ever.
+                each.isPrinting = each.tree.root().bodies.empty() && isGeneratedClass(m_editor.text(method.holder));
                 each.lastHeard = m_starts;
+                m_expected = &each;
             }
         }
     }
@@ -236,25 +192,52 @@ private:
         return owners;
     }
 
+    // The only one that a class file confirms, or else the only one.
+    static const Claim* likeliestOf(std::span<const Claim> claims)
+    {
+        if (std::ranges::count_if(claims, &Claim::isChecked) == 1)
+            return &*std::ranges::find_if(claims, &Claim::isChecked);
+        return claims.size() == 1 ? claims.data() : nullptr;
+    }
+
+    bool isCertain(const Claim& claim, const PrintedStep& verdict, std::span<const Claim> claims,
+                   std::span<Running* const> owners) const
+    {
+        // With two receivers, both callees can claim a line.
+        if (claim.frame->id == FrameId::None || std::ranges::count(claims, claim.owner, &Claim::owner) > 1)
+            return false;
+        const bool isExpected = claim.owner == m_expected;
+        if (claim.isChecked())
+            return claims.size() == 1 || isExpected;
+        // Without a class file nearly any line fits, also one whose own compilation has been lost sight of.
+        if (std::ranges::count(owners, claim.owner->compiler, &Running::compiler) == 1)
+            return verdict.compiler != Compiler::None || owners.size() == 1 || isExpected;
+        return isExpected && !claim.owner->tree.root().bodies.empty();
+    }
+
     void place(const PrintedStep& verdict)
     {
         const auto owners = verdict.continuesLine && m_lastOwner ? std::vector{m_lastOwner} : possibleOwners(verdict);
         std::vector<Running*> fitting;
-        std::vector<PrintedFrame*> frames;
+        std::vector<Claim> claims;
         for (Running* each : owners) {
-            const auto own = each->tree.framesFor(verdict);
-            frames.insert(frames.end(), own.begin(), own.end());
-            if (!own.empty())
+            const auto frames = each->tree.framesFor(verdict, each == m_lastOwner);
+            if (verdict.isFromXlog && each->compiler == Compiler::C2)
+                each->tree.noteIfDelayable(verdict);
+            for (PrintedFrame* frame : frames)
+                claims.push_back({each, frame});
+            if (!frames.empty())
                 fitting.push_back(each);
         }
-        const Running* ownerOfLineBefore = std::exchange(m_lastOwner, nullptr);
-        // With no class file nearly any line fits, also one whose own compilation has been lost sight of.
-        const bool isCertain = frames.size() == 1 && frames.front()->id != FrameId::None
-                               && (!frames.front()->bodies.empty() || fitting.front() == ownerOfLineBefore
-                                   || std::ranges::count(owners, fitting.front()->compiler, &Running::compiler) == 1);
-        if (isCertain && verdict.verdict) {
-            m_lastOwner = fitting.front();
-            m_lastOwner->tree.place(verdict, *frames.front());
+        m_lastOwner = nullptr;
+        const Claim* claim = likeliestOf(claims);
+        const bool isSiteCertain = claim && isCertain(*claim, verdict, claims, owners);
+        m_expected = claim && (isSiteCertain || claim->isChecked()) ? claim->owner : nullptr;
+        if (isSiteCertain && verdict.verdict) {
+            m_lastOwner = claim->owner;
+            m_lastOwner->tree.place(verdict, *claim->frame);
+            m_lastOwner->isPrinting = true;
+            fitting = {m_lastOwner};
         } else {
             leaveUnplaced(verdict, fitting, owners);
         }
@@ -262,7 +245,6 @@ private:
             each->lastHeard = m_starts;
             each->lastOwnBci = verdict.depth == 0 ? verdict.bci : each->lastOwnBci;
             m_lastCompiler = each->compiler;
-            each->isPrinting = each->isPrinting || each == m_lastOwner;
         }
     }
 
@@ -272,8 +254,11 @@ private:
         for (Running* each : fitting)
             each->tree.doubt(verdict);
         // The lines below it must not pass for those of an earlier callee.
-        for (Running* each : fitting.empty() ? owners : std::vector<Running*>())
+        for (Running* each : fitting.empty() ? owners : std::vector<Running*>()) {
             each->tree.doubtFramesBelow(verdict.depth);
+            // Another thread's blanks can have made it look deeper than it is.
+            each->tree.doubtUncheckedFrames(1);
+        }
         if (fitting.empty() && !owners.empty())
             owners.back()->tree.doubt(verdict);
         if (owners.empty())
@@ -290,11 +275,29 @@ private:
     std::set<CompilationId> m_started;
     std::set<Compiler> m_startedCompilers;
     Running* m_lastOwner = nullptr; // of the line before
+    // The likeliest owner of the line before, or the compilation that this line said would print.
+    Running* m_expected = nullptr;
     Compiler m_lastCompiler = Compiler::C2;
     std::int64_t m_starts = 0;
     std::uint32_t m_homeless = 0;
     int m_unnamedCallers = 0;
 };
+
+void warnIfManyAreUnplaced(LogContents& contents, Steps steps)
+{
+    constexpr int manyPercent = 10;
+    const auto verdicts = std::ranges::count(steps, PrintedStep::Kind::Verdict, &PrintedStep::kind);
+    std::int64_t unplaced = 0;
+    for (const Compilation& each : contents.compilations)
+        unplaced += each.unplaced;
+    if (unplaced * 100 > verdicts * manyPercent) {
+        contents.warnings.push_back(fmt::format(
+            "Left out: {} of the text's {}, since it is not certain where they stand. A line does not name its "
+            "compilation, and threads print at the same time. Add the class files and the JDK that ran, or run with "
+            "-Xbatch.",
+            grouped(unplaced), counted(verdicts, "decision")));
+    }
+}
 
 } // namespace
 
@@ -310,6 +313,7 @@ std::shared_ptr<const JitLog> withPrintedInlining(const JitLog& log, const LogIn
     }
     const auto steps = readPrintedSteps(log, input, editor, options);
     VerdictPlacer(editor, bodies, steps).placeAll();
+    warnIfManyAreUnplaced(editor.contents(), steps);
     return std::move(editor).finish();
 }
 

@@ -4,10 +4,10 @@
 #include "model/base/npos.h"
 #include "model/text/wording.h"
 #include "parsers/java_text.h"
+#include "parsers/log/code_header.h"
 #include "parsers/log/line_reader.h"
 #include "parsers/log/printed_line.h"
 #include "parsers/log/vm_text_reader.h"
-#include "parsers/log/code_header.h"
 
 #include <charconv>
 #include <ranges>
@@ -181,7 +181,6 @@ private:
         PrintedStep call = m_common;
         call.kind = PrintedStep::Kind::Verdict;
         call.depth = column;
-        call.isNearMixedLine = !m_steps.empty() && m_steps.back().kind == PrintedStep::Kind::Mixed;
         call.bci = takePrintedNumber(text).value_or(Unknown);
         if (call.bci < 0 || call.bci > UINT16_MAX || !takeCallee(text, call))
             return false;

@@ -11,9 +11,9 @@ struct PrintedStep
     enum class Kind : std::uint8_t {
         Start,
         Verdict,
-        Receiver, // of the call that was judged last
+        Receiver,    // of the call that was judged last
         Replacement, // C1's code of this method has gone, as it does when C2 has finished with it
-        Mixed,    // two threads have printed into one line, so a line may be lost
+        Mixed,       // two threads have printed into one line, so a line may be lost
     };
 
     Kind kind{};

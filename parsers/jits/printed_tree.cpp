@@ -3,11 +3,14 @@
 #include "model/bytecode/opcodes.h"
 #include "parsers/input_limits.h"
 
+#include <ranges>
+
 namespace jitlens {
 
 bool PrintedFrame::mayHaveCalls() const
 {
-    return bodies.empty() || std::ranges::any_of(bodies, [](const MethodBody* each) { return !each->instructions.empty(); });
+    return bodies.empty()
+           || std::ranges::any_of(bodies, [](const MethodBody* each) { return !each->instructions.empty(); });
 }
 
 Fit PrintedFrame::fit(const PrintedStep& verdict, const LogEditor& editor, MethodBodies& classes) const
@@ -40,7 +43,25 @@ bool PrintedTree::isAtLastCall(const PrintedStep& verdict) const
     return verdict.depth == m_lastDepth && verdict.bci == m_lastBci;
 }
 
-std::vector<PrintedFrame*> PrintedTree::framesFor(const PrintedStep& verdict)
+void PrintedTree::noteIfDelayable(const PrintedStep& verdict)
+{
+    const auto holder = m_editor->text(verdict.holder);
+    m_mayHaveDelayed = m_mayHaveDelayed || holder == "java.lang.StringBuilder" || holder == "java.lang.StringBuffer"
+                       || m_editor->text(verdict.name) == "valueOf";
+    if (verdict.verdict == EventKind::InlineFail)
+        m_refusedCalls.emplace(verdict.depth, verdict.bci);
+}
+
+// -Xlog prints the lines of a call that C2 inlines late after all others, and does not repeat its callers.
+bool PrintedTree::mayBeOfEarlierCall(const PrintedStep& verdict) const
+{
+    if (!verdict.isFromXlog || verdict.depth == 0 || isAtLastCall(verdict))
+        return false;
+    return (m_mayHaveDelayed && isJdkClass(m_editor->text(verdict.holder)))
+           || (verdict.verdict != EventKind::InlineFail && m_refusedCalls.contains({verdict.depth, verdict.bci}));
+}
+
+std::vector<PrintedFrame*> PrintedTree::framesFor(const PrintedStep& verdict, bool ownsLineBefore)
 {
     // C2 parses the head of a loop twice.
     const bool mayRepeat = m_editor->compilation(m_id).compiler == Compiler::C2;
@@ -49,7 +70,10 @@ std::vector<PrintedFrame*> PrintedTree::framesFor(const PrintedStep& verdict)
         return fitting;
     for (PrintedFrame& frame : m_levels[verdict.depth].frames) {
         const bool isRepeat = frame.id != FrameId::None && m_judged.contains({frame.id, verdict.bci});
-        if ((mayRepeat || !isRepeat || isAtLastCall(verdict)) && frame.fit(verdict, *m_editor, *m_classes) != Fit::No)
+        if ((frame.bodies.empty() || isRepeat) && mayBeOfEarlierCall(verdict))
+            continue;
+        if ((mayRepeat || !isRepeat || (ownsLineBefore && isAtLastCall(verdict)))
+            && frame.fit(verdict, *m_editor, *m_classes) != Fit::No)
             fitting.push_back(&frame);
     }
     return fitting;
@@ -147,9 +171,9 @@ void PrintedTree::doubtFramesBelow(int depth)
     }
 }
 
-void PrintedTree::doubtUncheckedFrames()
+void PrintedTree::doubtUncheckedFrames(int fromDepth)
 {
-    for (Level& level : m_levels) {
+    for (Level& level : m_levels | std::views::drop(fromDepth)) {
         for (PrintedFrame& frame : level.frames)
             frame.id = frame.bodies.empty() ? FrameId::None : frame.id;
     }

@@ -27,14 +27,16 @@ public:
     CompilationId id() const { return m_id; }
     const PrintedFrame& root() const { return m_levels.front().frames.front(); }
     // Those at its depth that it fits.
-    std::vector<PrintedFrame*> framesFor(const PrintedStep& verdict);
+    std::vector<PrintedFrame*> framesFor(const PrintedStep& verdict, bool ownsLineBefore);
     void place(const PrintedStep& verdict, PrintedFrame& frame);
     // The verdict may be this compilation's.
     void doubt(const PrintedStep& verdict);
     // A line is lost, so the frames below this depth may not be the open ones any more.
     void doubtFramesBelow(int depth);
     // The same where no class file would notice.
-    void doubtUncheckedFrames();
+    void doubtUncheckedFrames(int fromDepth);
+    // Of each verdict that may be this compilation's.
+    void noteIfDelayable(const PrintedStep& verdict);
     void addReceiver(const PrintedStep& receiver);
     // Hands the tree to the editor.
     void finish() &&;
@@ -47,6 +49,7 @@ private:
     };
 
     MethodName calleeOf(const PrintedStep& verdict, const PrintedFrame* caller);
+    bool mayBeOfEarlierCall(const PrintedStep& verdict) const;
     bool isAtLastCall(const PrintedStep& verdict) const;
     void descend(const PrintedStep& verdict, const MethodName& callee, FrameId inlined);
 
@@ -61,6 +64,9 @@ private:
     int m_lastBci = Unknown;
     std::vector<std::size_t> m_lastEvents;
     std::vector<Receiver> m_receivers;
+    // What C2 may come back to: the JDK's builders and boxes, and the refused calls by depth and bci.
+    bool m_mayHaveDelayed = false;
+    std::set<std::pair<int, int>> m_refusedCalls;
     bool m_isWhole = true;
 };
 
