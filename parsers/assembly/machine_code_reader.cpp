@@ -25,18 +25,17 @@ bool isCodeOf(const Compilation& compilation, std::string_view text)
            || text.substr(heap, 40).find(fmt::format("{:x},", compilation.address)) != std::string_view::npos;
 }
 
-// A text has no header. But x86's instructions start at any address, and AArch64 has its own names and its nop.
+// A text has no header. But the names of registers tell, and so does the instruction that makes or ends a frame.
 Architecture architectureOfText(std::string_view text)
 {
-    static const QRegularExpression unaligned(QStringLiteral(R"(^  0x[0-9a-f]*[1235679abdef]:)"),
-                                              QRegularExpression::MultilineOption);
-    static const QRegularExpression wide(QStringLiteral(R"(\b0x[0-9a-f]{16}:)"));
+    static const QRegularExpression aarch64(QStringLiteral(R"(c_rarg| x29, x30|c003 5fd6)"));
+    static const QRegularExpression x86_64(QStringLiteral(R"(%rsp|\brsi\b|48[ |]*8[13][ |]*(ec|c4))"));
     const auto lines = QString::fromLatin1(QByteArrayView(text));
-    if (lines.contains(unaligned))
-        return lines.contains(wide) ? Architecture::X86_64 : Architecture::X86;
-    return lines.contains("c_rarg") || lines.contains("1f20 03d5") || lines.contains(" x29, x30")
-               ? Architecture::AArch64
-               : Architecture::Other;
+    if (lines.contains(aarch64))
+        return Architecture::AArch64;
+    if (lines.contains(x86_64))
+        return Architecture::X86_64;
+    return lines.contains("%esp") ? Architecture::X86 : Architecture::Other;
 }
 
 } // namespace

@@ -51,6 +51,11 @@ public:
         auto& compilations = m_editor.contents().compilations;
         if (!compilations.empty())
             compilations.front().unplaced += m_homeless;
+        if (m_hasGuessed && !m_threading.showsAllStarts) {
+            m_editor.contents().warnings.emplace_back(
+                "This excerpt does not show whether other compiler threads printed meanwhile, so which compilation a "
+                "decision is of is inferred from the lines before it. Add the class files to have that checked.");
+        }
     }
 
 private:
@@ -76,6 +81,12 @@ private:
 
         bool isChecked() const { return !frame->bodies.empty(); }
     };
+
+    bool isExcerpt() const
+    {
+        constexpr std::size_t mostLines = 500;
+        return m_steps.size() <= mostLines && !m_threading.showsAllStarts;
+    }
 
     Bodies bodiesOf(CompilationId id)
     {
@@ -192,12 +203,14 @@ private:
         return owners;
     }
 
-    // The only one that a class file confirms, or else the only one.
-    static const Claim* likeliestOf(std::span<const Claim> claims)
+    // The only one that a class file confirms. With none, the only one or the expected one.
+    const Claim* likeliestOf(std::span<const Claim> claims) const
     {
-        if (std::ranges::count_if(claims, &Claim::isChecked) == 1)
-            return &*std::ranges::find_if(claims, &Claim::isChecked);
-        return claims.size() == 1 ? claims.data() : nullptr;
+        const auto checked = std::ranges::count_if(claims, &Claim::isChecked);
+        if (checked > 0)
+            return checked == 1 ? &*std::ranges::find_if(claims, &Claim::isChecked) : nullptr;
+        const auto found = claims.size() == 1 ? claims.begin() : std::ranges::find(claims, m_expected, &Claim::owner);
+        return found == claims.end() ? nullptr : &*found;
     }
 
     bool isCertain(const Claim& claim, const PrintedStep& verdict, std::span<const Claim> claims,
@@ -210,14 +223,27 @@ private:
         if (claim.isChecked())
             return claims.size() == 1 || isExpected;
         // Without a class file nearly any line fits, also one whose own compilation has been lost sight of.
-        if (std::ranges::count(owners, claim.owner->compiler, &Running::compiler) == 1)
-            return verdict.compiler != Compiler::None || owners.size() == 1 || isExpected;
-        return isExpected && !claim.owner->tree.root().bodies.empty();
+        const Compiler compiler = claim.owner->compiler;
+        const bool isAlone =
+            !m_threading.concurrentCompilers.contains(compiler) || (claim.owner->isInferred && compiler == Compiler::C2)
+            || (m_threading.showsAllStarts && std::ranges::count(owners, compiler, &Running::compiler) == 1);
+        if (isExpected && claims.size() == 1)
+            return isAlone || !claim.owner->tree.root().bodies.empty();
+        if (isExpected)
+            return isAlone && verdict.compiler != Compiler::None;
+        // In an excerpt, the line can be of a compilation that began before it.
+        const bool mayBeOfUnseen = !m_threading.isKnownOf(compiler) && !m_threading.showsAllStarts
+                                   && !claim.owner->isInferred && m_threading.starts > 1;
+        return isAlone && !mayBeOfUnseen && (verdict.compiler != Compiler::None || owners.size() == 1);
     }
 
     void place(const PrintedStep& verdict)
     {
-        const auto owners = verdict.continuesLine && m_lastOwner ? std::vector{m_lastOwner} : possibleOwners(verdict);
+        placeAmong(verdict.continuesLine && m_lastOwner ? std::vector{m_lastOwner} : possibleOwners(verdict), verdict);
+    }
+
+    void placeAmong(const std::vector<Running*>& owners, const PrintedStep& verdict)
+    {
         std::vector<Running*> fitting;
         std::vector<Claim> claims;
         for (Running* each : owners) {
@@ -232,11 +258,23 @@ private:
         m_lastOwner = nullptr;
         const Claim* claim = likeliestOf(claims);
         const bool isSiteCertain = claim && isCertain(*claim, verdict, claims, owners);
+        // An excerpt is opened for its few lines, so these are shown with no caller rather than not at all.
+        const bool isOfInferred = owners.size() == 1 && owners.front()->isInferred;
+        if (!isSiteCertain && !isOfInferred && verdict.depth == 0 && verdict.compiler != Compiler::None
+            && isExcerpt()) {
+            for (Running* each : fitting) {
+                if (!each->isInferred)
+                    each->tree.doubt(verdict);
+            }
+            return placeAmong({&inferCompilationFor(verdict)}, verdict);
+        }
         m_expected = claim && (isSiteCertain || claim->isChecked()) ? claim->owner : nullptr;
         if (isSiteCertain && verdict.verdict) {
             m_lastOwner = claim->owner;
             m_lastOwner->tree.place(verdict, *claim->frame);
             m_lastOwner->isPrinting = true;
+            m_hasGuessed |=
+                !claim->isChecked() && !m_lastOwner->isInferred && !m_threading.isKnownOf(m_lastOwner->compiler);
             fitting = {m_lastOwner};
         } else {
             leaveUnplaced(verdict, fitting, owners);
@@ -281,6 +319,7 @@ private:
     std::int64_t m_starts = 0;
     std::uint32_t m_homeless = 0;
     int m_unnamedCallers = 0;
+    bool m_hasGuessed = false;
 };
 
 void warnIfManyAreUnplaced(LogContents& contents, Steps steps)

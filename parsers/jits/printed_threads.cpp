@@ -33,6 +33,7 @@ Threading judgeThreading(std::span<const PrintedStep> steps, LogEditor& editor, 
     std::set<Compiler> mayHaveLostStart;
     Compiler latest = Compiler::None;
     bool allBlock = true;
+    bool hasMixedLines = false;
     bool compilersOverlap = false;
     for (const PrintedStep& step : steps) {
         auto& roots = recent[step.compiler];
@@ -45,6 +46,7 @@ Threading judgeThreading(std::span<const PrintedStep> steps, LogEditor& editor, 
                               classes.matching(editor.name(compilation.method), compilation.bytes)});
             roots.resize(std::min(roots.size(), mostRecent));
         } else if (step.kind == PrintedStep::Kind::Mixed) {
+            hasMixedLines = true;
             mayHaveLostStart = {Compiler::C1, Compiler::C2};
         } else if (step.kind == PrintedStep::Kind::Verdict && step.depth == 0 && !roots.empty() && !step.isNearMixedLine
                    && !mayHaveLostStart.contains(step.compiler)) {
@@ -61,6 +63,16 @@ Threading judgeThreading(std::span<const PrintedStep> steps, LogEditor& editor, 
     for (const Compiler compiler : {Compiler::C1, Compiler::C2}) {
         if (!concurrent.contains(compiler) && (allBlock || verdicts[compiler] >= enoughVerdicts))
             threading.serialCompilers.insert(compiler);
+        else if (hasMixedLines)
+            concurrent.insert(compiler);
+    }
+    threading.concurrentCompilers = concurrent;
+    for (const PrintedStep& step : steps) {
+        constexpr int firstIds = 4;
+        if (step.kind == PrintedStep::Kind::Start) {
+            ++threading.starts;
+            threading.showsAllStarts |= editor.compilation(step.compilation).compileId <= firstIds;
+        }
     }
     return threading;
 }

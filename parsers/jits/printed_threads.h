@@ -13,6 +13,16 @@ struct Threading
     bool isSerial = false;
     // Those with one thread.
     std::set<Compiler> serialCompilers;
+    // Those with several. A short text can leave a compiler in neither set.
+    std::set<Compiler> concurrentCompilers;
+    // It begins with the JVM, so no compilation runs that it does not show.
+    bool showsAllStarts = false;
+    int starts = 0;
+
+    bool isKnownOf(Compiler compiler) const
+    {
+        return namesThreads || isSerial || serialCompilers.contains(compiler) || concurrentCompilers.contains(compiler);
+    }
 };
 
 Threading judgeThreading(std::span<const PrintedStep> steps, LogEditor& editor, MethodBodies& classes);
