@@ -19,7 +19,6 @@ constexpr Reason ExternalInlineReasons[]{
     {"it exceeds the maximum recursive inlining depth", "the recursion is too deep",
      "The callee is already on this inline path as often as Graal allows."},
 
-    {"Inlined", "", "Truffle compiled the callee into this function."},
     {"Expanded", "explored, then left as a call",
      "Truffle evaluated the callee to see its size, and did not inline it."},
     {"Cutoff", "not explored",

@@ -1,5 +1,6 @@
 #include "model/assembly/missing_code.h"
 
+#include "model/log/guest_names.h"
 #include "model/log/jvm_options.h"
 #include "model/text/wording.h"
 
@@ -18,8 +19,10 @@ bool needsHsdis(const VmInfo& vm)
 
 std::string flagsToPrint(const MethodName& method)
 {
-    return fmt::format("{} -XX:+DebugNonSafepoints {}", LoggingFlags,
-                       shellWords(std::array{compileCommand("print", method)}));
+    // To the JVM, all guest code is this one method.
+    const auto command = isGuestFile(method.holder) ? "-XX:CompileCommand=print,*OptimizedCallTarget::profiledPERoot"
+                                                    : compileCommand("print", method);
+    return fmt::format("{} -XX:+DebugNonSafepoints {}", LoggingFlags, shellWords(std::array{command}));
 }
 
 // Those with code first, then the highest tier and the latest.

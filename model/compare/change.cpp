@@ -137,7 +137,7 @@ std::string Diff::summary() const
                                ? ""
                                : fmt::format(" Calls that only one run compiled: {} in the old, {} in the new.",
                                              grouped(unmatchedCalls[Old]), grouped(unmatchedCalls[New]));
-    return samples + text + apart + fmt::format(" Compared {} calls that both runs compiled.", grouped(comparedCalls))
+    return samples + text + apart + fmt::format(" Compared {} that both runs compiled.", counted(comparedCalls, "call"))
            + unmatched;
 }
 

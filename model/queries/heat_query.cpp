@@ -1,6 +1,7 @@
 #include "model/queries/heat_query.h"
 
 #include "model/analysis/compilation_text.h"
+#include "model/log/guest_names.h"
 #include "model/queries/listing_query.h"
 #include "model/text/wording.h"
 
@@ -95,6 +96,16 @@ std::string heatBaseText(const Heat& heat)
     return info.isOfSameRun ? text : text + " in another run, joined by method and bci";
 }
 
+SampledListing guestListingWith(const Heat& heat, Listing listing)
+{
+    const auto samples = listing.frame ? heat.in(listing.frame->compilation) : 0;
+    listing.notices.push_back(
+        {Notice::Kind::Info,
+         "A profile names the Java methods of the language's interpreter, and no guest functions."
+             + (samples > 0 ? fmt::format(" This compilation's code has {}.", counted(samples, "sample")) : "")});
+    return {std::make_shared<const Listing>(std::move(listing))};
+}
+
 SampledListing countedWith(const Heat& heat, const JitLog& log, Listing listing)
 {
     const SampledMethodId method = sampledMethodOf(heat, listing);
@@ -184,6 +195,8 @@ SampledListing withSamples(const Run& run, Listing listing)
     const auto& heat = run.heat();
     if (!heat)
         return {std::make_shared<const Listing>(std::move(listing))};
+    if (isGuestFile(listing.method.holder))
+        return guestListingWith(*heat, std::move(listing));
     pointToCodeThatRan(run, listing);
     SampledListing sampled = countedWith(*heat, run.log(), std::move(listing));
     const RowHeat whole = sampled.heat->of(FrameId::None);
@@ -231,6 +244,8 @@ SampledListing CompilationSamples::add(Listing listing)
                        SampleChoice{.isChosen = [id](const Spot& spot) { return spot.compilation == id; }});
         m_counted = id;
     }
+    if (isGuestFile(listing.method.holder))
+        return guestListingWith(*m_heat, std::move(listing));
     SampledListing sampled = countedWith(*m_heat, m_run.log(), std::move(listing));
     sampled.summary = fmt::format("{} · only in the code of #{}, without the stubs and methods that it called · {}",
                                   heatFiguresText(sampled.heat->of(FrameId::None), m_heat->javaSamples()),

@@ -58,12 +58,11 @@ std::string somePaths(const QStringList& paths)
     return someOf(names, 3);
 }
 
-// If so, a guest function with no source is the language's own.
-bool hasGuestSources(const JitLog& log)
+// A language gives its own sources names such as "<builtin>" and "(core)".
+Owner ownerOfGuestFile(std::string_view holder)
 {
-    return std::ranges::any_of(log.compilations(), [&](const Compilation& each) {
-        return each.isGuest() && placeOfGuest(log.name(each.method)).isKnown();
-    });
+    const auto file = holder.substr(GuestPrefix.size());
+    return file.starts_with('<') || file.starts_with('(') ? Owner::Library : Owner::App;
 }
 
 } // namespace
@@ -72,7 +71,6 @@ ClassPath::ClassPath(const JitLog& log, QString logFolder, RunAdditions addition
                      std::shared_ptr<const AgentLink> agent)
     : m_vm(log.vm())
     , m_jdkMethodsInText(jdkMethodsInText(log))
-    , m_hasGuestSources(hasGuestSources(log))
     , m_logFolder(std::move(logFolder))
     , m_additions(std::move(additions))
     , m_agent(std::move(agent))
@@ -272,7 +270,7 @@ std::vector<std::string> ClassPath::classesNear(const std::string& className)
 Owner ClassPath::ownerOf(const std::string& className)
 {
     if (m_additions.appPatterns.isEmpty() && isGuestFile(className))
-        return m_hasGuestSources && className == guestFunction({}, {}).holder ? Owner::Library : Owner::App;
+        return ownerOfGuestFile(className);
     if (m_additions.appPatterns.isEmpty() && isJdkClass(className))
         return Owner::Jdk;
     std::call_once(m_guessing, [this] {

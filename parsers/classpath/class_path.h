@@ -57,7 +57,6 @@ private:
 
     VmInfo m_vm;
     std::vector<SizedMethod> m_jdkMethodsInText;
-    bool m_hasGuestSources;
     QString m_logFolder;
     RunAdditions m_additions;
     std::shared_ptr<const AgentLink> m_agent;

@@ -211,7 +211,7 @@ private:
     // The trace does not say where a call stands, so all are at the function's entry.
     void addTree(CompilationId id, const TracedCompilation& traced)
     {
-        InlineTree tree(m_editor.compilation(id).method, 0, InlineTree::SecondVerdict::IsOfAnotherCopy);
+        InlineTree tree(m_editor.compilation(id).method, 0, InlineTree::SecondVerdict::IsOfAnotherCall);
         std::vector<FrameId> callers{FrameId::Root};
         for (const TracedCall& call : traced.calls) {
             // The calls in a function that was explored and then not inlined are no part of this code.
@@ -222,7 +222,7 @@ private:
                 continue;
             const bool isInlined = call.verdict == "Inlined";
             const auto event = tree.addCall({.frame = callers.back(),
-                                             .reason = m_editor.intern(call.verdict),
+                                             .reason = m_editor.intern(isInlined ? "" : call.verdict),
                                              .kind = isInlined ? EventKind::InlineSuccess : EventKind::InlineFail,
                                              .detail = CallDetail{.callee = functionOf(call.callee)}});
             if (isInlined)

@@ -15,7 +15,9 @@ std::size_t InlineTree::addCall(const Event& event)
     const EventKind variant = m_second == SecondVerdict::Overrules ? EventKind() : event.kind;
     const auto [last, isNew] =
         m_lastEvents.try_emplace({event.frame, event.bci, event.call()->callee, variant}, m_tree.events.size());
-    if (!isNew) {
+    if (m_second == SecondVerdict::IsOfAnotherCall) {
+        last->second = m_tree.events.size();
+    } else if (!isNew) {
         Event& earlier = m_tree.events[last->second];
         if (earlier.kind == event.kind)
             return last->second;

@@ -8,8 +8,9 @@ namespace jitlens {
 class InlineTree
 {
 public:
-    // What a second, different verdict on the same call means.
-    enum class SecondVerdict : std::uint8_t { Overrules, IsOfAnotherCopy };
+    // What a second, different verdict at the same site means. Where calls have no sites, even an equal one is
+    // another's.
+    enum class SecondVerdict : std::uint8_t { Overrules, IsOfAnotherCopy, IsOfAnotherCall };
 
     InlineTree(MethodId root, std::uint16_t bytes, SecondVerdict second);
 

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Runs one fuzzer. Its corpus and what it finds stay in the build folder.
-# Usage: run.sh BUILD_FOLDER log|class_file|jdk_image|agent_file|profile|counters SECONDS
+# Usage: run.sh BUILD_FOLDER log|class_file|jdk_image|agent_file|profile|counters|inlining|graal|truffle|openj9 SECONDS
 set -euo pipefail
 
 samples=$(cd "$(dirname "$0")/../../sample-logs" && pwd)
@@ -66,7 +66,44 @@ seed_counters() {
         if (/demo\./) { file = "method-" ++count; print line >file } } file { print >file }' ../counters.txt
 }
 
+# The readers of other logs share one program, which tells them apart as JITLens does.
+start_other_log() {
+    logs=$samples/../tests/fixtures/logs
+    program=other_log
+    cp "$logs/graal/hotspot.log" ../graal-hotspot.log
+    javac -d ../other-classes "$logs/../java/Answers.java"
+    cp -r "$samples/classes/demo" ../other-classes
+}
+
+seed_inlining() {
+    start_other_log
+    local java=(java -XX:+UnlockDiagnosticVMOptions -Xbatch -XX:CompileCommand=quiet '-XX:CompileCommand=compileonly,Answers*::*' -cp ../other-classes)
+    "${java[@]}" -XX:+PrintCompilation -XX:+PrintInlining Answers >printed
+    "${java[@]}" -XX:+PrintInlining Answers >alone
+    "${java[@]}" -Xlog:jit+compilation=debug,jit+inlining=debug:stdout:tid Answers >xlog
+    "${java[@]}" -XX:+PrintCompilation -XX:+PrintInlining -XX:+LogVMOutput -XX:LogFile=output Answers >/dev/null
+    tail -n 30 printed | sed 's/Answers/Absent/g' >excerpt
+}
+
+seed_graal() {
+    start_other_log
+    cp "$logs"/graal/optimization-log/* .
+    longest=20000
+}
+
+seed_truffle() {
+    start_other_log
+    cp "$logs/truffle/python-trace.log" .
+    grep -v $'^\tat ' "$logs/truffle/mini-trace.log" | split -C 6000
+}
+
+seed_openj9() {
+    start_other_log
+    cp "$logs/openj9.vlog" .
+}
+
 longest=12288
+program=$name
 "seed_$name"
 # qUncompress reports each corrupt stream on standard error.
-QT_LOGGING_RULES='default.warning=false' "../fuzz_$name" -max_total_time="$3" -max_len="$longest" -timeout=10 -artifact_prefix=../ .
+QT_LOGGING_RULES='default.warning=false' "../fuzz_$program" -max_total_time="$3" -max_len="$longest" -timeout=10 -artifact_prefix=../ .

@@ -211,7 +211,7 @@ private slots:
                     "<task compile_id='1' method='demo.Point length ()D' bytes='27'><task_done success='1'/></task>")),
             {.paths = {sourcePath("sample-logs/classes")}});
         const auto listing = open.listing("Point::length");
-        VERIFY_CONTAINS(noticesOf(listing), "Graal compiled this method, and it logs no decisions");
+        VERIFY_CONTAINS(noticesOf(listing), "HotSpot's log has none of its decisions");
         QVERIFY2(listing.isFromClassFile(), qPrintable(noticesOf(listing)));
     }
 };

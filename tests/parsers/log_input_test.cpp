@@ -112,9 +112,15 @@ private slots:
 
     void printedRunsAreKeptApart()
     {
-        const auto log = loadText((QByteArray(Printed) + '\n').repeated(2));
+        const QByteArray run = QByteArray(Printed) + '\n';
+        const auto log =
+            loadText(run + QByteArray(run).replace("    1", "    2").replace("    2       3", "    1       3"));
         QCOMPARE(log->compilations().size(), 10U);
         VERIFY_CONTAINS(warningsOf(*log), "Two JVMs or more printed");
+
+        const auto repeated = loadText(run + run);
+        QCOMPARE(repeated->compilations().size(), 5U);
+        QVERIFY(!warningsOf(*repeated).contains("Two JVMs"));
     }
 
     void leavesNoTemporaryFileEvenWhenKilled()

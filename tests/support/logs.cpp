@@ -88,6 +88,31 @@ try {
     return error.what();
 }
 
+QString faultWithSavedCopies(const QString& file, const std::function<SharedRun(const QString& copy)>& open)
+{
+    const Workspace folder;
+    const QByteArray bytes = readFile(file);
+    const SharedRun whole = open(file);
+    folder.run("gzip", {folder.write("packed", bytes)});
+    folder.write("crlf", "\xef\xbb\xbf" + QByteArray(bytes).replace("\n", "\r\n"));
+    for (const char* copy : {"packed.gz", "crlf"}) {
+        const SharedRun run = open(folder.path(copy));
+        if (describeLog(run->log()) != describeLog(whole->log()) || warningsOf(run->log()) != warningsOf(whole->log()))
+            return QStringLiteral("%1 gives:\n%2\n%3")
+                .arg(copy, describeLog(run->log()).join(u'\n'), warningsOf(run->log()));
+    }
+    constexpr int cuts = 23;
+    const QStringList events = describeEvents(whole->log());
+    for (int i = cuts / 3; i < cuts; ++i) {
+        for (const QString& event :
+             describeEvents(open(folder.write("cut", bytes.left(bytes.size() * i / cuts)))->log())) {
+            if (!events.contains(event))
+                return QStringLiteral("Cut after %1 bytes, it gives %2").arg(bytes.size() * i / cuts).arg(event);
+        }
+    }
+    return {};
+}
+
 OpenLog::OpenLog(const QString& path, const RunAdditions& additions)
     : run(openRun(path, additions))
     , log(run->sharedLog())

@@ -18,6 +18,10 @@ QString warningsOf(const JitLog& log);
 // The message with which loading fails; empty if it does not.
 QString refusalOf(const QByteArray& text);
 
+// Empty if the file's packed and CRLF copies give what it does, and no cut copy gives a
+// decision that it lacks. Otherwise what differs.
+QString faultWithSavedCopies(const QString& file, const std::function<SharedRun(const QString& copy)>& open);
+
 // A log with its classes.
 class OpenLog
 {

@@ -63,6 +63,12 @@ std::vector<Jdk> anyJdksFrom(int feature)
     return jdks;
 }
 
+std::optional<Jdk> anyGraalVm()
+{
+    const auto jdk = jdkAt(qEnvironmentVariable("GRAALVM_HOME"));
+    return jdk && QFile::exists(jdk->home + "/bin/javac") ? jdk : std::nullopt;
+}
+
 std::vector<Jdk> jdksFrom(int feature)
 {
     if (feature > RequiredJdk)
@@ -136,15 +142,19 @@ QString Workspace::record(const Jdk& jdk, const QStringList& arguments) const
     return path("run.log");
 }
 
-QString Workspace::recordJavac(const Jdk& jdk, const QStringList& javacOptions) const
+QStringList javacWithLog(const Jdk& jdk, const QStringList& javacOptions)
 {
     const auto longer = qEnvironmentVariable("JITLENS_JAVAC_ARGUMENTS");
-    tool(jdk, "javac",
-         QStringList{"-J-XX:+UnlockDiagnosticVMOptions", "-J-XX:+LogCompilation", "-J-XX:LogFile=run.log"}
-             + javacOptions
-             + QStringList{"-d", ".", "-sourcepath", sourcePath("sample-logs/src"),
-                           longer.isEmpty() ? sourcePath("sample-logs/src/demo/Tour.java")
-                                            : u'@' + longer.arg(jdk.feature())});
+    return QStringList{"-J-XX:+UnlockDiagnosticVMOptions", "-J-XX:+LogCompilation", "-J-XX:LogFile=run.log"}
+           + javacOptions
+           + QStringList{"-d", ".", "-sourcepath", sourcePath("sample-logs/src"),
+                         longer.isEmpty() ? sourcePath("sample-logs/src/demo/Tour.java")
+                                          : u'@' + longer.arg(jdk.feature())};
+}
+
+QString Workspace::recordJavac(const Jdk& jdk, const QStringList& javacOptions) const
+{
+    tool(jdk, "javac", javacWithLog(jdk, javacOptions));
     return path("run.log");
 }
 

@@ -22,8 +22,13 @@ constexpr int RequiredJdk = 17;
 
 // The installed JDKs from this feature release on, one of each.
 std::vector<Jdk> anyJdksFrom(int feature);
-// The same up to RequiredJdk, and never empty.
+// The one in GRAALVM_HOME.
+std::optional<Jdk> anyGraalVm();
+// As anyJdksFrom up to RequiredJdk, and never empty.
 std::vector<Jdk> jdksFrom(int feature);
+
+// The arguments with which javac logs to run.log, as it compiles the samples or what JITLENS_JAVAC_ARGUMENTS names.
+QStringList javacWithLog(const Jdk& jdk, const QStringList& javacOptions);
 
 // While it lives, settings and sandbox files are a new user's.
 class FreshUser
@@ -58,7 +63,7 @@ public:
                     const QString& into = "classes") const;
     // Runs java with the logging flags, and gives the log's path.
     QString record(const Jdk& jdk, const QStringList& arguments) const;
-    // The same for javac, as it compiles the samples or what JITLENS_JAVAC_ARGUMENTS names.
+    // The same for javac.
     QString recordJavac(const Jdk& jdk, const QStringList& javacOptions = {}) const;
 
 private:
