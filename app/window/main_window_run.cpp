@@ -46,9 +46,11 @@ QString statusText(const JitLog& log)
     }
     if (summary.guestNmethods > 0)
         byCompiler.push_back(grouped(summary.guestNmethods) + " by Truffle");
+    // A text shows only some.
+    const bool countsDeopts = log.format().tellsDeopts || summary.deoptimisations > 0;
     return displayText(fmt::format("{}{} · {} · {}", jdk, counted(summary.nmethods, "compilation"),
                                    fmt::join(byCompiler, ", "),
-                                   log.format().tellsLosses() ? counted(summary.deoptimisations, "deoptimisation")
+                                   countsDeopts ? counted(summary.deoptimisations, "deoptimisation")
                                                               : "deoptimisations not logged"));
 }
 

@@ -14,6 +14,8 @@ JitLog::JitLog(LogContents contents)
                                  for (std::size_t i = 0; i < methodCount(); ++i)
                                      add(data->contents.methods[i].holder, toId<MethodId>(i));
                              }};
+    for (const Method& each : data->contents.methods)
+        data->holders.try_emplace(text(each.holder), each.holder);
     data->compilationsByMethod = {methodCount(), [&](auto add) {
                                       for (const auto& compilation : compilations())
                                           add(compilation.method, idOf(compilation));
@@ -83,11 +85,12 @@ MethodName JitLog::name(MethodId id) const
 
 std::optional<MethodId> JitLog::findMethod(const MethodName& name) const
 {
-    for (std::size_t i = 0; i < methodCount(); ++i) {
-        const Method& parts = m_data->contents.methods[i];
-        if (text(parts.name) == name.name && text(parts.holder) == name.holder
-            && text(parts.descriptor) == name.descriptor)
-            return toId<MethodId>(i);
+    const auto holder = m_data->holders.find(name.holder);
+    if (holder == m_data->holders.end())
+        return std::nullopt;
+    for (const MethodId id : m_data->methodsByHolder[holder->second]) {
+        if (text(method(id).name) == name.name && text(method(id).descriptor) == name.descriptor)
+            return id;
     }
     return std::nullopt;
 }

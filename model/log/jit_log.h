@@ -11,6 +11,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <unordered_map>
 #include <unordered_set>
 
 namespace jitlens {
@@ -147,6 +148,7 @@ private:
         LogContents contents;
         Millis endTime = 0;
         GroupIndex<StringId, MethodId> methodsByHolder;
+        std::unordered_map<std::string_view, StringId> holders;
         GroupIndex<MethodId, CompilationId> compilationsByMethod;
         GroupIndex<MethodId, FrameRef> framesByMethod;
         GroupIndex<CompilationId, const Deopt*> deoptsByCompilation;

@@ -2,6 +2,7 @@
 
 #include "model/log/source_names.h"
 #include "model/text/wording.h"
+#include "model/log/guest_names.h"
 
 #include <algorithm>
 
@@ -55,7 +56,7 @@ PlaceInSource placeOfLine(const SourceListing& source, int line)
 bool hasSourceFile(const Run& run, const Listing& listing)
 {
     const bool namesLines = !listing.lines.empty() && listing.lines.back().instruction.line != Unknown;
-    return listing.classFile && namesLines && !listing.sourceFile.empty()
+    return ((listing.classFile && namesLines) || isGuestFile(listing.method.holder)) && !listing.sourceFile.empty()
            && run.sources().find(listing.method.holder, listing.sourceFile, listing.origin).file;
 }
 

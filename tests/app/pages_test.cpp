@@ -418,6 +418,30 @@ private slots:
         VERIFY_CONTAINS(q(user.find<ChartPanel>("cacheUse").view().chart()->whyEmpty), "-XX:+LogCompilation");
     }
 
+    void pastedTextOpensAsALog()
+    {
+        WindowDriver user;
+        // As a web page gives it: with spaces that do not break, and no last line end.
+        QGuiApplication::clipboard()->setText(QString("   812  431       4       a.Sum::of (30 bytes)\n"
+                                                      "    @ 20   a.Sum::add (400 bytes)   hot method too big")
+                                                  .replace(u' ', QChar::Nbsp));
+        user.whileLoading([&] { user.find<QAction>("openClipboard").trigger(); });
+        user.showPage("overview");
+        VERIFY_CONTAINS(user.labelsIn("overview"), "Sum.add is too big to inline");
+    }
+
+    void aGuestFunctionShowsItsSource()
+    {
+        const Workspace folder;
+        folder.write("sums.py", "def square(value):\n    return value * value\n\n\ndef sum_of_squares(first, second):\n");
+        WindowDriver user;
+        user.open(folder.write("trace.log", readFile(sourcePath("tests/fixtures/logs/truffle/python-trace.log"))),
+                  "sum_of_squares");
+        const SourceView& source = *user.find<QWidget>("code").findChild<SourceView*>();
+        QVERIFY(source.isVisible());
+        QCOMPARE(source.source().lines.at(5).annotations.size(), 2U);
+    }
+
     void aScanNeedsNoLogAndShowsItsRowsCode()
     {
         WindowDriver user;

@@ -5,6 +5,7 @@
 #include "model/queries/heat_query.h"
 #include "model/text/wording.h"
 #include "views/places/place_menu.h"
+#include "model/log/guest_names.h"
 
 #include <algorithm>
 #include <utility>
@@ -126,7 +127,8 @@ void MethodTree::showMethods(const SharedRun& run, std::vector<const MethodIndex
             ++m_nodes[owner].number;
             ++m_nodes[package].number;
         }
-        if (!isFiltered && !isGeneratedClass(methodOf(m_nodes[owner]).holder))
+        const MethodName first = methodOf(m_nodes[owner]);
+        if (!isFiltered && !isGeneratedClass(first.holder) && !isGuestFile(first.holder) && !isUnnamedCaller(first))
             add({Node::Kind::Offer, m_nodes[owner].entry, NotAsked}, owner);
     }
     addSampled();
