@@ -48,10 +48,9 @@ QString statusText(const JitLog& log)
         byCompiler.push_back(grouped(summary.guestNmethods) + " by Truffle");
     // A text shows only some.
     const bool countsDeopts = log.format().tellsDeopts || summary.deoptimisations > 0;
-    return displayText(fmt::format("{}{} · {} · {}", jdk, counted(summary.nmethods, "compilation"),
-                                   fmt::join(byCompiler, ", "),
-                                   countsDeopts ? counted(summary.deoptimisations, "deoptimisation")
-                                                              : "deoptimisations not logged"));
+    return displayText(
+        fmt::format("{}{} · {} · {}", jdk, counted(summary.nmethods, "compilation"), fmt::join(byCompiler, ", "),
+                    countsDeopts ? counted(summary.deoptimisations, "deoptimisation") : "deoptimisations not logged"));
 }
 
 // Whether the earlier log's ids still name the same compilations.

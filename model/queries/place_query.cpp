@@ -1,8 +1,8 @@
 #include "model/queries/place_query.h"
 
+#include "model/log/guest_names.h"
 #include "model/log/source_names.h"
 #include "model/text/wording.h"
-#include "model/log/guest_names.h"
 
 #include <algorithm>
 

@@ -433,7 +433,8 @@ private slots:
     void aGuestFunctionShowsItsSource()
     {
         const Workspace folder;
-        folder.write("sums.py", "def square(value):\n    return value * value\n\n\ndef sum_of_squares(first, second):\n");
+        folder.write("sums.py",
+                     "def square(value):\n    return value * value\n\n\ndef sum_of_squares(first, second):\n");
         WindowDriver user;
         user.open(folder.write("trace.log", readFile(sourcePath("tests/fixtures/logs/truffle/python-trace.log"))),
                   "sum_of_squares");
@@ -462,3 +463,4 @@ private slots:
 
 JITLENS_TEST(PagesTest)
 #include "pages_test.moc"
+#include "views/code/source_view.h"

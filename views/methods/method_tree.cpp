@@ -1,11 +1,11 @@
 #include "views/methods/method_tree.h"
 
 #include "model/analysis/compilation_text.h"
+#include "model/log/guest_names.h"
 #include "model/log/synthetic_names.h"
 #include "model/queries/heat_query.h"
 #include "model/text/wording.h"
 #include "views/places/place_menu.h"
-#include "model/log/guest_names.h"
 
 #include <algorithm>
 #include <utility>
