@@ -184,6 +184,8 @@ void wordRepeats(const JitLog& log, Annotation& annotation)
         wordPlantedTraps(log, annotation);
     } else if (annotation.mark == Mark::Deopt) {
         wordRepeatedDeopts(annotation);
+    } else if (events.size() > 1 && events.front().compilation->isGuest()) {
+        annotation.addAside(counted(std::ssize(events), "time"));
     } else if (events.size() > 1 && !events.front().deopt) {
         annotation.addAside(fmt::format("the compiler made {} copies of this code", events.size()));
     }

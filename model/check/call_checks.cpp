@@ -199,6 +199,8 @@ void Checker::checkAllocations(FrameRef frame, const std::string& className, Che
                                       className);
         if (!compilation.compilerTraits().isOptimising)
             why = className + " is allocated. Only C2 eliminates allocations.";
+        else if (compilation.compilerTraits().isExternal)
+            why = fmt::format("Graal's log does not show that {} is eliminated on every path.", className);
         else if (call != events.end())
             why = fmt::format("the log does not show that {} is eliminated. It may escape at bci {}: {}", className,
                               (*call)->bci, annotate(log(), m_run.view(frame, *call)).text());
@@ -251,8 +253,7 @@ CheckResult Checker::eliminated(const std::string& className)
 {
     CheckResult result = start();
     if (log().format().isText()) {
-        result.fail(
-            fmt::format("A text has no eliminations, so it cannot tell. Record the run with {}.", m_cures.record));
+        result.fail("This kind of log has no eliminations, so it cannot tell." + cureForLackingDecisions());
         return result;
     }
     int eliminated = 0;

@@ -36,7 +36,7 @@ std::string whyNotCompiled(const JitLog& log, MethodId method)
         return fmt::format("{} failed: {}", compilationLabel(last), log.text(last.failure));
     if (last.outcome != Outcome::Succeeded)
         return fmt::format("{} had not finished when the log ends; -Xbatch waits for it", compilationLabel(last));
-    return last.tier == 1 ? "that tier is final, for a trivial method or where C2 is off"
+    return last.tier == 1 ? "that tier is final, for a trivial method or where C2 is off or has failed"
                           : "it was never queued for a higher one; most likely it ran too seldom";
 }
 
@@ -97,6 +97,12 @@ CheckResult Checker::start() const
     return result;
 }
 
+std::string Checker::cureForLackingDecisions() const
+{
+    const bool canRecord = !log().format().isText() || log().format().isHotSpotText();
+    return canRecord ? fmt::format(" Record the run whole, with {}.", m_cures.record) : "";
+}
+
 void Checker::forEachFrame(CheckResult& result, const std::function<void(FrameRef)>& visit)
 {
     std::set<std::pair<CompilationId, FrameId>> seen;
@@ -114,9 +120,8 @@ void Checker::forEachFrame(CheckResult& result, const std::function<void(FrameRe
             if (compilation.kind == CompileKind::NativeWrapper || !seen.emplace(frame.compilation, frame.frame).second)
                 continue;
             if (!compilation.tellsAllInlining()) {
-                result.fail(
-                    fmt::format("The log lacks decisions of {}, so it cannot tell. Record the run whole, with {}.",
-                                placeText(log(), frame), m_cures.record));
+                result.fail(fmt::format("The log lacks decisions of {}, so it cannot tell.{}", placeText(log(), frame),
+                                        cureForLackingDecisions()));
                 continue;
             }
             visit(frame);
@@ -161,11 +166,14 @@ CheckResult Checker::compiled(std::optional<int> leastTier)
                         Location{log().name(method)});
             continue;
         }
-        const auto tier = log().compilation(frames.front().compilation).tier;
-        const bool isHigherInCaller = tier < TopTier && historyOf(log(), method).reachedTopTier;
+        const Compilation& best = log().compilation(frames.front().compilation);
+        const int tier = best.ownTier();
+        const bool isHigherInCaller = !best.isTopTier() && historyOf(log(), method).reachedTopTier;
         if (leastTier && tier == Unknown)
             result.fail(fmt::format("The log gives no tier for {}, so it cannot tell.", name),
                         Location{log().name(method)});
+        else if (leastTier && tier < *leastTier && best.isGuest())
+            result.fail(fmt::format("{} ends in Truffle's tier {}, of 2.", name, tier), Location{log().name(method)});
         else if (leastTier && tier < *leastTier && !isHigherInCaller)
             result.fail(fmt::format("{} ends in tier {}: {}.", name, tier, whyNotCompiled(log(), method)),
                         Location{log().name(method)});

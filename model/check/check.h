@@ -74,6 +74,7 @@ private:
     // At that site; in other people's code, at the user's call through which it was inlined.
     CheckFailure failureAt(FrameRef frame, int bci, std::string_view why) const;
     CheckFailure refusalAt(FrameRef frame, const Event& call, std::string_view more = {}) const;
+    std::string cureForLackingDecisions() const;
     void checkAllocations(FrameRef frame, const std::string& className, CheckResult& result, int& eliminated);
     const JitLog& log() const { return m_source.log(); }
     std::string pattern() const { return m_pattern.value_or("*"); }

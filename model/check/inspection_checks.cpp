@@ -23,7 +23,14 @@ void Checker::forEachInspectedFrame(CheckResult& result, std::string_view whatOn
         if (isInspectable(log(), compilation))
             return visit(frame, *m_source.inspector()->inspect(frame.compilation));
         // A pattern also matches methods that hardly ran.
-        if (m_methods.size() == 1 && refused.insert(frame.compilation).second)
+        if (m_methods.size() > 1 || !refused.insert(frame.compilation).second)
+            return;
+        if (log().format().isText())
+            result.fail("This kind of log cannot tell." + cureForLackingDecisions());
+        else if (compilation.compilerTraits().isExternal)
+            result.fail(
+                fmt::format("The best code is {}, and JITLens can tell this only of C2's.", placeText(log(), frame)));
+        else
             result.fail(fmt::format("The best code is {}, and only C2 {}.", placeText(log(), frame), whatOnlyC2Does));
     });
 }

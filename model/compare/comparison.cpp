@@ -280,15 +280,18 @@ Diff Comparison::ofRuns(const MethodPattern& scope)
             notes.push_back(
                 fmt::format("The {} log holds no decisions of {}, so calls and eliminations cannot be compared.",
                             side == Old ? "old" : "new",
-                            m_finalCompiler == Compiler::C1 ? "any compiler" : traitsOf(m_finalCompiler).label));
+                            m_finalCompiler == Compiler::C1 || log(side).format().text == LogText::Truffle
+                                ? "any compiler"
+                                : traitsOf(m_finalCompiler).label));
         }
     }
     const bool hasExcerpt = log(Old).format().isExcerpt || log(New).format().isExcerpt;
     if (hasExcerpt)
         notes.emplace_back("A JFR file has only some compilations, so tiers and traps cannot be compared.");
     if (log(Old).format().isText() || log(New).format().isText())
-        notes.emplace_back("A text has no counts, eliminations or traps. Those are not compared, and a change can be "
-                           "at a call that seldom runs.");
+        notes.emplace_back(
+            "This kind of log has no counts, eliminations or traps. Those are not compared, and a change can be "
+            "at a call that seldom runs.");
     else if (m_finalCompiler == Compiler::Jvmci && notes.empty())
         notes.emplace_back("Graal logs no counts, so a change can be at a call that seldom runs.");
     const bool lacksCompilations = log(Old).format().textLacksCompilations || log(New).format().textLacksCompilations;

@@ -148,7 +148,7 @@ std::optional<Change> tierChange(Comparison& comparison, int side, const Compila
     const auto lower = bestFrame(log, otherMethod);
     const bool isCompiled = lower && log.compilation(lower->compilation).outcome == Outcome::Succeeded;
     const auto ban = banOn(log, otherMethod);
-    if (wasEverInTopTier(log, otherMethod) || !isCompiled)
+    if (wasEverInTopTier(log, otherMethod) || !isCompiled || log.compilation(lower->compilation).tier == Unknown)
         return std::nullopt;
     Change change = changeOf(comparison, lossOrGain(ChangeKind::TierLost, side), side, top.method,
                              FrameRef{comparison.log(side).idOf(top)});

@@ -152,6 +152,9 @@ void FrameWalk::deliverAllocations(FrameId frame)
 {
     if (m_forAllocations.empty() || m_deopt || m_compilation->outcome != Outcome::Succeeded)
         return;
+    // With no eliminations in the log, each site would pass for allocated.
+    if (m_probes.log().format().isText())
+        return;
     const MethodId method = m_compilation->frame(frame).method;
     std::optional<std::vector<AllocationSite>> sites;
     for (Binding* binding : m_forAllocations) {

@@ -178,6 +178,13 @@ struct Compilation
     bool isTopTier() const { return tier == TopTier; }
     // Of a function in a Truffle language.
     bool isGuest() const { return level >= Level::Guest && level <= Level::GuestTier2; }
+    // Truffle's own for a guest function, and otherwise the JVM's.
+    int ownTier() const
+    {
+        if (!isGuest())
+            return tier;
+        return level == Level::Guest ? Unknown : level == Level::GuestTier1 ? 1 : 2;
+    }
     // A call that has no verdict was not compiled as one.
     bool tellsAllInlining() const
     {

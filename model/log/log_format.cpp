@@ -30,7 +30,10 @@ std::string limitsOfText(const LogFormat& format)
             "For counts, branches, eliminations and deoptimisations too";
     else if (format.textHasInlining)
         limits = "has compilations and inlining decisions only. For counts, branches, eliminations and fired traps";
-    return fmt::format("This text {}, run with {} and open the hotspot_pid<N>.log.", limits, LoggingFlags);
+    return fmt::format("This text {}, run with {} and open the hotspot_pid<N>.log.{}", limits, LoggingFlags,
+                       format.textLacksFailures
+                           ? " -Xlog does not say that a compilation failed, so some that are listed may have."
+                           : "");
 }
 
 } // namespace jitlens

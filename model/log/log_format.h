@@ -25,6 +25,8 @@ struct LogFormat
     bool textHasInlining = false;
     // It has only inlining decisions, and does not say what was being compiled.
     bool textLacksCompilations = false;
+    // -Xlog shows a compilation's start, and not that it failed.
+    bool textLacksFailures = false;
 
     bool isText() const { return text != LogText::None; }
     bool isHotSpotText() const { return text == LogText::HotSpot || text == LogText::HotSpotInXml; }

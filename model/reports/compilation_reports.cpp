@@ -56,7 +56,7 @@ TableOf<Row>& identify(TableOf<Row>& table, const JitLog& log)
 TableOf<Row>& addSizes(TableOf<Row>& table)
 {
     return table.column("bytes", "Bytecode", ifKnown(bytecodeSizeOf), Unit::Bytes)
-        .column("inlined_bytes", "Inlined", &Compilation::inlinedBytes, Unit::Bytes);
+        .column("inlined_bytes", "Inlined", ifKnown(&Compilation::inlinedBytes), Unit::Bytes);
 }
 
 Figures all(RunPart& part)
@@ -159,7 +159,7 @@ Figures mostRecompiled(RunPart& part)
                 .column(
                     "top_tier", "At tier 4",
                     [&log](const Total& row) {
-                        return known(log.format().text == LogText::OpenJ9 ? Unknown : row.topTier);
+                        return known(log.format().isText() && !log.format().isHotSpotText() ? Unknown : row.topTier);
                     },
                     Unit::Count)
                 .column("osr", "OSR", &Total::osr, Unit::Count)
@@ -198,8 +198,9 @@ Figures failed(RunPart& part)
         return known(best ? log.compilation(*best).tier : Unknown);
     });
     return {table.table("A stale task was dropped from the queue because its method was no longer being called.",
-                        part.log().format().isOnlyCode ? part.whyNoDecision("stale or failed task")
-                                                       : part.whyNo("stale or failed task"))};
+                        log.format().isOnlyCode || log.format().textLacksFailures
+                            ? part.whyNoDecision("stale or failed task")
+                            : part.whyNo("stale or failed task"))};
 }
 
 template <typename Measure>
@@ -216,8 +217,9 @@ Figures distribution(RunPart& part, const Rows& rows, Measure measure, Unit unit
 
 Rows finishedTasks(RunPart& part)
 {
-    return those(part,
-                 [](Row row) { return row->outcome == Outcome::Succeeded && row->taskState == TaskState::Whole; });
+    return those(part, [](Row row) {
+        return row->outcome == Outcome::Succeeded && (row->taskState == TaskState::Whole || row->level != Level::None);
+    });
 }
 
 } // namespace

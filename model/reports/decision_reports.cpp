@@ -117,7 +117,11 @@ Figures virtualCalls(RunPart& part)
             return profile ? Value(TwoSpellings{exactReceiversText(log, *profile), receiversText(log, *profile)})
                            : Value();
         });
-    return {table.table(CountsNote, part.whyNoDecision("virtual call", Needs::TasksWithProfiles))};
+    const bool hasThemAsRefusals = log.format().isHotSpotText() && log.format().textHasInlining;
+    return {table.table(CountsNote,
+                        hasThemAsRefusals
+                            ? "A text has virtual calls among the inline failures, with the reason \"virtual call\"."
+                            : part.whyNoDecision("virtual call", Needs::TasksWithProfiles))};
 }
 
 Figures hotThrows(RunPart& part)

@@ -51,13 +51,14 @@ std::vector<KeyFigure> keyFigures(RunPart& part)
         {grouped(std::ssize(methods)), "methods compiled",
          log.format().isText() && !log.format().isHotSpotText() ? "" : grouped(std::ssize(topTier)) + " at tier 4"},
         {grouped(compiled), "compilations",
-         failed == 0 ? "none failed" : grouped(failed) + " more failed or cancelled"}};
+         failed == 0 ? (log.format().textLacksFailures ? "some may have failed" : "none failed")
+                     : grouped(failed) + " more failed or cancelled"}};
     if (log.format().isOnlyCode) {
         figures.back() = {grouped(compiled), "compilations", "that the agent saw"};
         figures.push_back({byteSize(nativeBytes), "of machine code", "retired code included"});
     }
     if (log.format().isText()) {
-        if (log.format().tellsLosses())
+        if (deoptimisations > 0)
             figures.push_back({grouped(deoptimisations), "deoptimisations", "as far as it shows"});
         if (nativeBytes > 0)
             figures.push_back({byteSize(nativeBytes), "of machine code", "retired code included"});

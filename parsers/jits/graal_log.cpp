@@ -72,6 +72,13 @@ public:
         constexpr std::int64_t fewForeign = 8;
         if (m_foreign > fewForeign || m_trees.empty())
             leaveOut(m_foreign, "which the log lacks. They are of another run or another JVM.");
+        if (m_trees.empty() && m_foreign + m_damaged == 0)
+            warnings().push_back(
+                fmt::format("{} holds none of Graal's decisions. Run with {}.", name, OptimizationLogFlags));
+        if (m_lacksPositions.value_or(false)) {
+            warnings().emplace_back("Graal's removed allocations and loop transformations are left out, since its log "
+                                    "does not say where they are. Run with -Djdk.graal.TrackNodeSourcePosition=true.");
+        }
         return std::move(m_editor).finish();
     }
 
@@ -88,11 +95,14 @@ private:
         });
         if (own == end) {
             // The JVM's stubs have no compilation in its log.
-            m_foreign += method.find("graal") == std::string::npos ? 1 : 0;
+            m_foreign +=
+                method.starts_with("org.graalvm.compiler.") || method.starts_with("jdk.graal.compiler.") ? 0 : 1;
             return;
         }
         GraalTree tree(own->second, m_editor, m_bodies, m_names);
         tree.read(record);
+        if (const auto lacks = tree.lacksPositions())
+            m_lacksPositions = m_lacksPositions.value_or(true) && *lacks;
         if (const auto [entry, isNew] = m_trees.try_emplace(own->second, std::move(tree)); !isNew)
             entry->second.reset();
     } catch (const GraalJson::exception&) {
@@ -105,6 +115,7 @@ private:
     std::multimap<std::string, CompilationId> m_compilations; // by compile id
     // Nothing for a compilation that has two records.
     std::map<CompilationId, std::optional<GraalTree>> m_trees;
+    std::optional<bool> m_lacksPositions;
     std::int64_t m_foreign = 0;
     std::int64_t m_damaged = 0;
 };

@@ -1,5 +1,6 @@
 #include "parsers/jits/graal_tree.h"
 
+#include "model/analysis/reasons.h"
 #include "model/log/synthetic_names.h"
 #include "parsers/input_limits.h"
 
@@ -20,7 +21,7 @@ const GraalJson& listIn(const GraalJson& object, const char* key)
 
 bool isShownOptimisation(std::string_view event)
 {
-    return event == Virtualisation || event.starts_with("Loop");
+    return event == Virtualisation || loopTransformation(event);
 }
 
 } // namespace
@@ -58,6 +59,9 @@ void GraalTree::read(const GraalJson& record)
             addAllocation(site);
     }
     for (const auto& [loop, factor] : m_loops) {
+        // Graal unrolls a loop fully by peeling it.
+        if (loop.second == "LoopPeeling" && m_loops.contains({loop.first, "LoopFullUnroll"}))
+            continue;
         m_tree.decisions().events.push_back({.frame = loop.first.frame,
                                              .bci = loop.first.bci,
                                              .reason = m_editor->intern(loop.second),
@@ -191,6 +195,7 @@ void GraalTree::readOptimisations(const GraalJson& phase)
         }
         const bool isMaterialised = event == Virtualisation && each.value("materializations", 1) > 0;
         const auto site = each.contains("position") ? siteOf(each["position"]) : std::nullopt;
+        m_lacksPositions = m_lacksPositions.value_or(true) && !each.value("position", GraalJson()).is_object();
         if (!site) {
             m_unplaced += isMaterialised ? 0 : 1;
         } else if (event == Virtualisation) {

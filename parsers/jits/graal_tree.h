@@ -20,6 +20,8 @@ public:
 
     // Throws GraalJson::exception.
     void read(const GraalJson& record);
+    // Nothing if it has no optimisation that would need one.
+    std::optional<bool> lacksPositions() const { return m_lacksPositions; }
     // Hands the tree to the editor.
     void finish() &&;
 
@@ -51,6 +53,7 @@ private:
     std::map<InlinedSite, bool> m_virtualised;
     std::map<std::pair<InlinedSite, std::string>, int> m_loops; // the largest factor
     std::uint32_t m_unplaced = 0;
+    std::optional<bool> m_lacksPositions;
     bool m_isWhole = true;
 };
 

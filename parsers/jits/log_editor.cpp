@@ -13,7 +13,7 @@ LogEditor::LogEditor(const JitLog& log, Methods methods)
 
 CompilationId LogEditor::add(const Compilation& compilation)
 {
-    m_contents.compilations.push_back(compilation);
+    m_contents.compilations.emplace_back(compilation).inlinedBytes = Unknown;
     return toId<CompilationId>(m_contents.compilations.size() - 1);
 }
 

@@ -5,8 +5,7 @@
 
 #include "model/log/guest_names.h"
 #include "model/text/wording.h"
-#include "parsers/jits/printed_threads.h"
-#include "parsers/jits/printed_tree.h"
+#include "parsers/jits/printed_claims.h"
 
 #include <fmt/format.h>
 
@@ -59,28 +58,7 @@ public:
     }
 
 private:
-    struct Running
-    {
-        PrintedTree tree;
-        Compiler compiler;
-        std::uint64_t thread = 0;
-        // It has no start in the text.
-        bool isInferred = false;
-        int lastOwnBci = Unknown;
-        // It has begun to print, or is about to. C2 does so only when it has finished.
-        bool isPrinting = false;
-        // The number of starts when it last had a line that is or may be its own.
-        std::int64_t lastHeard = 0;
-    };
-
-    // A frame that a verdict fits.
-    struct Claim
-    {
-        Running* owner;
-        PrintedFrame* frame;
-
-        bool isChecked() const { return !frame->bodies.empty(); }
-    };
+    using Running = RunningCompilation;
 
     bool isExcerpt() const
     {
@@ -203,40 +181,6 @@ private:
         return owners;
     }
 
-    // The only one that a class file confirms. With none, the only one or the expected one.
-    const Claim* likeliestOf(std::span<const Claim> claims) const
-    {
-        const auto checked = std::ranges::count_if(claims, &Claim::isChecked);
-        if (checked > 0)
-            return checked == 1 ? &*std::ranges::find_if(claims, &Claim::isChecked) : nullptr;
-        const auto found = claims.size() == 1 ? claims.begin() : std::ranges::find(claims, m_expected, &Claim::owner);
-        return found == claims.end() ? nullptr : &*found;
-    }
-
-    bool isCertain(const Claim& claim, const PrintedStep& verdict, std::span<const Claim> claims,
-                   std::span<Running* const> owners) const
-    {
-        // With two receivers, both callees can claim a line.
-        if (claim.frame->id == FrameId::None || std::ranges::count(claims, claim.owner, &Claim::owner) > 1)
-            return false;
-        const bool isExpected = claim.owner == m_expected;
-        if (claim.isChecked())
-            return claims.size() == 1 || isExpected;
-        // Without a class file nearly any line fits, also one whose own compilation has been lost sight of.
-        const Compiler compiler = claim.owner->compiler;
-        const bool isAlone =
-            !m_threading.concurrentCompilers.contains(compiler) || (claim.owner->isInferred && compiler == Compiler::C2)
-            || (m_threading.showsAllStarts && std::ranges::count(owners, compiler, &Running::compiler) == 1);
-        if (isExpected && claims.size() == 1)
-            return isAlone || !claim.owner->tree.root().bodies.empty();
-        if (isExpected)
-            return isAlone && verdict.compiler != Compiler::None;
-        // In an excerpt, the line can be of a compilation that began before it.
-        const bool mayBeOfUnseen = !m_threading.isKnownOf(compiler) && !m_threading.showsAllStarts
-                                   && !claim.owner->isInferred && m_threading.starts > 1;
-        return isAlone && !mayBeOfUnseen && (verdict.compiler != Compiler::None || owners.size() == 1);
-    }
-
     void place(const PrintedStep& verdict)
     {
         placeAmong(verdict.continuesLine && m_lastOwner ? std::vector{m_lastOwner} : possibleOwners(verdict), verdict);
@@ -245,19 +189,19 @@ private:
     void placeAmong(const std::vector<Running*>& owners, const PrintedStep& verdict)
     {
         std::vector<Running*> fitting;
-        std::vector<Claim> claims;
+        Claims claims{.running = owners, .expected = m_expected};
         for (Running* each : owners) {
             const auto frames = each->tree.framesFor(verdict, each == m_lastOwner);
             if (verdict.isFromXlog && each->compiler == Compiler::C2)
                 each->tree.noteIfDelayable(verdict);
             for (PrintedFrame* frame : frames)
-                claims.push_back({each, frame});
+                claims.all.push_back({each, frame});
             if (!frames.empty())
                 fitting.push_back(each);
         }
         m_lastOwner = nullptr;
-        const Claim* claim = likeliestOf(claims);
-        const bool isSiteCertain = claim && isCertain(*claim, verdict, claims, owners);
+        const Claim* claim = claims.likeliest();
+        const bool isSiteCertain = claim && claims.isCertain(*claim, verdict, m_threading);
         // An excerpt is opened for its few lines, so these are shown with no caller rather than not at all.
         const bool isOfInferred = owners.size() == 1 && owners.front()->isInferred;
         if (!isSiteCertain && !isOfInferred && verdict.depth == 0 && verdict.compiler != Compiler::None
@@ -326,10 +270,12 @@ void warnIfManyAreUnplaced(LogContents& contents, Steps steps)
 {
     constexpr int manyPercent = 10;
     const auto verdicts = std::ranges::count(steps, PrintedStep::Kind::Verdict, &PrintedStep::kind);
-    std::int64_t unplaced = 0;
+    // Those of no depth have another cause.
+    std::int64_t unplaced = -std::ranges::count_if(
+        steps, [](const PrintedStep& each) { return each.kind == PrintedStep::Kind::Verdict && each.depth < 0; });
     for (const Compilation& each : contents.compilations)
         unplaced += each.unplaced;
-    if (unplaced * 100 > verdicts * manyPercent) {
+    if (unplaced > 1 && unplaced * 100 > verdicts * manyPercent) {
         contents.warnings.push_back(fmt::format(
             "Left out: {} of the text's {}, since it is not certain where they stand. A line does not name its "
             "compilation, and threads print at the same time. Add the class files and the JDK that ran, or run with "

@@ -4,6 +4,7 @@
 #include "model/base/npos.h"
 #include "model/text/wording.h"
 #include "parsers/java_text.h"
+#include "parsers/jits/printed_columns.h"
 #include "parsers/log/code_header.h"
 #include "parsers/log/line_reader.h"
 #include "parsers/log/printed_line.h"
@@ -59,6 +60,7 @@ public:
         const auto text = line.substr(decorations.size());
         if (const auto at = columnOfVerdict(text); at != npos) {
             const std::size_t before = m_steps.size();
+            m_common.isAtMargin = !text.starts_with(' ');
             if (readVerdicts(text.substr(at + 1), static_cast<int>(at), isCutOff))
                 return;
             for (PrintedStep& step : std::span(m_steps).subspan(before))
@@ -77,7 +79,11 @@ public:
     std::vector<PrintedStep> finish() &&
     {
         keepOneForm();
-        turnColumnsIntoDepths();
+        if (!turnColumnsIntoDepths(m_steps)) {
+            m_editor.contents().warnings.emplace_back(
+                "The text has lost its indentation, which alone tells what is inlined into what. So most decisions are "
+                "left out. Copy it again, with its blanks.");
+        }
         // Only JDK 8 says nothing when C1 inlines.
         const bool c1SaysInline = std::ranges::count(m_steps, m_editor.intern("inline"), &PrintedStep::words) > 0;
         for (PrintedStep& step : m_steps) {
@@ -278,34 +284,6 @@ private:
         }
     }
 
-    // The columns depend on the flags, and an excerpt can be indented anyhow. A compilation's first verdict has depth
-    // 0.
-    void turnColumnsIntoDepths()
-    {
-        std::map<int, int> firstColumns;
-        int leastColumn = INT32_MAX;
-        for (std::size_t i = 0; i < m_steps.size(); ++i) {
-            if (m_steps[i].kind != PrintedStep::Kind::Verdict)
-                continue;
-            leastColumn = std::min(leastColumn, m_steps[i].depth);
-            if (i > 0 && m_steps[i - 1].kind == PrintedStep::Kind::Start)
-                ++firstColumns[m_steps[i].depth];
-        }
-        const auto commonest = std::ranges::max_element(firstColumns, {}, [](const auto& each) { return each.second; });
-        constexpr int columnWithoutTiers = 28;
-        int base = commonest == firstColumns.end() ? leastColumn : commonest->first;
-        if (firstColumns.empty() && std::ssize(m_steps) > 100) {
-            // In a long text, a broken line has the least column.
-            std::map<int, int> columns;
-            for (const PrintedStep& step : m_steps)
-                columns[step.depth] += step.kind == PrintedStep::Kind::Verdict;
-            for (const int column : {columnWithoutTiers + 2, columnWithoutTiers})
-                base = columns[column] > std::ssize(m_steps) / 20 ? column : base;
-        }
-        for (PrintedStep& step : m_steps)
-            step.depth = step.depth >= base && (step.depth - base) % 2 == 0 ? (step.depth - base) / 2 : Unknown;
-    }
-
     LogEditor& m_editor;
     // The last of each list comes first in the log.
     std::map<std::pair<int, StringId>, std::vector<CompilationId>> m_unstarted;
@@ -324,8 +302,11 @@ std::vector<PrintedStep> readPrintedSteps(const JitLog& log, const LogInput& inp
             reader.read(line->text, line->thread, false);
     } else {
         LineReader lines(input, progressOfPass(options, 1, input.file->size()));
-        while (const auto line = lines.next())
-            reader.read(line->substr(0, LongestLine), 0, lines.isCutOff());
+        const std::size_t prefix = widthOfCommonPrefix(input);
+        while (const auto whole = lines.next()) {
+            const auto line = whole->substr(std::min(prefix, whole->size()), LongestLine);
+            reader.read(line.find('\t') == npos ? line : withTabsExpanded(line), 0, lines.isCutOff());
+        }
     }
     return std::move(reader).finish();
 }

@@ -24,6 +24,8 @@ struct PrintedStep
     bool isBlocking = false;
     // JDK 25 prints all verdicts on one call in one line.
     bool continuesLine = false;
+    // Its line starts with no blank.
+    bool isAtMargin = false;
     bool isNearMixedLine = false;
     // Nothing if the words are cut, mixed or unknown.
     std::optional<EventKind> verdict;

@@ -67,13 +67,11 @@ Threading judgeThreading(std::span<const PrintedStep> steps, LogEditor& editor, 
             concurrent.insert(compiler);
     }
     threading.concurrentCompilers = concurrent;
-    for (const PrintedStep& step : steps) {
-        constexpr int firstIds = 4;
-        if (step.kind == PrintedStep::Kind::Start) {
-            ++threading.starts;
-            threading.showsAllStarts |= editor.compilation(step.compilation).compileId <= firstIds;
-        }
-    }
+    threading.starts = static_cast<int>(std::ranges::count(steps, PrintedStep::Kind::Start, &PrintedStep::kind));
+    // Native wrappers count too, and have no steps.
+    constexpr int firstIds = 4;
+    threading.showsAllStarts = std::ranges::any_of(editor.contents().compilations,
+                                                   [](const Compilation& each) { return each.compileId <= firstIds; });
     return threading;
 }
 

@@ -9,8 +9,10 @@ namespace jitlens {
 
 bool PrintedFrame::mayHaveCalls() const
 {
-    return bodies.empty()
-           || std::ranges::any_of(bodies, [](const MethodBody* each) { return !each->instructions.empty(); });
+    return bodies.empty() || std::ranges::any_of(bodies, [](const MethodBody* each) {
+               return std::ranges::any_of(each->instructions,
+                                          [](const Instruction& one) { return one.callee.has_value(); });
+           });
 }
 
 Fit PrintedFrame::fit(const PrintedStep& verdict, const LogEditor& editor, MethodBodies& classes) const
@@ -212,7 +214,8 @@ void PrintedTree::finish() &&
         compilation.method = m_editor->intern(root().bodies.front()->method, compilation.bytes);
         m_tree.decisions().frames.front().method = compilation.method;
     }
-    compilation.hasWholeTree = m_isWhole;
+    // The JVM can be asked to print the inlining of only some methods.
+    compilation.hasWholeTree = m_isWhole && (!m_judged.empty() || !root().mayHaveCalls());
     m_editor->setTree(m_id, std::move(m_tree));
 }
 

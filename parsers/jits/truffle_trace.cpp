@@ -123,8 +123,12 @@ private:
         Target& target = m_targets[fields.key()];
         m_lastTime = std::max(m_lastTime, fields.time());
         if (verb == "queued") {
-            target.pending.reset();
-            pendingOf(target, fields).queued = fields.time();
+            // The compiler's thread can print its start first.
+            if (target.pending && m_trace.compilations[*target.pending].outcome == Outcome::Queued)
+                target.pending.reset();
+            TracedCompilation& compilation = pendingOf(target, fields);
+            compilation.queued =
+                compilation.started == NoTime ? fields.time() : std::min(fields.time(), compilation.started);
         } else if (verb == "start") {
             TracedCompilation& compilation = pendingOf(target, fields);
             compilation.started = fields.time();

@@ -261,7 +261,7 @@ void BatchParser::readLoadedClass(std::string_view line)
 void BatchParser::readPrinted(std::string_view line)
 {
     Symbols& symbols = m_batch->symbols;
-    if (columnOfVerdict(line.substr(endOfDecorations(line))) != std::string_view::npos) {
+    if (widthBeforeVerdict(line.substr(endOfDecorations(line))) != std::string_view::npos) {
         if (m_batch->facts.empty() || !std::holds_alternative<Fact::PrintedVerdict>(m_batch->facts.back()))
             m_batch->facts.emplace_back(Fact::PrintedVerdict{});
         // Only another thread's line can name a second method.

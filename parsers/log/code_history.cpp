@@ -113,6 +113,18 @@ void inferDeoptimisedCode(LogContents& contents)
     }
 }
 
+// The JVM turns to tier 1 for a method that C2 cannot compile.
+void inferFailures(std::span<Compilation* const> entry, StringId reason)
+{
+    for (std::size_t i = 0; i + 1 < entry.size(); ++i) {
+        if (Compilation& code = *entry[i]; code.isTopTier() && !code.isRetired && entry[i + 1]->tier == 1) {
+            code.outcome = Outcome::Failed;
+            code.hasNmethod = false;
+            code.failure = reason;
+        }
+    }
+}
+
 void explainForcedDeopts(LogContents& contents)
 {
     std::map<MethodId, Millis> firstLoopCode;
@@ -140,6 +152,12 @@ void inferCodeHistory(LogContents& contents)
 {
     dropRepeats(contents.vmEvents.brokenDependencies);
     findVictims(contents);
+    if (contents.format.textLacksFailures) {
+        contents.strings.emplace_back("inferred, since tier 1 follows it; -Xlog gives no reason");
+        forEachEntry(contents.compilations, [&](std::span<Compilation* const> entry) {
+            inferFailures(entry, toId<StringId>(contents.strings.size() - 1));
+        });
+    }
     if (contents.format.isText())
         inferDeoptimisedCode(contents);
     forEachEntry(contents.compilations, [&](std::span<Compilation* const> entry) {

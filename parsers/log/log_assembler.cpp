@@ -54,10 +54,13 @@ LogContents LogAssembler::finish() &&
         m_contents.format = {.marksItsEnd = m_condition.hasStart,
                              .text = m_condition.hasStart ? LogText::HotSpotInXml : LogText::HotSpot,
                              .textHasInlining = m_hasPrintedVerdicts,
-                             .textLacksCompilations = !m_hasPrintedStarts};
+                             .textLacksCompilations = !m_hasPrintedStarts,
+                             .textLacksFailures = m_hasPrintedStarts && m_isOnlyXlog};
     }
     std::move(m_symbols).moveInto(m_contents);
     std::move(m_compilations).moveInto(m_contents);
+    for (Compilation& each : m_contents.compilations)
+        each.inlinedBytes = m_contents.format.isText() ? Unknown : each.inlinedBytes;
     inferCodeHistory(m_contents);
     return std::move(m_contents);
 }
@@ -206,6 +209,7 @@ void LogAssembler::take(const Fact::Task& fact)
 void LogAssembler::take(const Fact::Printed& fact)
 {
     m_hasPrintedStarts = true;
+    m_isOnlyXlog = m_isOnlyXlog && fact.isFromXlog;
     m_lastStamp = std::max({m_lastStamp, fact.compilation.time(), fact.compilation.retired});
     Fact::Printed byWriter = fact;
     byWriter.compilation.thread = fact.isCodeHeader ? m_writer : 0;

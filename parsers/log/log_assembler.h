@@ -75,6 +75,7 @@ private:
     std::uint8_t m_runtimeRun = 0;
     std::uint64_t m_writer = 0;
     bool m_hasPrintedStarts = false;
+    bool m_isOnlyXlog = true;
     bool m_hasPrintedVerdicts = false;
     Millis m_lastStamp = NoTime; // of a runtime event
     // Runtime events after the end of <tty> are either a crashing JVM's own or a second JVM's. What follows tells.

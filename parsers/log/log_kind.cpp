@@ -43,7 +43,7 @@ LogKind kindOfLog(std::string_view head)
     std::vector<Record> lines;
     cutPrintedLines(head, true, lines);
     const auto isPrinted = [](const Record& line) {
-        return columnOfVerdict(line.text.substr(endOfDecorations(line.text))) != npos
+        return widthBeforeVerdict(line.text.substr(endOfDecorations(line.text))) != npos
                || !readPrintedLine(line.text).empty();
     };
     if (std::ranges::any_of(lines, isPrinted))

@@ -61,10 +61,21 @@ std::size_t endOfDecorations(std::string_view line)
 
 std::size_t columnOfVerdict(std::string_view text)
 {
-    const auto at = text.find_first_not_of(" s!m");
+    const auto at = text.find_first_not_of(" \ts!m");
     const bool isVerdict =
         at != npos && text.substr(at).starts_with("@ ") && text.find_first_of("0123456789", at) == at + 2;
     return isVerdict && text.find("::", at) != npos ? at : npos;
+}
+
+std::size_t widthBeforeVerdict(std::string_view text)
+{
+    if (columnOfVerdict(text) != npos)
+        return 0;
+    const auto at = text.find("  @ ");
+    const auto blanks = text.substr(0, at).find("    ");
+    const bool hasPrefix =
+        at != npos && blanks != npos && text.find("::") > at && columnOfVerdict(text.substr(blanks)) != npos;
+    return hasPrefix ? blanks : npos;
 }
 
 std::vector<PrintedCompilation> readPrintedLine(std::string_view line)

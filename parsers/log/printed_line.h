@@ -32,6 +32,8 @@ std::size_t cutVmOutput(std::string_view text, bool isEnd, std::vector<Record>& 
 std::size_t endOfDecorations(std::string_view line);
 // Of the @ in "@ 12 a.B::m (5 bytes)"; npos in any other line.
 std::size_t columnOfVerdict(std::string_view text);
+// Of what a logger has put before such a line; npos in any other line.
+std::size_t widthBeforeVerdict(std::string_view text);
 // A line can hold several, when two threads print at once.
 std::vector<PrintedCompilation> readPrintedLine(std::string_view line);
 

@@ -38,7 +38,8 @@ jit.onEnd(() => {
     if (jit.has_counts)
         return showCounted();
     const covered = branches.filter(row => row.seen === "both").length;
-    jit.table(`Branch coverage: both sides seen at ${covered} of ${branches.length} branches`,
+    jit.table(branches.length === 0 ? "Branch coverage: this log tells of no branch"
+        : `Branch coverage: both sides seen at ${covered} of ${branches.length} branches`,
         branches.sort((a, b) => a.method.localeCompare(b.method) || a.bci - b.bci),
         "The counts are the JIT's profile at compile time, not exact execution counts. Switches log none.");
 });

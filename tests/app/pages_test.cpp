@@ -427,7 +427,7 @@ private slots:
                                                   .replace(u' ', QChar::Nbsp));
         user.whileLoading([&] { user.find<QAction>("openClipboard").trigger(); });
         user.showPage("overview");
-        VERIFY_CONTAINS(user.labelsIn("overview"), "Sum.add is too big to inline");
+        QVERIFY(indexWith(user.find<FindingList>("topFindings"), "Sum.add is too big to inline").isValid());
     }
 
     void aGuestFunctionShowsItsSource()

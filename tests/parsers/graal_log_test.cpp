@@ -112,6 +112,21 @@ private slots:
         VERIFY_CONTAINS(warningsWith(QByteArray(record).replace(R"("52")", R"("51")")), "of another run");
     }
 
+    void onlyWholeLoopsAreTransformed()
+    {
+        const QByteArray record = readFile(graalFixture("optimization-log/9"));
+        const auto loopsIn = [this](const QByteArray& bytes) {
+            const SharedRun run = openRun(graalFixture("hotspot.log"), with(m_folder.write("records", bytes)));
+            return describeEvents(run->log()).filter("loop_transformation").join(u'\n') + warningsOf(run->log());
+        };
+        VERIFY_CONTAINS(loopsIn(record), "Answers.total@4 loop_transformation LoopPartialUnroll");
+        // Graal logs one of these for each node that a full unrolling folds.
+        QVERIFY(!loopsIn(QByteArray(record).replace("LoopPartialUnroll", "LoopFullUnrollCfgSimplification"))
+                     .contains("Unroll"));
+        VERIFY_CONTAINS(loopsIn(QByteArray(record).replace(R"("position")", R"("other")")), "TrackNodeSourcePosition");
+        VERIFY_CONTAINS(loopsIn({}), "holds none of Graal's decisions");
+    }
+
     void aFileInTheWrongPlaceNamesTheCure()
     {
         const auto refusal = [this](const QStringList& arguments) {

@@ -45,6 +45,13 @@ private slots:
         QVERIFY(!folder.jitlens({"summary", m_log}).out.contains(QRegularExpression(R"(\b0  deopt)")));
     }
 
+    void levelsAreNoLostTiers()
+    {
+        const auto diff = Workspace().jitlens({"diff", sampleLog(17), m_log, "--all", "--format", "json"});
+        QCOMPARE(diff.status, 0);
+        QVERIFY2(!diff.out.contains("tier_lost"), qPrintable(diff.out));
+    }
+
     void savedCopiesGiveTheSame()
     {
         QCOMPARE(faultWithSavedCopies(m_log, [this](const QString& copy) { return openRun(copy, m_classes); }), "");

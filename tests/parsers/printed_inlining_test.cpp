@@ -69,6 +69,15 @@ QString printedBy(const Workspace& folder, const Jdk& jdk, const QStringList& ar
     return folder.write("printed.txt", folder.tool(jdk, "java", common + arguments).toUtf8());
 }
 
+QByteArray wholeTree()
+{
+    const QByteArray blanks(30, ' ');
+    return "    812  431       4       a.Sum::of (30 bytes)\n" + blanks
+           + "@ 7   a.Shape::area (12 bytes)   inline (hot)\n" + blanks
+           + "  @ 2   java.lang.Math::sqrt (5 bytes)   (intrinsic)\n" + blanks
+           + "@ 20   a.Sum::add (400 bytes)   hot method too big\n";
+}
+
 QStringList eventsOfText(const QByteArray& text)
 {
     const Workspace folder;
@@ -191,6 +200,61 @@ private slots:
         const auto receivers = folder.jitlens({"annotate", folder.write("excerpt", tree), "*::caller1"});
         VERIFY_CONTAINS(receivers.out, "inlined Shape.area (90%)");
         VERIFY_CONTAINS(receivers.err, "does not say which methods were compiled");
+    }
+
+    void aCopiedTextKeepsItsTree_data()
+    {
+        QTest::addColumn<QString>("pattern");
+        QTest::addColumn<QString>("replacement");
+        QTest::newRow("quoted") << "(?m)^(?=.)" << "> ";
+        QTest::newRow("from a container") << "(?m)^(?=.)" << "app-1  | ";
+        QTest::newRow("with a time") << "(?m)^(?=.)" << "2027-01-02T10:00:00.1234567Z ";
+        QTest::newRow("with tabs") << "(?m)^ {24}" << "\t\t\t";
+    }
+
+    void aCopiedTextKeepsItsTree()
+    {
+        QFETCH(QString, pattern);
+        QFETCH(QString, replacement);
+        QCOMPARE(eventsOfText(wholeTree()).size(), 3);
+        QCOMPARE(eventsOfText(QString(wholeTree()).replace(QRegularExpression(pattern), replacement).toUtf8()),
+                 eventsOfText(wholeTree()));
+    }
+
+    void lostBlanksMoveNoCall()
+    {
+        QCOMPARE(eventsOfText(wholeTree().mid(wholeTree().indexOf('@'))).filter("@7>Shape.area@2").size(), 1);
+        const QByteArray flat = QString(wholeTree()).remove(QRegularExpression("(?m)^ +")).toUtf8();
+        QCOMPARE(eventsOfText(flat), QStringList{"Sum.of@7 inline_success Shape.area inline (hot)"});
+        VERIFY_CONTAINS(Workspace().jitlens({"summary", "-"}, flat).err, "has lost its indentation");
+    }
+
+    void whatWasNotPrintedIsNotDenied()
+    {
+        const Workspace folder;
+        const Jdk jdk = jdksFrom(RequiredJdk).front();
+        folder.compile(jdk, "Two", TwoCalls);
+        const auto printed =
+            printedBy(folder, jdk,
+                      {"-XX:+PrintCompilation", "-XX:CompileCommand=PrintInlining,java.lang.String::hashCode", "Two"});
+        const QStringList check{"check", printed, "--classpath", "classes", "--in"};
+        VERIFY_CONTAINS(folder.jitlens(check + QStringList{"Two::both", "--inlined", "Two::small"}).out, "cannot tell");
+        VERIFY_CONTAINS(folder.jitlens(check + QStringList{"Two::big", "--no-allocation"}).out, "cannot tell");
+        QVERIFY(!folder.jitlens({"report", "compilations", printed, "--format", "json"})
+                     .out.contains(QRegularExpression("inlined_bytes\": ?0")));
+    }
+
+    void aFailureThatXlogOmitsIsInferred()
+    {
+        const Workspace folder;
+        const Jdk jdk = jdksFrom(RequiredJdk).front();
+        folder.compile(jdk, "Two", TwoCalls);
+        const auto printed =
+            printedBy(folder, jdk,
+                      {"-Xlog:jit+compilation=debug", "-XX:MaxNodeLimit=1000", "-XX:NodeLimitFudgeFactor=400", "Two"});
+        const auto check = folder.jitlens({"check", printed, "--in", "Two::big", "--tier", "4"});
+        VERIFY_CONTAINS(check.out, "ends in tier 1");
+        VERIFY_CONTAINS(check.err, "-Xlog does not say that a compilation failed");
     }
 
     void linesThatTwoThreadsShareAreLeftOut()

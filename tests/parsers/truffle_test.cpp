@@ -88,6 +88,19 @@ private slots:
         VERIFY_CONTAINS(folder.jitlens({"report", "eliminated-allocations", trace}).out, "does not tell of any");
     }
 
+    void aStartBeforeItsQueuingIsOneCompilation()
+    {
+        const Workspace folder;
+        const auto trace = folder.write(
+            "trace.log",
+            "[engine] opt start  id=1 f |Tier 1|Priority 1|Timestamp 1000000|Src a.js:1\n"
+            "[engine] opt queued id=1 f |Tier 1|Count/Thres 4/ 4|Timestamp 2000000|Src a.js:1\n"
+            "[engine] opt done   id=1 f |Tier 1|Time 3( 2+1 )ms|CodeSize 60|Addr 0x10|Timestamp 4000000|Src a.js:1\n");
+        QCOMPARE(openRun(trace)->log().compilations().size(), 1U);
+        QCOMPARE(folder.jitlens({"check", trace, "--in", "f", "--tier", "1"}).status, 0);
+        QCOMPARE(folder.jitlens({"check", trace, "--in", "f", "--tier", "2"}).status, 1);
+    }
+
     void eachPeriodsLinesAreRead_data()
     {
         QTest::addColumn<QByteArray>("lines");

@@ -34,6 +34,7 @@ void clearWhatTextCannotTell(Json& summary, const LogFormat& format)
     };
     clearUnless(false, summary, {"tasks", "unfinished_tasks", "forced_deopts"});
     clearUnless(!format.textLacksCompilations, summary, {"nmethods", "failed_tasks", "compiled_methods"});
+    clearUnless(!format.textLacksFailures, summary, {"failed_tasks"});
     clearUnless(format.tellsDeopts, summary, {"deopts"});
     clearUnless(format.tellsLosses(), summary, {"deoptimisations"});
     for (auto& [kind, count] : summary["events"].items()) {
@@ -151,7 +152,7 @@ void writeTextSummary(std::ostream& out, const JitLog& log, const LogSummary& su
         }
         if (log.format().tellsLosses())
             count(log.format().isText() ? "deoptimisations, as far as it shows" : "deoptimisations",
-                  summary.deoptimisations, true);
+                  summary.deoptimisations, log.format().tellsDeopts);
 
         if (tellsTasks || summary.unplaced > 0
             || std::ranges::any_of(summary.events, [](std::int64_t each) { return each > 0; }))
