@@ -77,12 +77,27 @@ Bodies MethodBodies::matching(const MethodName& method, int bytes)
     return found;
 }
 
-bool MethodBodies::mayDeclare(const std::string& holder, const MethodName& called)
+bool MethodBodies::mayExtend(const std::string& className, const std::string& ancestor)
+{
+    // Class files of several versions can make a cycle.
+    constexpr int deepest = 100;
+    const std::string* name = &className;
+    for (int depth = 0; depth < deepest && !name->empty(); ++depth) {
+        const ClassFile* file = *name == ancestor ? nullptr : m_classes.likeliestFile(*name);
+        if (!file || (file->accessFlags & AccInterface))
+            return true;
+        name = &file->superName;
+    }
+    return false;
+}
+
+bool MethodBodies::mayBeTarget(const std::string& holder, const MethodName& called)
 {
     const Bodies& known = overloads(holder, called.name);
-    return known.empty() || std::ranges::any_of(known, [&](const MethodBody* each) {
-               return each->method.descriptor == called.descriptor;
-           });
+    const auto hasDescriptor = [&](const MethodBody* each) { return each->method.descriptor == called.descriptor; };
+    if (!known.empty() && std::ranges::none_of(known, hasDescriptor))
+        return false;
+    return mayExtend(holder, called.holder) || mayExtend(called.holder, holder);
 }
 
 bool MethodBodies::isFinal(const MethodName& method)

@@ -42,14 +42,17 @@ public:
     const Bodies& overloads(const std::string& holder, const std::string& name);
     // A descriptor that ends in a parenthesis is no real one, and matches any. So does a size of 0.
     Bodies matching(const MethodName& method, int bytes);
-    // False if the class's file shows that it has no method of this name and descriptor.
-    bool mayDeclare(const std::string& holder, const MethodName& called);
+    // False if class files show that a call which names this method cannot lead to the holder's method.
+    bool mayBeTarget(const std::string& holder, const MethodName& called);
     // As far as its class file tells, nothing can override it.
     bool isFinal(const MethodName& method);
     // The one method near the callee's class, and outside the JDK, that calls it at this bci. Null if several do.
     const MethodBody* onlyCallerOf(const MethodName& callee, int bci);
 
 private:
+    // True for an interface, and where a class file is missing.
+    bool mayExtend(const std::string& className, const std::string& ancestor);
+
     ClassSource& m_classes;
     std::vector<std::unique_ptr<MethodBody>> m_bodies;
     std::map<std::pair<std::string, std::string>, Bodies> m_overloads;

@@ -45,7 +45,7 @@ bool Claims::isCertain(const Claim& claim, const PrintedStep& verdict, const Thr
 
     // Without a class file nearly any line fits, also one whose own compilation has been lost sight of.
     const bool goesOnFromCheckedLines = isOnlyClaim && isExpected && !owner.tree.root().bodies.empty();
-    if (goesOnFromCheckedLines)
+    if (goesOnFromCheckedLines && owner.compiler == Compiler::C2)
         return true;
     if (!printsAlone(owner, *this, threading))
         return false;

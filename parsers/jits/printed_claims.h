@@ -26,9 +26,10 @@ struct Claim
 {
     RunningCompilation* owner = nullptr;
     PrintedFrame* frame = nullptr;
+    Fit fit{};
 
     // A class file confirms the call.
-    bool isChecked() const { return !frame->bodies.empty(); }
+    bool isChecked() const { return fit == Fit::Named; }
 };
 
 struct Claims

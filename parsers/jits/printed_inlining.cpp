@@ -42,8 +42,10 @@ public:
             } else {
                 m_lastOwner = nullptr;
                 m_expected = nullptr;
-                for (Running& each : m_running)
+                for (Running& each : m_running) {
                     each.tree.doubtUncheckedFrames(0);
+                    doubtCalleesIfConcurrent(each);
+                }
             }
         }
         closeIf([](const Running&) { return true; });
@@ -195,7 +197,7 @@ private:
             if (verdict.isFromXlog && each->compiler == Compiler::C2)
                 each->tree.noteIfDelayable(verdict);
             for (PrintedFrame* frame : frames)
-                claims.all.push_back({each, frame});
+                claims.all.push_back({each, frame, frame->fit(verdict, m_editor, m_classes)});
             if (!frames.empty())
                 fitting.push_back(each);
         }
@@ -230,6 +232,13 @@ private:
         }
     }
 
+    // Some compilation has been lost sight of, and its next lines can be about a callee that this one has too.
+    void doubtCalleesIfConcurrent(Running& running) const
+    {
+        if (m_threading.concurrentCompilers.contains(running.compiler))
+            running.tree.doubtFramesBelow(0);
+    }
+
     void leaveUnplaced(const PrintedStep& verdict, const std::vector<Running*>& fitting,
                        const std::vector<Running*>& owners)
     {
@@ -240,6 +249,7 @@ private:
             each->tree.doubtFramesBelow(verdict.depth);
             // Another thread's blanks can have made it look deeper than it is.
             each->tree.doubtUncheckedFrames(1);
+            doubtCalleesIfConcurrent(*each);
         }
         if (fitting.empty() && !owners.empty())
             owners.back()->tree.doubt(verdict);

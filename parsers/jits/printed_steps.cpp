@@ -110,9 +110,13 @@ private:
 
     void addMixed()
     {
-        // C1 prints a verdict's words apart from its callee. So the last lines can have ended with another thread's.
-        constexpr std::size_t doubtfulLines = 2;
-        for (PrintedStep& step : m_steps | std::views::reverse | std::views::take(doubtfulLines)) {
+        // C1 prints a line in pieces. While a thread is in the middle of one, another's line can end with its words.
+        constexpr std::int64_t usualLines = 2;
+        constexpr std::int64_t mostLines = 24;
+        auto latest = m_steps | std::views::reverse | std::views::take(mostLines);
+        const auto before = std::ranges::find(latest, PrintedStep::Kind::Mixed, &PrintedStep::kind);
+        const auto doubtful = before == latest.end() ? usualLines : std::ranges::distance(latest.begin(), before);
+        for (PrintedStep& step : latest | std::views::take(doubtful)) {
             step.isNearMixedLine = true;
             if (step.compiler != Compiler::C2)
                 step.verdict.reset();

@@ -6,6 +6,17 @@
 #include <ranges>
 
 namespace jitlens {
+namespace {
+
+// HotSpot links such a call to one of its own adapters. Only the last of those can lead to any method.
+Fit fitOfLinkedCall(const MethodName& named, std::string_view calleeHolder)
+{
+    if (named.holder == "java.lang.invoke.MethodHandle" && named.name.starts_with("linkTo"))
+        return Fit::Linked;
+    return calleeHolder.starts_with("java.lang.invoke.") ? Fit::Named : Fit::No;
+}
+
+} // namespace
 
 bool PrintedFrame::mayHaveCalls() const
 {
@@ -22,11 +33,17 @@ Fit PrintedFrame::fit(const PrintedStep& verdict, const LogEditor& editor, Metho
         return bytes == 0 || verdict.bci + shortestCall <= bytes ? Fit::Unchecked : Fit::No;
     const auto holder = editor.text(verdict.holder);
     const auto name = editor.text(verdict.name);
+    // The class file is of another version, or the line is pieced together from two.
+    const Bodies& callees = classes.overloads(std::string(holder), std::string(name));
+    const bool hasOtherSize =
+        verdict.number != 0 && !callees.empty() && std::ranges::count(callees, verdict.number, &MethodBody::bytes) == 0;
     Fit best = Fit::No;
     for (const MethodBody* body : bodies) {
         const Fit fit = fitOfCall(*body, verdict.bci, holder, name);
-        if (fit != Fit::Named || classes.mayDeclare(std::string(holder), *body->at(verdict.bci)->callee))
-            best = std::max(best, fit);
+        if (fit == Fit::Named && classes.mayBeTarget(std::string(holder), *body->at(verdict.bci)->callee))
+            best = std::max(best, hasOtherSize ? Fit::Unchecked : Fit::Named);
+        else if (fit == Fit::Linked)
+            best = std::max(best, fitOfLinkedCall(*body->at(verdict.bci)->callee, holder));
     }
     return best;
 }

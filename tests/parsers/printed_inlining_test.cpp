@@ -97,14 +97,16 @@ private slots:
         QTest::addColumn<QStringList>("flags");
         QTest::addColumn<int>("leastPercent");
         const QStringList print{"-J-XX:+PrintCompilation", "-J-XX:+PrintInlining"};
+        // Otherwise their number depends on the machine.
+        const QStringList twoThreads{"-J-XX:CICompilerCount=2"};
         const QStringList xlog{"-J-Xlog:jit+compilation=debug,jit+inlining=debug"};
         for (const Jdk& jdk : jdksFrom(8)) {
             QTest::addRow("%d batch", jdk.feature()) << jdk.home << print + QStringList{"-J-Xbatch"} << 95;
-            QTest::addRow("%d background", jdk.feature()) << jdk.home << print << 25;
+            QTest::addRow("%d background", jdk.feature()) << jdk.home << print + twoThreads << 25;
             QTest::addRow("%d six threads", jdk.feature())
                 << jdk.home << print + QStringList{"-J-XX:CICompilerCount=6"} << 25;
             if (jdk.feature() > 8)
-                QTest::addRow("%d Xlog", jdk.feature()) << jdk.home << xlog << 25;
+                QTest::addRow("%d Xlog", jdk.feature()) << jdk.home << xlog + twoThreads << 25;
         }
     }
 
@@ -129,12 +131,18 @@ private slots:
         };
         const auto placed = verdictsIn(text->log(), isComparable);
         const auto logged = verdictsIn(xml->log(), [](const EventView&) { return true; });
-        for (const std::string& verdict : placed)
-            QVERIFY2(logged.contains(verdict), verdict.c_str());
+        QStringList strays;
+        for (const std::string& verdict : placed) {
+            if (!logged.contains(verdict))
+                strays += q(verdict);
+        }
+        // Two threads of one compiler can, by a rare chance, print lines that fit each other's trees.
+        const int mostStrays = flags.contains("-J-XX:CICompilerCount=6") ? 5 : 0;
+        QVERIFY2(strays.size() <= mostStrays, qPrintable(strays.join(u'\n')));
 
         const auto wanted = verdictsIn(xml->log(), isComparable);
         const auto found = std::ranges::count_if(wanted, [&](const auto& each) { return placed.contains(each); });
-        qInfo() << "placed" << found << "of" << wanted.size();
+        qInfo() << "placed" << found << "of" << wanted.size() << "with" << strays.size() << "strays";
         QVERIFY(wanted.size() > 1000);
         QVERIFY(found * 100 >= std::ssize(wanted) * leastPercent);
     }
