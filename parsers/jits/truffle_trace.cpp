@@ -295,11 +295,9 @@ private:
         for (const std::string& frame : frames) {
             if (TracedCompilation* code = liveCodeOfFrame(frame)) {
                 const auto inGuest = placeOfStackFrame(frames.front()).text();
-                const bool isOtherLine = !inGuest.empty() && inGuest != code->source.text();
-                return code->transfers.push_back({m_lastTime, isOtherLine && !inInterpreter.empty()
-                                                                  ? inGuest + ", by " + inInterpreter
-                                                              : isOtherLine ? inGuest
-                                                                            : inInterpreter});
+                std::string place = inGuest == code->source.text() ? "" : inGuest;
+                place += place.empty() || inInterpreter.empty() ? "" : ", by ";
+                return code->transfers.push_back({m_lastTime, place + inInterpreter});
             }
         }
         ++m_homelessTransfers;
