@@ -76,10 +76,11 @@ std::string remarkOn(const Compilation& compilation, const JitLog& log)
                    ? ""
                    : "The text may lack some of this compilation's decisions.";
     if (compilation.compiler == Compiler::Jvmci) {
-        return !compilation.decisions.frames.empty() ? ""
-                                                     : "Graal compiled this method, and HotSpot's log has none of its "
-                                                       "decisions. \"jitlens record\" keeps them, "
-                                                       "or add Graal's optimization log.";
+        const bool hasOwnLog = compilation.hasWholeTree || compilation.unplaced > 0;
+        return hasOwnLog
+                   ? ""
+                   : "Graal compiled this method, and HotSpot's log has none of its decisions. \"jitlens record\" "
+                     "keeps them, or add Graal's optimization log.";
     }
     if (compilation.outcome == Outcome::Unfinished)
         return "This compilation had not finished when the log ends. Its decisions so far are shown.";

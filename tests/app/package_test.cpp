@@ -160,7 +160,7 @@ private slots:
                 const auto target = file.isEmpty() ? page : QFileInfo(page).dir().filePath(file);
                 QVERIFY2(QFile::exists(target), qPrintable(page + ": " + link));
                 auto headings = allMatches(readFile(target).toLower(), "^#+ (.*)");
-                headings.replaceInStrings(QRegularExpression("[^a-z -]"), "").replaceInStrings(" ", "-");
+                headings.replaceInStrings(QRegularExpression("[^a-z0-9 -]"), "").replaceInStrings(" ", "-");
                 QVERIFY2(!link.contains(u'#') || headings.contains(link.section(u'#', 1)),
                          qPrintable(page + ": " + link));
             }

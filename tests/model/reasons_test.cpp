@@ -127,19 +127,24 @@ private slots:
             QCOMPARE(unexplained(*log), QStringList());
 
             int limits = 0;
+            int virtualDespiteShare = 0;
             for (const Compilation& compilation : log->compilations()) {
                 for (const Event& event : compilation.decisions.events) {
                     if (event.kind != EventKind::InlineFail)
                         continue;
                     const EventView refusal{&compilation, &event};
                     const auto limit = limitOf(*log, refusal);
-                    // Elsewhere we do not know every default, and the log has to tell.
-                    if (log->vm().cpu == "amd64" && flagValue(log->vm(), "MaxInlineLevel").value)
+                    // On other processors we do not know every default, and the log has to tell.
+                    if (limit.isShownByLog && log->text(event.reason) == "virtual call")
+                        ++virtualDespiteShare;
+                    else if (log->vm().cpu == "amd64" && flagValue(log->vm(), "MaxInlineLevel").value)
                         QVERIFY2(!limit.isShownByLog, qPrintable(jdk.version + u' ' + describe(*log, refusal)));
                     limits += limit.value ? 1 : 0;
                 }
             }
             QVERIFY(limits > 500);
+            // Now and then C2 keeps a call virtual although its share is enough. A wrong limit would give many.
+            QVERIFY(virtualDespiteShare <= 3);
         }
     }
 
